@@ -1,0 +1,2 @@
+export { multiplyBlock, packColumns } from "../product";
+export { enter, heapBase } from "../task";

@@ -1,0 +1,52 @@
+#!/usr/bin/env node
+import { Command } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import { RelvecError } from "../platform/errors.js";
+import { paint, printable } from "./terminal.js";
+
+const COMMANDS: Record<string, string> = {
+  demo: "Cluster, train and predict on the built-in data",
+  cluster: "Group pairs by relation",
+  similar: "Find the pairs that are related as the examples are",
+  train: "Learn a classifier of relations and score it",
+  predict: "Label pairs with a saved model",
+  evaluate: "Score a saved model",
+  audit: "List the triples that are probably wrong, worst first",
+  explain: "Show the dimensions that carry one relation",
+  compare: "Score a grid of vectors and methods as one table",
+  analogy: "A is to B as C is to what",
+  word2vec: "Train input and output vectors on text",
+  embed: "Write the vectors of a file's terms",
+  playground: "Serve the web page on this computer",
+};
+
+async function main(): Promise<void> {
+  const program = new Command("relvec")
+    .description(`${manifest.description}.`)
+    .version(manifest.version)
+    .configureOutput({ outputError: (text, write) => write(text.split("\n").map(printable).join("\n")) })
+    .addHelpText("after", "\nExample:\n  relvec cluster pairs.csv -o clusters.tsv");
+  const named = process.argv.slice(2).find((word) => Object.hasOwn(COMMANDS, word));
+  for (const [name, description] of Object.entries(COMMANDS)) {
+    const command = program.command(name).description(description);
+    // Small jobs are all start-up, so only the command that runs is loaded.
+    if (name === named) (await import(`./commands/${name}.ts`)).define(command);
+  }
+  await program.parseAsync();
+}
+
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  // A reader such as `head` has all that it wants.
+  if (error.code === "EPIPE") process.exit(0);
+  fail(error);
+});
+
+function fail(error: unknown): never {
+  const expected = error instanceof RelvecError || (error instanceof Error && "syscall" in error);
+  const message = expected ? error.message : `Internal error, please report it: ${(error as Error)?.stack ?? error}`;
+  const lines = message.split("\n").map(printable).join("\n");
+  process.stderr.write(`${paint(process.stderr).red("error:")} ${lines}\n`);
+  process.exit(1);
+}
+
+main().catch(fail);

@@ -1,0 +1,210 @@
+import { RelvecError } from "../platform/errors.js";
+import { canShareMemory, onPage } from "../platform/runtime.js";
+import { type ArrayType, Block, bytesOf, type NumberArray } from "./block.js";
+import { newBoard, type Stage } from "./board.js";
+import { type Host, localHost, startHelper, workerHost } from "./host.js";
+import type { Kernels } from "./kernels.js";
+import { newMemory, type Setup } from "./machine.js";
+import { Queue } from "./queue.js";
+import { type Run, SLICE_MS } from "./run.js";
+
+/** The most that one job can allocate: wasm's 4 GiB, less the static data and a margin. */
+export const MEMORY_LIMIT = 2 ** 32 - 2 ** 18;
+
+/** A kernel may read, but not write, this far past the end of a block. It is also every block's alignment. */
+const SLACK = 64;
+const COPY_BYTES = 1 << 23;
+/** Starting a thread takes tens of milliseconds, so a job must show that it is not tiny before it gets any. */
+const SOLO_MS = 8;
+
+type Argument = number | boolean | Block;
+type Arguments<P> = { [I in keyof P]: P[I] extends boolean ? boolean : number | Block };
+type CallArguments<F> = F extends (...args: infer P) => unknown ? Arguments<P> : never;
+type TaskArguments<F> = F extends (task: number, ...args: infer P) => unknown ? Arguments<P> : never;
+
+const jobs = new Queue();
+
+/** Runs `work` on an engine of its own, after earlier jobs have ended, and then releases it. Jobs must not nest. */
+export function runJob<K, T>(kernels: Kernels<K>, run: Run, work: (engine: Engine<K>) => Promise<T>): Promise<T> {
+  return jobs.add(async () => {
+    const engine = await Engine.open(kernels, run);
+    try {
+      return await work(engine);
+    } finally {
+      engine.close();
+    }
+  }, run.options.signal);
+}
+
+/** A wasm memory, its allocator and the threads that run kernels on it. Await each operation before the next. */
+export class Engine<K> {
+  /** Where the next block goes. */
+  private top: number;
+  /** Memory from here up has never been handed out, and so is zero. */
+  private untouched: number;
+  /** The lowest block that has been handed out and is not yet backed by zeroed memory. */
+  private unprepared = Infinity;
+  private soloMs = 0;
+  private helpers: (() => void)[] | undefined;
+
+  private constructor(
+    private readonly host: Host,
+    private readonly setup: Setup,
+    heapBase: number,
+    /** Kernels see a `thread` below this. */
+    readonly threads: number,
+    /** Hears of progress, and can cancel. An engine that serves many calls is given each one's run. */
+    public run: Run,
+  ) {
+    this.top = this.untouched = align(heapBase);
+  }
+
+  /**
+   * An engine outside the queue of jobs, for work that waits on a stream or serves many calls.
+   * A `light` one has no threads at all, even in a page, and needs no `close`.
+   */
+  static async open<K>(kernels: Kernels<K>, run: Run, { light = false } = {}): Promise<Engine<K>> {
+    const setUp = async (shared: boolean): Promise<Setup> => ({
+      module: await kernels.compile(shared),
+      memory: shared ? newMemory(true) : undefined,
+      board: newBoard(shared),
+      thread: 0,
+    });
+    let setup = await setUp(!light && canShareMemory && run.threads > 1);
+    let host: Host | undefined;
+    if (onPage && !light) {
+      host = await workerHost(setup);
+      // A page's own thread may not wait for others, so without a lead worker it works alone.
+      if (!host) setup = await setUp(false);
+    }
+    host ??= await localHost(setup);
+    return new Engine(host, setup, await host.ask("call", "heapBase", []), setup.memory ? run.threads : 1, run);
+  }
+
+  /** Bytes that can still be allocated. */
+  get available(): number {
+    return MEMORY_LIMIT - this.top;
+  }
+
+  /** A block of zeros. Memory grows at the next operation, so a job that allocates first is refused at no cost. */
+  alloc<T extends NumberArray>(type: ArrayType<T>, length: number): Block<T> {
+    const block = new Block(type, this.top, length);
+    if (!(block.bytes <= this.available)) throw tooLarge(this.top + block.bytes, "WebAssembly's 4 GiB");
+    this.unprepared = Math.min(this.unprepared, this.top);
+    this.top = align(this.top + block.bytes);
+    return block;
+  }
+
+  /** Frees, when `work` ends, every block that it allocated. */
+  async scope<T>(work: () => Promise<T>): Promise<T> {
+    const { top } = this;
+    try {
+      return await work();
+    } finally {
+      this.top = top;
+    }
+  }
+
+  /** A new block that holds a copy of `array`. */
+  async put<T extends NumberArray>(array: T): Promise<Block<T>> {
+    const block = this.alloc(array.constructor as ArrayType<T>, array.length);
+    await this.write(block, array);
+    return block;
+  }
+
+  /** Copies `array` to the start of `block`. */
+  async write<T extends NumberArray>(block: Block<T>, array: T): Promise<void> {
+    if (array.byteLength > block.bytes) throw new RangeError("The array is longer than its block.");
+    await this.prepare();
+    for (let at = 0; at < array.byteLength; at += COPY_BYTES) {
+      const bytes = bytesOf(array).subarray(at, at + COPY_BYTES);
+      // A message would carry the whole buffer behind a view.
+      await this.host.ask("write", block.at + at, this.host.machine ? bytes : bytes.slice());
+      await this.run.breathe();
+    }
+  }
+
+  /** A copy of `block`. */
+  async read<T extends NumberArray>(block: Block<T>): Promise<T> {
+    await this.prepare();
+    const array = new block.type(block.length);
+    for (let at = 0; at < block.bytes; at += COPY_BYTES) {
+      const range = [block.at + at, Math.min(COPY_BYTES, block.bytes - at)] as const;
+      bytesOf(array).set(this.host.machine?.view(...range) ?? (await this.host.ask("read", ...range)), at);
+      await this.run.breathe();
+    }
+    return array;
+  }
+
+  /** Like `read`, but with no copy where the memory is within reach. It is stale once the memory changes or grows. */
+  async view<T extends NumberArray>(block: Block<T>): Promise<T> {
+    if (!this.host.machine) return this.read(block);
+    await this.prepare();
+    return new block.type(this.host.machine.view(0, 0).buffer, block.at, block.length);
+  }
+
+  /** One call on one thread. It cannot be interrupted, so keep it to some tens of milliseconds. */
+  async call<N extends keyof K & string>(kernel: N, ...args: CallArguments<K[N]>): Promise<number> {
+    await this.prepare();
+    const result = await this.host.ask("call", kernel, numbers(args));
+    await this.run.breathe();
+    return result;
+  }
+
+  /** Calls `kernel(task, ...args)` for each task, on all threads. Keep a task between 20 µs and 10 ms. */
+  parallel<N extends keyof K & string>(kernel: N, tasks: number, ...args: TaskArguments<K[N]>): Promise<void> {
+    return this.pipeline([this.stage(kernel, tasks, ...args)]);
+  }
+
+  stage<N extends keyof K & string>(kernel: N, tasks: number, ...args: TaskArguments<K[N]>): Stage {
+    return { kernel, tasks, args: numbers(args) };
+  }
+
+  /** Runs the stages in order, each on all threads, and repeats that `rounds` times. Kernels can read `round`. */
+  async pipeline(stages: Stage[], rounds = 1): Promise<void> {
+    await this.prepare();
+    const start = performance.now();
+    let done = await this.host.ask("begin", stages, rounds, this.helpers ? SLICE_MS : SOLO_MS);
+    if (stages.some(({ tasks }) => tasks > 1)) this.soloMs += performance.now() - start;
+    if (this.soloMs >= SOLO_MS) {
+      this.helpers ??= Array.from({ length: this.threads - 1 }, (_, i) =>
+        startHelper({ ...this.setup, thread: i + 1 }),
+      );
+    }
+    try {
+      for (; done < 1; done = await this.host.ask("resume", SLICE_MS)) await this.run.breathe(done);
+    } catch (error) {
+      await this.host.ask("abandon");
+      throw error;
+    }
+    await this.run.breathe(1);
+  }
+
+  close(): void {
+    this.host.stop();
+    for (const stop of this.helpers ?? []) stop();
+  }
+
+  private async prepare(): Promise<void> {
+    if (this.unprepared === Infinity) return;
+    const dirty = [this.unprepared, Math.min(this.top, this.untouched)] as const;
+    this.unprepared = Infinity;
+    this.untouched = Math.max(this.untouched, this.top);
+    if (!(await this.host.ask("prepare", this.top + SLACK, ...dirty))) throw tooLarge(this.top, "this system gives it");
+  }
+}
+
+function align(address: number): number {
+  return Math.ceil(address / SLACK) * SLACK;
+}
+
+function numbers(args: unknown): number[] {
+  return (args as Argument[]).map((arg) => (arg instanceof Block ? arg.at : Number(arg)));
+}
+
+function tooLarge(bytes: number, limit: string): RelvecError {
+  const size = `${(bytes / 2 ** 30).toFixed(1)} GiB`;
+  return new RelvecError(
+    `This job needs at least ${size} of memory, more than ${limit}. Use less data or shorter vectors.`,
+  );
+}

@@ -1,0 +1,74 @@
+import { instantiate } from "@assemblyscript/loader";
+import { Board, type Exports, type Stage } from "./board.js";
+
+const PAGE_BYTES = 1 << 16;
+export const MAX_PAGES = 1 << 16;
+
+/** What a thread needs to take part in a job. Without a memory, it makes one of its own. */
+export interface Setup {
+  module: WebAssembly.Module;
+  memory?: WebAssembly.Memory;
+  board: ArrayBufferLike;
+  thread: number;
+}
+
+export function newMemory(shared: boolean): WebAssembly.Memory {
+  return new WebAssembly.Memory({ initial: 1, maximum: MAX_PAGES, shared });
+}
+
+/** One thread's wasm instance. Everything here is synchronous, and takes only what a message can carry. */
+export class Machine {
+  private constructor(
+    private readonly kernels: Exports,
+    private readonly memory: WebAssembly.Memory,
+    readonly board: Board,
+  ) {}
+
+  static async start({ module, memory = newMemory(false), board, thread }: Setup): Promise<Machine> {
+    const { instance } = await instantiate(module, { env: { memory } });
+    const kernels = instance.exports as Exports;
+    return new Machine(kernels, memory, new Board(board, kernels, memory, thread));
+  }
+
+  /** Grows the memory to hold `bytes`, and zeroes a range that was used before. Returns false if the system refuses. */
+  prepare(bytes: number, dirtyStart: number, dirtyEnd: number): boolean {
+    const pages = Math.ceil((bytes - this.memory.buffer.byteLength) / PAGE_BYTES);
+    try {
+      if (pages > 0) this.memory.grow(pages);
+    } catch {
+      return false;
+    }
+    if (dirtyEnd > dirtyStart) this.view(dirtyStart, dirtyEnd - dirtyStart).fill(0);
+    return true;
+  }
+
+  view(at: number, bytes: number): Uint8Array {
+    return new Uint8Array(this.memory.buffer, at, bytes);
+  }
+
+  read(at: number, bytes: number): Uint8Array {
+    return this.view(at, bytes).slice();
+  }
+
+  write(at: number, bytes: Uint8Array): void {
+    this.view(at, bytes.length).set(bytes);
+  }
+
+  call(kernel: string, args: number[]): number {
+    return this.kernels[kernel](...args);
+  }
+
+  /** Opens a pipeline and leads it for one slice. Returns the share that is done. */
+  begin(stages: Stage[], rounds: number, ms: number): number {
+    this.board.open(stages, rounds);
+    return this.resume(ms);
+  }
+
+  resume(ms: number): number {
+    return this.board.lead(performance.now() + ms);
+  }
+
+  abandon(): void {
+    this.board.close();
+  }
+}

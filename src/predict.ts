@@ -1,0 +1,1 @@
+export { RelvecError } from "./platform/errors.js";
