@@ -1,0 +1,141 @@
+import { type Block, countLines, lineError, linesOf } from "./text.js";
+
+/** Rows of trimmed cells, none of them blank, with the line on which each starts. */
+export interface Rows {
+  cells: string[][];
+  lines: number[];
+}
+
+/** A space stands for any run of spaces. */
+export const SEPARATORS = ["\t", ",", ";", "|", " "];
+
+/** How far a quoted cell may run on past its first line. */
+const MAX_CSV_ROW = 1 << 20;
+const MAX_TSV_LINES = 100;
+const QUOTED = '"[^"]*(?:""[^"]*)*"';
+const QUOTED_CELL = new RegExp(`^${QUOTED}$`);
+const TSV_CELL = new RegExp(` *(${QUOTED})[ \\r]*(?=[\\t\\n])|[^\\t\\n]*`, "y");
+
+export function addRow(rows: Rows, cells: string[], line: number): void {
+  let filled = false;
+  for (let i = 0; i < cells.length; i++) {
+    cells[i] = cells[i].trim();
+    if (cells[i]) filled = true;
+  }
+  if (!filled) return;
+  rows.cells.push(cells);
+  rows.lines.push(line);
+}
+
+/** Twice as fast as `split`, which leaves optimised code for each call. */
+function cut(line: string, separator: string): string[] {
+  const cells: string[] = [];
+  let start = 0;
+  for (let end = line.indexOf(separator); end >= 0; end = line.indexOf(separator, start)) {
+    cells.push(line.slice(start, end));
+    start = end + 1;
+  }
+  cells.push(line.slice(start));
+  return cells;
+}
+
+function unquote(cell: string): string {
+  const text = cell.trim();
+  return text[0] === '"' && QUOTED_CELL.test(text) ? text.slice(1, -1).replaceAll('""', '"') : text;
+}
+
+/** The first row of the text, if quotes may enclose tabs and line ends. */
+function quotedRow(text: string): string[] {
+  const cells: string[] = [];
+  for (let at = 0; text[at - 1] !== "\n"; at = TSV_CELL.lastIndex + 1) {
+    TSV_CELL.lastIndex = at;
+    cells.push(TSV_CELL.exec(text)?.[0] ?? "");
+  }
+  return cells;
+}
+
+/**
+ * Some programs quote TSV as they do CSV, and in the files of others a quote is a character like any other. So a quote
+ * that is left open at a tab or a line end is text, unless that would make the rows ragged.
+ */
+async function* tabRows(blocks: AsyncIterable<Block>): AsyncGenerator<Rows> {
+  let lines: string[] = [];
+  let first = 1;
+  let width = 0;
+  function take(ended: boolean): Rows {
+    const rows: Rows = { cells: [], lines: [] };
+    let i = 0;
+    for (; i < lines.length; i++) {
+      let cells = cut(lines[i], "\t");
+      const line = first + i;
+      if (lines[i].includes('"')) {
+        if (cells.some((cell) => /^ *"/.test(cell) && !QUOTED_CELL.test(cell.trim()))) {
+          if (!ended && i + MAX_TSV_LINES > lines.length) break;
+          const next = lines[i + 1] ? cut(lines[i + 1], "\t").length : 0;
+          if (cells.length !== (width || next) || cells.length !== next) {
+            const joined = quotedRow(`${lines.slice(i, i + MAX_TSV_LINES).join("\n")}\n`);
+            if (cells.length !== width || joined.length === width) cells = joined;
+            i += countLines(cells.join(""));
+          }
+        }
+        cells = cells.map(unquote);
+      }
+      if (cells.length > 1) width = cells.length;
+      addRow(rows, cells, line);
+    }
+    lines = lines.slice(i);
+    first += i;
+    return rows;
+  }
+  for await (const { text } of blocks) {
+    lines = lines.concat(linesOf(text));
+    yield take(false);
+  }
+  yield take(true);
+}
+
+async function* csvRows(blocks: AsyncIterable<Block>, separator: string, name: string): AsyncGenerator<Rows> {
+  const { default: Papa } = await import("papaparse");
+  const padded = new RegExp(`(?<=^|[\\n${separator}])[ \\t\\xa0]*(${QUOTED})`, "g");
+  const unclosed = "has a quote that is not closed where its cell ends. Inside a quoted cell, write a quote as two";
+  let rest = "";
+  let line = 1;
+  for await (const block of blocks) {
+    let text = rest + block.text;
+    if (/[ \t\xa0]"/.test(text)) text = text.replace(padded, "$1");
+    const { data, errors, meta } = new Papa.Parser({ delimiter: separator, newline: "\n" }).parse(text, 0, true);
+    const [hasQuotes, hasEscapes] = [text.includes('"'), text.includes("'")];
+    const rows: Rows = { cells: [], lines: [] };
+    for (const cells of data.slice(0, errors[0]?.row) as string[][]) {
+      const start = line++;
+      if (hasQuotes) for (const cell of cells) line += countLines(cell);
+      addRow(rows, hasEscapes ? cells.map((cell) => cell.replace(/^'(?='*\s*[=+\-@])/, "")) : cells, start);
+    }
+    yield rows;
+    rest = text.slice(meta.cursor);
+    if (errors.length || rest.length > MAX_CSV_ROW) throw lineError(name, line, unclosed);
+  }
+  if (rest) throw lineError(name, line, unclosed);
+}
+
+async function* spacedRows(blocks: AsyncIterable<Block>): AsyncGenerator<Rows> {
+  for await (const { text, line } of blocks) {
+    const rows: Rows = { cells: [], lines: [] };
+    for (const [i, row] of linesOf(text).entries()) addRow(rows, roughCells(row, " "), line + i);
+    yield rows;
+  }
+}
+
+/** The cells of one line, read leniently: good enough to tell which separator a file uses. */
+export function roughCells(line: string, separator: string): string[] {
+  if (separator === " ") return (line.match(/"[^"]*"(?!\S)|[^ \t\r]+/g) ?? []).map(unquote);
+  return cut(
+    line.replace(/"[^"]*"/g, (cell) => (separator === "\t" ? cell : cell.replaceAll(separator, " "))),
+    separator,
+  ).map(unquote);
+}
+
+export function readRows(blocks: AsyncIterable<Block>, separator: string, name: string): AsyncGenerator<Rows> {
+  if (separator === "\t") return tabRows(blocks);
+  return separator === " " ? spacedRows(blocks) : csvRows(blocks, separator, name);
+}
