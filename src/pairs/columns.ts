@@ -1,5 +1,6 @@
 import { quote, RelvecError } from "../platform/errors.js";
 import { plainName, type Roles, relationByName, rolesByName } from "./headers.js";
+import type { Reading } from "./options.js";
 
 /** How to read a table. */
 export interface Layout extends Roles {
@@ -19,16 +20,23 @@ const column = (rows: string[][], i: number): string[] => rows.map((row) => row[
 const isNumber = (cell: string): boolean => /^[+-]?(\d+([.,]\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(cell);
 const show = (row: string[]): string => row.slice(0, 12).map(quote).join(", ");
 
+/** The rows above a header that are as full as it is, and so might be pairs and not a title. */
+function fullRowsAbove(rows: string[][], at: number): string[][] {
+  return rows.slice(0, at).filter((above) => filled(above) >= filled(rows[at]) && above[0][0] !== "#");
+}
+
 /**
- * Whether a row with the right words is the header. "head, tail, antonym" may be a pair: then the rows above it are as
- * full as it is, or its relation comes again below.
+ * Whether a row with the right words is the header. "head, tail, antonym" and "label, tag, synonym" may be pairs: then
+ * there are pairs above them, or their relation comes again below.
  */
-function isHeader(rows: string[][], at: number, { head, tail, relation }: Roles): boolean {
+function isHeader(rows: string[][], at: number, { head, tail, relation, doubtful }: Roles): boolean {
   const row = rows[at];
-  if (at > 0 && rows.slice(0, at).every((above) => filled(above) >= filled(row) && above[0][0] !== "#")) return false;
-  if (relation >= 0 || filled(row) !== 3 || row.length !== 3) return true;
-  const other = 3 - head - tail;
-  return !rows.slice(at + 1).some((below) => below[other] === row[other] && below[head] !== row[head]);
+  if (fullRowsAbove(rows, at).length > (doubtful ? 0 : relation < 0 ? 1 : 3)) return false;
+  if (row.length !== 3 || (relation >= 0 && !doubtful)) return true;
+  const suspects = relation < 0 ? [3 - head - tail] : [1, 2];
+  const again = (below: string[]): boolean =>
+    below[0] !== row[0] && suspects.some((i) => row[i] && below[i] === row[i]);
+  return !rows.slice(at + 1).some(again);
 }
 
 function findHeader(rows: string[][], rolesOf: (row: string[]) => Roles | undefined): Layout | undefined {
@@ -172,6 +180,16 @@ function chosenLayout(rows: string[][], wanted: string[], name: string): Layout 
 }
 
 /** Works out how to read a table from its first rows and, if they were given, the `wanted` columns. */
-export function findLayout(rows: string[][], wanted: string[] | undefined, name: string): Layout {
-  return wanted ? chosenLayout(rows, wanted, name) : (findHeader(rows, rolesByName) ?? guessLayout(rows, name));
+export function findLayout(rows: string[][], { name, columns, warn }: Reading): Layout {
+  const layout = columns
+    ? chosenLayout(rows, columns, name)
+    : (findHeader(rows, rolesByName) ?? guessLayout(rows, name));
+  if (!layout.hasHeader) return layout;
+  const [title] = fullRowsAbove(rows, layout.start - 1);
+  if (title) warn(`${name}: took ${show(title)} for a title above the header, and not for a pair.`);
+  if (layout.doubtful && !columns) {
+    const [head, tail] = [layout.head, layout.tail].map((i) => quote(layout.header[i]));
+    warn(`${name}: took ${head} and ${tail} for the headers of the head and the tail. --columns says otherwise.`);
+  }
+  return layout;
 }

@@ -3,6 +3,8 @@ export interface Roles {
   head: number;
   tail: number;
   relation: number;
+  /** Whether the names are words that could well be a pair, such as `left` and `right`. */
+  doubtful?: boolean;
 }
 
 /** The usual names of the head and the tail, the surest first. */
@@ -53,15 +55,18 @@ export function relationByName(header: string[], taken: number[] = []): number {
 export function rolesByName(header: string[]): Roles | undefined {
   const names = header.map(plainName);
   const named = TERM_NAMES.map((pair) => pair.map((name) => find(names, name)));
-  const terms = [...named.slice(0, SUREST), numberedTerms(names), ...named.slice(SUREST)].find(
-    (at) => at && !at.includes(-1),
-  );
-  if (terms) return { head: terms[0], tail: terms[1], relation: relationByName(header, terms) };
+  const whole = (at?: number[]): boolean => Boolean(at && !at.includes(-1));
+  const sure = [...named.slice(0, SUREST), numberedTerms(names)].find(whole);
+  const terms = sure ?? named.find(whole);
+  if (terms) {
+    const relation = relationByName(header, terms);
+    return { head: terms[0], tail: terms[1], relation, doubtful: !sure && relation < 0 };
+  }
 
   const relation = relationByName(header);
   if (relation < 0 || !/^(rel|predicate|label)/.test(names[relation])) return undefined;
   const others = [...names.keys()].filter((i) => i !== relation && !/^(|id|index|unnamed0)$/.test(names[i]));
-  return others.length === 2 ? { head: others[0], tail: others[1], relation } : undefined;
+  return others.length === 2 ? { head: others[0], tail: others[1], relation, doubtful: true } : undefined;
 }
 
 /** The field of a pair that each column fills. Other columns keep their names, unless those are taken or `reserved`. */

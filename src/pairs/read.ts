@@ -1,48 +1,94 @@
 import { Run, type RunOptions } from "../engine/run.js";
-import { RelvecError } from "../platform/errors.js";
+import { count, quote, RelvecError } from "../platform/errors.js";
 import { nameOf, type OpenSource, openSource, type Source } from "../platform/source.js";
-import { readRows } from "./delimited.js";
+import { type Rows, readRows } from "./delimited.js";
+import { isWorkbook, type TextFormat, textFormat } from "./format.js";
+import { plainName } from "./headers.js";
+import { jsonPairs } from "./jsonl.js";
+import type { Reading, ReadOptions } from "./options.js";
 import { type Batch, type Pair, setOrigin } from "./pair.js";
-import { findSeparator, tablePairs } from "./table.js";
-import { linesOf, lookAhead, readBlocks } from "./text.js";
+import { selector } from "./select.js";
+import { semevalPairs } from "./semeval.js";
+import { findSeparator, isOwnHeader, tablePairs } from "./table.js";
+import { type Block, countLines, lineError, lookAhead, readBlocks } from "./text.js";
 
-export interface ReadOptions extends RunOptions {
-  /** The columns' order (`head,relation,tail`), or their names in the header (`head=from,tail=to`). */
-  columns?: string | readonly string[];
-  /** Names that the caller will add to each pair. A column with such a name is carried as `input_NAME`. */
-  reserved?: readonly string[];
+/** How many lines decide the format and the separator. */
+const SAMPLE_LINES = 200;
+
+type Content =
+  | { format: "table"; rows: AsyncGenerator<Rows> }
+  | { format: Exclude<TextFormat, "table">; blocks: AsyncGenerator<Block> };
+
+async function openContent(source: OpenSource, reading: Reading): Promise<Content> {
+  const { name } = source;
+  if (isWorkbook(await source.peek(8), name)) {
+    return { format: "table", rows: (await import("./xlsx.js")).sheetRows(source, reading) };
+  }
+  // Where the first line says all, a program that feeds a pipe gets its answers without having to send more.
+  const [first, blocks] = await lookAhead(
+    readBlocks(source),
+    ({ text, line }) =>
+      line + countLines(text) > SAMPLE_LINES || (line === 1 && (text.startsWith('{"') || isOwnHeader(text))),
+  );
+  const lines = first.flatMap(({ text }) => text.slice(0, -1).split("\n", SAMPLE_LINES)).slice(0, SAMPLE_LINES);
+  const format = textFormat(lines, name);
+  return format === "table" ? { format, rows: readRows(blocks, findSeparator(lines, name), name) } : { format, blocks };
 }
 
-async function openTable(source: OpenSource) {
-  const [first, blocks] = await lookAhead(readBlocks(source), ({ line }) => line > 200);
-  const lines = linesOf(first.map(({ text }) => text).join(""));
-  return readRows(blocks, findSeparator(lines, source.name), source.name);
+async function pairsOf(content: Content, reading: Reading): Promise<AsyncGenerator<Batch>> {
+  if (content.format === "table") return tablePairs(content.rows, reading);
+  if (content.format === "rdf") return (await import("./rdf.js")).rdfPairs(content.blocks, reading);
+  return (content.format === "jsonl" ? jsonPairs : semevalPairs)(content.blocks, reading);
 }
 
-async function* readBatches(source: Source, options: ReadOptions): AsyncGenerator<Batch> {
+/** Opens a source, and yields what `read` makes of it, with progress and room for cancellation in between. */
+async function* readSource<T>(
+  source: Source,
+  options: ReadOptions,
+  read: (content: Content, reading: Reading) => Promise<AsyncIterable<T>>,
+): AsyncGenerator<T> {
   const run = new Run(options);
   run.stage("read");
   run.towards(1);
+  const columns = typeof options.columns === "string" ? options.columns.split(",") : options.columns;
   const opened = await openSource(source, options.signal);
-  const columns = typeof options.columns === "string" ? options.columns.split(",") : options.columns?.slice();
-  let empty = true;
+  const reading = {
+    ...options,
+    name: opened.name,
+    columns: columns?.map((name) => name.trim()),
+    warn: run.warn.bind(run),
+  };
   try {
-    for await (const batch of tablePairs(await openTable(opened), opened.name, columns, options.reserved)) {
-      if (!batch.pairs.length) continue;
-      empty = false;
-      yield batch;
+    for await (const item of await read(await openContent(opened, reading), reading)) {
+      yield item;
       await run.breathe(opened.fraction());
     }
   } finally {
     await opened.close();
   }
-  if (empty) throw new RelvecError(`${opened.name} has no pairs: it is empty.`);
 }
 
+async function* readBatches(source: Source, options: ReadOptions): AsyncGenerator<Batch> {
+  const select = selector(options.select ?? []);
+  const name = nameOf(source);
+  let [read, kept] = [0, 0];
+  for await (const all of readSource(source, options, pairsOf)) {
+    const batch = select(all);
+    read += all.pairs.length;
+    kept += batch.pairs.length;
+    if (batch.pairs.length) yield batch;
+  }
+  if (!read) throw new RelvecError(`${name} has no pairs: it is empty, or has only a header.`);
+  if (!kept) throw new RelvecError(`${name}: --select ${options.select} leaves no pairs.`);
+  if (kept < read) options.onWarning?.(`${name}: --select kept ${count(kept)} of ${count(read, "pair")}.`);
+}
+
+/** The pairs of a file, some thousands at a time. Memory stays constant, except for RDF and xlsx. */
 export async function* streamPairs(source: Source, options: ReadOptions = {}): AsyncGenerator<Pair[]> {
   for await (const { pairs } of readBatches(source, options)) yield pairs;
 }
 
+/** Reads CSV, TSV, xlsx, JSON Lines, Turtle, N-Triples or SemEval-2010 Task 8, gzipped or not. The content tells which. */
 export async function readPairs(source: Source, options: ReadOptions = {}): Promise<Pair[]> {
   const [pairs, lines]: [Pair[], number[]] = [[], []];
   for await (const batch of readBatches(source, options)) {
@@ -53,7 +99,32 @@ export async function readPairs(source: Source, options: ReadOptions = {}): Prom
   return pairs;
 }
 
+const KEY_NAMES = /^(term|id|key|entity|iri|uri|from|old|source|relation|cluster)$/;
+const VALUE_NAMES = /^(text|name|label|gloss|description|definition|value|to|new|target|relation)$/;
+
+/** Reads a table of two columns, with or without a header, as a map from the first to the second. */
 export async function readMapping(source: Source, options: RunOptions = {}): Promise<Map<string, string>> {
-  const pairs = await readPairs(source, { ...options, columns: "head,tail" });
-  return new Map(pairs.map(({ head, tail }) => [head, tail]));
+  const name = nameOf(source);
+  const mapping = new Map<string, string>();
+  let started = false;
+  const table = readSource(source, options, async (content) => {
+    if (content.format !== "table") throw new RelvecError(`${name} must be a table of two columns: TSV, CSV or xlsx.`);
+    return content.rows;
+  });
+  for await (const { cells, lines } of table) {
+    for (const [i, row] of cells.entries()) {
+      const [key, value, ...more] = row;
+      if (!started && !value) continue;
+      if (row.length < 2 || more.some(Boolean))
+        throw lineError(name, lines[i], `expected 2 fields, found ${row.length}`);
+      const isHeader = !started && KEY_NAMES.test(plainName(key)) && VALUE_NAMES.test(plainName(value));
+      started = true;
+      if (isHeader || !key || !value) continue;
+      if ((mapping.get(key) ?? value) !== value)
+        throw lineError(name, lines[i], `gives ${quote(key)} a second value. Keep one`);
+      mapping.set(key, value);
+    }
+  }
+  if (!mapping.size) throw new RelvecError(`${name} must be a table of two columns, and has no such row.`);
+  return mapping;
 }

@@ -1,5 +1,6 @@
-import { count, RelvecError } from "../platform/errors.js";
-import { originOf, type Pair, setOrigin } from "./pair.js";
+import { count, oneOf, RelvecError } from "../platform/errors.js";
+import { SELECTIONS, type Selection } from "./options.js";
+import { type Batch, originOf, type Pair, setOrigin } from "./pair.js";
 
 export const RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#";
 export const RDFS = "http://www.w3.org/2000/01/rdf-schema#";
@@ -45,6 +46,24 @@ export function withoutSchema<T extends Pair>(pairs: readonly T[], warn: (messag
   if (!kept.length) throw new RelvecError(`${message}, which leaves no pairs. --keep-schema keeps them.`);
   warn(`${message}. --keep-schema keeps them.`);
   return kept;
+}
+
+/** Applies the `select` option to a batch that was just read. */
+export function selector(selections: readonly Selection[]): (batch: Batch) => Batch {
+  for (const selection of selections) oneOf("select", selection, SELECTIONS);
+  if (!selections.length) return (batch) => batch;
+  const [singleWords, noOther, noDirection, lowerCase] = SELECTIONS.map((name) => selections.includes(name));
+  return ({ pairs, lines }) => {
+    const keep = pairs.map(
+      ({ head, tail, relation }) =>
+        !(singleWords && /\s/.test(head + tail)) && !(noOther && relation?.toLowerCase() === "other"),
+    );
+    for (const pair of pairs) {
+      if (noDirection && pair.relation) pair.relation = pair.relation.replace(/\(e[12],e[12]\)$/, "");
+      if (lowerCase) [pair.head, pair.tail] = [pair.head.toLowerCase(), pair.tail.toLowerCase()];
+    }
+    return { pairs: pairs.filter((_, i) => keep[i]), lines: lines.filter((_, i) => keep[i]) };
+  };
 }
 
 /** Pairs to learn from or to score. Where none has a relation, as in the rows of `cluster`, the cluster is the label. */

@@ -2,6 +2,7 @@ import { count, RelvecError } from "../platform/errors.js";
 import { findLayout, type Layout, TITLE_ROWS } from "./columns.js";
 import { type Rows, roughCells, SEPARATORS } from "./delimited.js";
 import { fieldNames, rolesByName } from "./headers.js";
+import type { Reading } from "./options.js";
 import { type Batch, type Pair, setField } from "./pair.js";
 import { lineError, lookAhead } from "./text.js";
 
@@ -11,7 +12,7 @@ const MAX_COLUMNS = 16384;
 
 /** The separator that gives a known header, or else the one that splits the most lines alike. */
 export function findSeparator(lines: string[], name: string): string {
-  const sample = lines.filter((line) => line.trim()).slice(0, 200);
+  const sample = lines.filter((line) => line.trim());
   const separators = /\.csv(\.gz)?$/i.test(name) ? new Set([",", ";", ...SEPARATORS]) : SEPARATORS;
   let [best, bestScore] = ["\t", 0];
   for (const separator of separators) {
@@ -29,8 +30,9 @@ export function findSeparator(lines: string[], name: string): string {
 
 const isOneCell = (cell: string): boolean => !/[\t;|]/.test(cell);
 
-export function startsWithHeader(line: string): boolean {
-  return /^head[\t,]tail([\t,]relation)?\r?$/.test(line);
+/** Whether the text starts with a header as relvec writes it, so that no more of it is needed to find the columns. */
+export function isOwnHeader(text: string): boolean {
+  return /^head[\t,]tail([\t,]relation\b|$|\n)/.test(text);
 }
 
 function pairMaker(layout: Layout, sample: string[][], name: string, reserved?: readonly string[]) {
@@ -67,21 +69,17 @@ function pairMaker(layout: Layout, sample: string[][], name: string, reserved?: 
 }
 
 /** Reads the pairs of a table: TSV, CSV or a worksheet. */
-export async function* tablePairs(
-  table: AsyncGenerator<Rows>,
-  name: string,
-  columns: string[] | undefined,
-  reserved: readonly string[] | undefined,
-): AsyncGenerator<Batch> {
+export async function* tablePairs(table: AsyncGenerator<Rows>, reading: Reading): AsyncGenerator<Batch> {
+  const { name, columns, reserved } = reading;
   let seen = 0;
   const [first, all] = await lookAhead(table, ({ cells }) => {
-    const known = !seen && !columns && startsWithHeader(cells[0]?.join("\t") ?? "");
+    const known = !seen && !columns && isOwnHeader(cells[0]?.join("\t") ?? "");
     seen += cells.length;
     return known || seen >= SAMPLE_ROWS;
   });
   const sample = first.flatMap(({ cells }) => cells).slice(0, SAMPLE_ROWS);
   if (!sample.length) return;
-  const layout = findLayout(sample, columns, name);
+  const layout = findLayout(sample, reading);
   const makePair = pairMaker(layout, sample.slice(layout.start), name, reserved);
   let above = layout.start;
   for await (const { cells, lines } of all) {

@@ -1,0 +1,27 @@
+import type { RunOptions } from "../engine/run.js";
+
+export const SELECTIONS = ["single-words", "no-other", "no-direction", "lower-case"] as const;
+export type Selection = (typeof SELECTIONS)[number];
+
+export interface ReadOptions extends RunOptions {
+  /** The columns' order (`head,relation,tail`), their names (`head=from,tail=to`) or their numbers (`head=2,tail=4`). */
+  columns?: string | readonly string[];
+  /** The name of the worksheet to read from an xlsx file. */
+  sheet?: string;
+  /** RDF: the language of the labels. Default: `en`. */
+  language?: string;
+  /** RDF: let `train`, `cluster` and `audit` use schema declarations and blank nodes. */
+  keepSchema?: boolean;
+  /** The first three are how Gábor et al. chose their pairs from SemEval-2010 Task 8. */
+  select?: readonly Selection[];
+  /** Names that the caller will add to each pair. A column with such a name is carried as `input_NAME`. */
+  reserved?: readonly string[];
+}
+
+/** What the reader of each format is given. */
+export interface Reading extends Omit<ReadOptions, "columns"> {
+  /** The file as messages name it. */
+  name: string;
+  columns?: string[];
+  warn(message: string): void;
+}
