@@ -4,9 +4,9 @@ export type TextFormat = "table" | "jsonl" | "rdf" | "semeval";
 
 /** Files that are taken for pairs by mistake: how each starts, and what to tell the user. */
 const BINARY: [RegExp, string][] = [
-  [/^\xd0\xcf\x11\xe0/, "an old Excel file, or one with a password. Save it as .xlsx or CSV UTF-8, with no password"],
-  [/^PAR1\x15|^ARROW1/, "a Parquet or Arrow file. Export it as CSV, TSV or JSON Lines"],
-  [/^\x80[\x02-\x05]/, "a Python pickle. Export it as CSV, TSV or JSON Lines"],
+  [/^\xd0\xcf.\xe0/, "an old Excel file, or one with a password. Save it as .xlsx or CSV UTF-8, with no password"],
+  [/^PAR1\p{Cc}|^ARROW1/u, "a Parquet or Arrow file. Export it as CSV, TSV or JSON Lines"],
+  [/^\x80\p{Cc}/u, "a Python pickle. Export it as CSV, TSV or JSON Lines"],
   [/^BZh\d1AY|^\xfd7zXZ|^\x28\xb5\x2f\xfd|^7z\xbc\xaf/, "compressed, but not with gzip. Unpack it first"],
   [/^%PDF-/, "a PDF. Give the table as CSV, TSV or xlsx"],
 ];
@@ -15,7 +15,7 @@ const TEXT: [RegExp, string][] = [
   [/^<(\?xml|rdf:RDF)/, "XML. Convert RDF/XML or OWL to Turtle, or save a table as .xlsx or CSV UTF-8"],
   [/^version https:\/\/git-lfs/, "a Git LFS pointer. Fetch the file with `git lfs pull`"],
   [/^\[\s*($|\{|\[|")/, "a JSON array. Give one object on each line, as `jq -c '.[]'` writes them"],
-  [/^\d+ \d+\r?\n\S+( -?\d\S*){3}/, "a file of vectors. Give it with --vectors"],
+  [/^(\d+ \d+\n)?\S+( -?\d\S*){10}/, "a file of vectors. Give it with --vectors"],
 ];
 
 function refuse(table: [RegExp, string][], start: string, name: string): void {

@@ -44,11 +44,11 @@ function pairMaker(layout: Layout, sample: string[][], name: string, reserved?: 
     (cell, i) => Boolean(cell) || [head, tail, relation].includes(i) || sample.some((row) => row[i]),
   );
   const width = inUse.lastIndexOf(true) + 1;
-  const carried = [...header.keys()].filter((i) => i < width && i !== head && i !== tail && i !== relation && inUse[i]);
-  const unused = [...header.keys()].filter((i) => i < width && !inUse[i]);
+  const carried = [...header.keys()].filter((i) => i !== head && i !== tail && i !== relation && inUse[i]);
+  const unused = [...header.keys()].filter((i) => !inUse[i]);
 
   return (cells: string[], line: number): Pair | undefined => {
-    if (cells.length < width || (cells.length > width && cells.some((cell, i) => i >= width && cell))) {
+    if (cells.length < width || (cells.length > header.length && cells.slice(header.length).some(Boolean))) {
       const advice =
         cells.length < width ? "Look for a missing separator" : "Put quotes around a cell that holds the separator";
       throw lineError(name, line, `expected ${width} fields, found ${cells.length}. ${advice}`);
