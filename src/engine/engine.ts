@@ -1,5 +1,5 @@
 import { RelvecError } from "../platform/errors.js";
-import { canShareMemory, onPage } from "../platform/runtime.js";
+import { canShareMemory, collectSoon, onPage } from "../platform/runtime.js";
 import { type ArrayType, Block, bytesOf, type NumberArray } from "./block.js";
 import { newBoard, type Stage } from "./board.js";
 import { type Host, localHost, startHelper, workerHost } from "./host.js";
@@ -13,6 +13,7 @@ export const MEMORY_LIMIT = 2 ** 32 - 2 ** 18;
 
 /** A kernel may read, but not write, this far past the end of a block. It is also every block's alignment. */
 const SLACK = 64;
+const LARGE_BYTES = 1 << 25;
 const COPY_BYTES = 1 << 23;
 /** Starting a thread takes tens of milliseconds, so a job must show that it is not tiny before it gets any. */
 const SOLO_MS = 8;
@@ -183,6 +184,7 @@ export class Engine<K> {
   close(): void {
     this.host.stop();
     for (const stop of this.helpers ?? []) stop();
+    if (this.setup.memory && this.untouched > LARGE_BYTES) collectSoon();
   }
 
   private async prepare(): Promise<void> {

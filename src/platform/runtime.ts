@@ -23,6 +23,15 @@ export function nextTurn(): Promise<void> {
   });
 }
 
+/**
+ * V8 does not count shared memory when it decides to collect garbage, so that of ended jobs would pile up.
+ * It does count a plain buffer, which costs nothing while it is not touched.
+ */
+export function collectSoon(): void {
+  const timer: { unref?(): void } = setTimeout(() => new ArrayBuffer(1 << 27));
+  timer.unref?.();
+}
+
 export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
   if (builtin) return builtin("node:buffer").Buffer.from(text, "base64");
   const characters = atob(text);
