@@ -36,7 +36,10 @@ for (const threads of [1, 4]) {
     const { sums, stage } = await adder(engine, 64);
     engine.run.towards(1);
     assert.is((await failure(engine.pipeline([stage], 10_000_000))).message, "enough");
-    assert.equal(fractions, fractions.toSorted((a, b) => a - b));
+    assert.equal(
+      fractions,
+      fractions.toSorted((a, b) => a - b),
+    );
     assert.ok(fractions[5] > 0 && fractions[5] < 1);
 
     engine.run = new Run();

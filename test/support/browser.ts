@@ -22,7 +22,9 @@ export async function serve(folders, headers = {}) {
   const server = createServer((request, response) => {
     const { pathname } = new URL(request.url, "http://localhost");
     if (pathname === "/blank") {
-      return response.writeHead(200, { "content-type": "text/html", ...headers }).end("<!doctype html><title>-</title>");
+      return response
+        .writeHead(200, { "content-type": "text/html", ...headers })
+        .end("<!doctype html><title>-</title>");
     }
     const path = Object.entries(folders)
       .filter(([prefix]) => pathname.startsWith(prefix))
