@@ -1,0 +1,107 @@
+// The content tells the format.
+// biome-ignore-all lint/suspicious/noControlCharactersInRegex: magic numbers are made of them
+import { count } from "../../platform/errors.js";
+import { checkShape } from "./collector.js";
+import type { Layout } from "./rows.js";
+import { VALUE } from "./text.js";
+import type { Window } from "./window.js";
+
+export type Format = Layout | "fasttext" | "npy";
+
+/** `embed` ends its header with this, which other readers skip as white space. */
+export const KEYED_BY_TERM = " \t";
+
+const HEAD = 1 << 14;
+const SAMPLE_ROWS = 9;
+const AS_TEXT = "Save the vectors as text, each line a word and its values with spaces between them";
+const CONTROL = /[\0-\x08\x0e-\x1f]/;
+
+/** Patterns on a file's first bytes, as Latin-1, and what to say of such a file. */
+const IMPOSTORS: [RegExp, string][] = [
+  [/^\s*<(?:!doctype html|html|head|body|script|!--|\?xml)/i, "an HTML page, not vectors; the download probably failed"],
+  [/^version https:\/\/git-lfs|^\/annex\/objects\//, "a Git LFS or annex pointer, not vectors. Fetch the file itself"],
+  [/^\x80[\x02-\x05]|^ccopy_?reg|^\(dp\d/, "a Python pickle, as gensim's save() writes; export the vectors with save_word2vec_format"],
+  [/^PK(?:\x03\x04|\x05\x06)/, "a zip archive (as are .npz, .pt and .xlsx files). Unpack it, and name the vector file"],
+  [/^.{257}ustar/s, "a tar archive. Unpack it, and name the vector file"],
+  [/^BZh\d1AY|^\xfd7zXZ|^\x28\xb5\x2f\xfd|^7z\xbc\xaf|^Rar!\x1a/, "compressed, but not with gzip. Unpack it first"],
+  [/^\x1f\x8b/, "gzipped twice. Unpack it first"],
+  [/^\x89HDF/, `an HDF5 file. ${AS_TEXT}`],
+  [/^PAR1\x15|^ARROW1/, `a Parquet or Arrow table. ${AS_TEXT}`],
+  [/^SQLite format/, `an SQLite database, such as a Magnitude file. ${AS_TEXT}`],
+  [/^GGUF|^.{4}\0{4}\{"|^\x08.\x12/s, "a neural model's weights. Name a folder with an ONNX model, or hf:OWNER/MODEL"],
+  [/^%PDF-/, "a PDF document, not vectors"],
+  [/^\xff\xfe|^\xfe\xff|^(?:[ -~]\0){4}/, "UTF-16 text. Save it as UTF-8"],
+  [/^\s*(?:\{\s*"|\[\s*[[{"])/, `JSON. ${AS_TEXT}`],
+];
+
+/** How many values end a line, after at least one field for the word. */
+function valuesIn(line: string): number {
+  const fields = line.match(/[^ \t\r\n]+/g) ?? [""];
+  return fields.length - 1 - Math.max(0, fields.findLastIndex((field) => !VALUE.test(field)));
+}
+
+/** Nothing flags a file as binary, so the first row is tried as text. A faulty text row is still text. */
+function isText(rest: string, firstLine: string, dimensions: number): boolean {
+  if (valuesIn(firstLine) >= dimensions) return true;
+  if (CONTROL.test(rest.slice(0, 4096))) return false;
+  const afterWord = firstLine.replace(/^[^ \t]*/, "");
+  return /^[ -~\t\r]*$/.test(afterWord) && (/[ \t][-+]?\d/.test(afterWord) || !afterWord.trim());
+}
+
+/** The width of a file with no header: the commonest among its first rows, since a word may end in a number. */
+function dimensionsOf(window: Window, lines: string[]): number {
+  const widths = lines.map(valuesIn);
+  const votes = (width: number): number => (width ? widths.filter((other) => other === width).length : 0);
+  const dimensions = widths.reduce((best, width) => (votes(width) > votes(best) ? width : best), 0);
+  const refuse = (what: string): Error => window.error(`this is ${what}.`);
+  if (/(?:[,;] ?"?-?\d[\d.e+-]*"?){2}\s*$/i.test(lines[lines.length - 1].slice(-100))) throw refuse(`a CSV table. ${AS_TEXT}`);
+  if (2 * widths.filter(Boolean).length < lines.length) {
+    if (!lines.some((line) => CONTROL.test(line))) throw refuse("not a vector file, in which each line is a word and its values");
+    throw refuse("binary, but not word2vec, fastText or .npy. If it is GloVe's .bin, which has no words, use the .txt");
+  }
+  if (lines.every((line) => /^\s*-?\d+\.\d+(?:e[-+]\d+)?\s/i.test(line))) {
+    throw refuse(`a table of ${count(dimensions + 1, "column")} with no words. ${AS_TEXT}`);
+  }
+  return dimensions;
+}
+
+/** Names the format. For one that is a list of rows, it leaves the window at the first row. */
+export async function detect(window: Window): Promise<Format> {
+  await window.skipByteOrderMark();
+  await window.fill(HEAD + 1);
+  let head = window.latin1(HEAD);
+  if (head.startsWith("\xba\x16\x4f\x2f")) return "fasttext";
+  if (head.startsWith("\x93NUMPY")) return "npy";
+  const impostor = IMPOSTORS.find(([pattern]) => pattern.test(head.slice(0, 512)))?.[1];
+  // A file may well start with the word "<html>".
+  if (impostor && valuesIn(head.split("\n", 1)[0]) < 2) throw window.error(`this is ${impostor}.`);
+
+  const header = /^([ \t\r\n]*)(\d+)[ \t]+(\d+)([ \t]*)(\r*\n|\r|$)/.exec(head);
+  const skipped = header?.[0].length ?? 0;
+  const isWhole = (): boolean => window.ended && head.length === window.length;
+  while (!isWhole() && !/[^\r\n][\r\n]/.test(head.slice(skipped)) && !CONTROL.test(head)) {
+    await window.extend("the first line");
+    head = window.latin1(window.length);
+  }
+  const lineEnd = (header ? header[5] === "\r" : !head.includes("\n") && head.includes("\r")) ? "\r" : "\n";
+  const rest = head.slice(skipped);
+  const lines = rest.split(lineEnd);
+  if (!isWhole() && lines.length > 1) lines.pop();
+  const sample = lines.filter((line) => /[^ \t\r]/.test(line)).slice(0, SAMPLE_ROWS);
+  const common = { lineEnd: lineEnd.charCodeAt(0), line: 0, keyedByTerm: header?.[4] === KEYED_BY_TERM };
+  if (!header) {
+    if (!sample.length) throw window.error("the file is empty.");
+    const dimensions = dimensionsOf(window, sample);
+    checkShape(window.source.name, 1, dimensions);
+    return { ...common, kind: "text", dimensions };
+  }
+  const [declared, dimensions] = [Number(header[2]), Number(header[3])];
+  checkShape(window.source.name, declared, dimensions);
+  window.start += skipped;
+  if (sample.length && !isText(rest, sample[0], dimensions)) return { ...common, kind: "binary", declared, dimensions };
+  if (sample.length > 1 && sample.every((line) => valuesIn(line) > dimensions)) {
+    const found = count(valuesIn(sample[0]), "value");
+    throw window.error(`the header declares ${count(dimensions, "dimension")}, but the rows have ${found}. Mend the header.`);
+  }
+  return { ...common, kind: "text", declared, dimensions, line: header[1].split(lineEnd).length };
+}

@@ -1,0 +1,75 @@
+// A vector file for terms that are not known beforehand: rows are found at first, and parsed on demand.
+import type { Run } from "../../engine/run.js";
+import type { Source } from "../../platform/source.js";
+import { localPath } from "../paths.js";
+import type { Vectors } from "../vectors.js";
+import type { Wanted } from "../wanted.js";
+import { detect } from "./detect.js";
+import { type ReadOptions, readFormat, readVectorFile, rowsOf, withWindow } from "./file.js";
+import { RowCollector, type Rows, scanRows } from "./rows.js";
+
+/** Gives at least the rows that some terms want. It asks which those are only if it has to. */
+export type Select = (wanted: () => Promise<Wanted>, run: Run) => Promise<Vectors>;
+
+/** A smaller file is read whole in about the time that indexing takes. */
+const WORTH_INDEXING = 1 << 22;
+
+async function indexRows(source: Source, all: Rows, ignoreCount: boolean): Promise<Select> {
+  const { layout } = all;
+  const { size } = all.window.source;
+  const hashes: number[] = [];
+  const lines: number[] = [];
+  /** Row i lies between bounds i and i + 1. */
+  const bounds = [all.window.offset];
+  await scanRows(all, ignoreCount, () => {
+    hashes.push(all.hash());
+    lines.push(all.line);
+    bounds.push(all.window.offset);
+  });
+  // A hash table whose buckets are chains of rows, each stored as row + 1.
+  const heads = new Uint32Array(hashes.length);
+  const chain = new Uint32Array(hashes.length);
+  hashes.forEach((hash, row) => {
+    chain[row] = heads[hash % heads.length];
+    heads[hash % heads.length] = row + 1;
+  });
+
+  return async (wanted, run) => {
+    const found: number[] = [];
+    for (const hash of (await wanted()).hashes) {
+      for (let link = heads[hash % heads.length]; link; link = chain[link - 1]) {
+        if (hashes[link - 1] === hash) found.push(link - 1);
+      }
+    }
+    const needed = Uint32Array.from(found).sort();
+    // Opening the file anew each time leaves nothing for a model's owner to close.
+    return withWindow(source, run, async (window) => {
+      const changed = (): Error => window.error("the file has changed since it was opened. Start again.");
+      if (window.source.size !== size) throw changed();
+      const rows = rowsOf(window, layout);
+      const collector = new RowCollector(rows, needed.length);
+      const start = (i: number): number => bounds[needed[i]];
+      await window.visit({ count: needed.length, start, length: (i) => bounds[needed[i] + 1] - start(i) }, (i) => {
+        if (!rows.next(true) || rows.hash() !== hashes[needed[i]]) throw changed();
+        rows.line = lines[needed[i]];
+        collector.keep();
+      });
+      return collector.toVectors();
+    });
+  };
+}
+
+/** A source that cannot be read again by offset, such as a gzipped file or a download, is kept in memory whole. */
+export function indexVectorFile(source: Source, options: ReadOptions, run: Run): Promise<Select> {
+  return withWindow(source, run, async (window) => {
+    const format = await detect(window);
+    const { readAt, size = 0 } = window.source;
+    const reopens = (file?: Source): boolean => !file || file instanceof Blob || localPath(file) !== undefined;
+    if (!readAt || !reopens(source) || !reopens(options.vectorWords) || size < WORTH_INDEXING) {
+      const vectors = await readFormat(source, window, format, options);
+      return async () => vectors;
+    }
+    if (typeof format !== "string") return indexRows(source, rowsOf(window, format), options.ignoreCount ?? false);
+    return async (wanted, run) => readVectorFile(source, { ...options, wanted: await wanted() }, run);
+  });
+}

@@ -1,0 +1,130 @@
+// NumPy's .npy: a matrix alone, so its words come from a second file, one to a line.
+import { count, quote } from "../../platform/errors.js";
+import type { Vectors } from "../vectors.js";
+import { hashKey, type Wanted } from "../wanted.js";
+import { checkShape, newMatrix, WordList } from "./collector.js";
+import { decode, type Window } from "./window.js";
+
+type Reader = (view: DataView, at: number, littleEndian: boolean) => number;
+
+/** The most values of a column that are read at once. */
+const RUN = 1 << 15;
+
+/** Node 20 has no Float16Array. */
+function readHalf(view: DataView, at: number, littleEndian: boolean): number {
+  const half = view.getUint16(at, littleEndian);
+  const exponent = (half >> 10) & 31;
+  const fraction = half & 1023;
+  const size = exponent === 31 ? Number.NaN : (exponent ? (1024 + fraction) * (1 << (exponent - 1)) : fraction) / (1 << 24);
+  return half >> 15 ? -size : size;
+}
+
+const READERS = /* @__PURE__ */ new Map<string, Reader>([
+  ["f2", readHalf],
+  ["f4", (view, at, littleEndian) => view.getFloat32(at, littleEndian)],
+  ["f8", (view, at, littleEndian) => view.getFloat64(at, littleEndian)],
+  ["i1", (view, at) => view.getInt8(at)],
+]);
+
+interface Header {
+  height: number;
+  dimensions: number;
+  byColumn: boolean;
+  bytesPerValue: number;
+  littleEndian: boolean;
+  read: Reader;
+}
+
+async function readHeader(window: Window): Promise<Header> {
+  const incomplete = (): Error => window.truncated("the .npy header is incomplete");
+  if (!(await window.fill(12))) throw incomplete();
+  const view = window.view();
+  const length = view.getUint8(6) === 1 ? 10 + view.getUint16(8, true) : 12 + view.getUint32(8, true);
+  if (length > 1 << 17 || !(await window.fill(length))) throw incomplete();
+  const text = window.latin1(length);
+  window.start += length;
+  const [, order, type] = /['"]descr['"]\s*:\s*['"]([<>|=]?)(\w+)['"]/.exec(text) ?? [];
+  const byColumn = /['"]fortran_order['"]\s*:\s*(True|False)/.exec(text)?.[1];
+  const shape = /['"]shape['"]\s*:\s*\(([\d ,L]{0,100})\)/.exec(text)?.[1];
+  if (type === "O") throw window.error("this .npy holds a Python pickle of objects. Save a plain array of floats.");
+  if (!type || !byColumn || shape === undefined) throw window.error("the .npy header does not describe a plain array.");
+  const read = READERS.get(type);
+  if (!read) throw window.error(`the array's type is ${quote(type)}. Save it as float32.`);
+  const sizes = shape.match(/\d+/g)?.map(Number) ?? [];
+  if (sizes.length !== 2) throw window.error(`the array's shape is (${shape}). It must have one row for each word.`);
+  const [height, dimensions] = sizes;
+  checkShape(window.source.name, height, dimensions);
+  if (!height) throw window.error("it holds no vectors.");
+  const bytesPerValue = Number(type[1]);
+  return { height, dimensions, byColumn: byColumn === "True", bytesPerValue, littleEndian: order !== ">", read };
+}
+
+/** Adds the wanted lines to the list, and returns their rows and the number of lines up to the last with a word. */
+async function readWords(window: Window, wanted: Wanted | undefined, list: WordList): Promise<[number[], number]> {
+  const { bytes } = window;
+  const rows: number[] = [];
+  let lines = 0;
+  await window.skipByteOrderMark();
+  for (let row = 0; window.length || !window.ended; ) {
+    const { start, end } = window;
+    let at = start;
+    while (at < end && bytes[at] !== 0x0a) at++;
+    if (at === end && !window.ended) {
+      await window.extend(`line ${row + 1}`);
+      continue;
+    }
+    window.start = Math.min(at + 1, end);
+    if (at > start && bytes[at - 1] === 0x0d) at--;
+    if (at > start) {
+      lines = row + 1;
+      if ((!wanted || wanted.has(hashKey(bytes, start, at), row)) && list.add(decode(bytes, start, at))) rows.push(row);
+    }
+    checkShape(window.source.name, ++row, 1);
+  }
+  return [rows, lines];
+}
+
+export async function readNpy(
+  window: Window,
+  wanted: Wanted | undefined,
+  withWords: <T>(read: (words: Window) => Promise<T>) => Promise<T>,
+): Promise<Vectors> {
+  const { height, dimensions, byColumn, bytesPerValue, littleEndian, read } = await readHeader(window);
+  const { offset, source } = window;
+  const list = new WordList(source.name);
+  const rows = await withWords(async (words) => {
+    const [rows, lines] = await readWords(words, wanted, list);
+    if (lines === height) return rows;
+    const mismatch = `it has ${count(height, "row")}, but ${words.source.name} has ${count(lines, "line")}`;
+    throw window.error(`${mismatch}. Give --vector-words a list with one word for each row, and no header.`);
+  });
+
+  const input = newMatrix(source.name, rows.length, dimensions);
+  const view = new DataView(window.bytes.buffer);
+  const copy = (word: number, column: number, index: number): void => {
+    const value = Math.fround(read(view, window.start + index * bytesPerValue, littleEndian));
+    if (!Number.isFinite(value)) {
+      throw window.error(`row ${rows[word] + 1}, word ${quote(list.words[word])}: non-finite value. Mend the row.`);
+    }
+    input[word * dimensions + column] = value;
+  };
+  const readColumns = (): Promise<void> => {
+    const runs = Math.ceil(height / RUN);
+    const firstRow = (i: number): number => (i % runs) * RUN;
+    const start = (i: number): number => offset + (Math.floor(i / runs) * height + firstRow(i)) * bytesPerValue;
+    const length = (i: number): number => Math.min(RUN, height - firstRow(i)) * bytesPerValue;
+    let word = 0;
+    return window.visit({ count: rows.length && runs * dimensions, start, length }, (i) => {
+      if (!firstRow(i)) word = 0;
+      for (; rows[word] < firstRow(i) + RUN; word++) copy(word, Math.floor(i / runs), rows[word] - firstRow(i));
+    });
+  };
+  const readRows = (): Promise<void> => {
+    const length = dimensions * bytesPerValue;
+    return window.visit({ count: rows.length, start: (i) => offset + rows[i] * length, length: () => length }, (word) => {
+      for (let column = 0; column < dimensions; column++) copy(word, column, column);
+    });
+  };
+  await window.sized(offset + height * dimensions * bytesPerValue, byColumn ? readColumns : readRows);
+  return list.toVectors({ input, dimensions }, window.run);
+}

@@ -1,0 +1,35 @@
+// Files that belong together by their names.
+import { builtin } from "../platform/runtime.js";
+import type { Source } from "../platform/source.js";
+
+/** Where the context vectors of `x.bin` are: `x.context.bin`. A `.gz` stays last. */
+export function contextPath(path: string): string {
+  return path.replace(/(?:\.[^./\\]+)?(?:\.gz)?$/, ".context$&");
+}
+
+/** The source's path, if it names a file or folder on this computer. */
+export function localPath(source: unknown): string | undefined {
+  if (!builtin || !(typeof source === "string" || source instanceof URL)) return undefined;
+  const text = String(source);
+  if (text.startsWith("file:")) return builtin("node:url").fileURLToPath(text);
+  return /^(?:-$|builtin$|(?:https?|data|blob|hf):)/i.test(text) ? undefined : text;
+}
+
+/** The first that exists of some paths made from the source's own. */
+function beside(source: Source, candidates: (path: string) => string[]): string | undefined {
+  const path = localPath(source);
+  return path && candidates(path).find((other) => builtin?.("node:fs").existsSync(other));
+}
+
+export function contextBeside(source: Source): string | undefined {
+  return beside(source, (path) => [contextPath(path)]);
+}
+
+/** The word list of a .npy file. */
+export function wordsBeside(source: Source): string | undefined {
+  return beside(source, (path) => {
+    const stem = path.replace(/(?:\.npy)?(?:\.gz)?$/, "");
+    const lists = [".vocab", ".vocab.txt", ".words", ".words.txt", ".txt"].map((extension) => stem + extension);
+    return [...lists, ...["vocab.txt", "words.txt"].map((name) => path.replace(/[^/\\]*$/, name))];
+  });
+}

@@ -1,0 +1,63 @@
+import { RelvecError } from "../platform/errors.js";
+import { builtin } from "../platform/runtime.js";
+import { nameOf, type Source } from "../platform/source.js";
+import { localPath } from "./paths.js";
+
+/** A source as a model remembers it. `path` is a file or a folder; `given` cannot be found again. */
+export interface Reference {
+  kind: "builtin" | "hub" | "path" | "given";
+  name: string;
+}
+
+/** How terms became vectors, as plain JSON for a model to keep. Paths are relative to the working folder. */
+export interface Recipe {
+  vectors: Reference[];
+  contextVectors?: Reference;
+  vectorWords?: Reference;
+  dimensions: number;
+  /** The papers' look-up. */
+  strict: boolean;
+  language: string;
+  ignoreCount?: boolean;
+  /** All of `--terms`, so that a model needs no second file. It can be large: keep it out of summaries. */
+  terms?: [term: string, text: string][];
+}
+
+function relative(from: string, to: string): string {
+  const paths = builtin?.("node:path");
+  return paths ? paths.relative(from, to).replaceAll(paths.sep, "/") || "." : to;
+}
+
+export function referenceTo(source: unknown): Reference {
+  if (source === "builtin") return { kind: "builtin", name: source };
+  if (typeof source === "string" && source.startsWith("hf:")) return { kind: "hub", name: source };
+  const path = localPath(source);
+  if (path) return { kind: "path", name: relative(".", path) };
+  const named = typeof source === "string" || source instanceof URL;
+  return { kind: "given", name: named ? nameOf(source as Source) : "vectors that a program supplied" };
+}
+
+/** A URL is not followed: it may have needed a token, and a model file is no reason to call a server. */
+export function sourceOf({ kind, name }: Reference): string {
+  if (kind === "builtin") return kind;
+  if (kind === "hub" && name.startsWith("hf:")) return name;
+  const path = localPath(name) ?? `./${name}`;
+  if (kind === "path" && builtin?.("node:fs").existsSync(path)) return path;
+  const problem = kind === "path" && builtin ? ", which is no longer there" : "";
+  throw new RelvecError(`The model was made with ${name}${problem}. Give it those vectors with --vectors.`);
+}
+
+/** The recipe with paths that were relative to the folder `from` made relative to the folder `to`. */
+export function rebaseRecipe(recipe: Recipe, from: string, to: string): Recipe {
+  const move = (reference: Reference): Reference => {
+    if (reference.kind !== "path" || !builtin) return reference;
+    return { ...reference, name: relative(to, builtin("node:path").resolve(from, reference.name)) };
+  };
+  const { vectors, contextVectors, vectorWords } = recipe;
+  return {
+    ...recipe,
+    vectors: vectors.map(move),
+    contextVectors: contextVectors && move(contextVectors),
+    vectorWords: vectorWords && move(vectorWords),
+  };
+}

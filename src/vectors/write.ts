@@ -1,0 +1,36 @@
+import { bytesOf } from "../engine/block.js";
+import { concatBytes } from "../platform/source.js";
+import { KEYED_BY_TERM } from "./formats/detect.js";
+import { termKey } from "./spelling.js";
+import type { Vectors } from "./vectors.js";
+
+const CHUNK_VALUES = 1 << 16;
+
+/** A short decimal that reads back as the same f32. */
+function decimal(value: number): string {
+  const short = Number(value.toPrecision(7));
+  return String(Math.fround(short) === value ? short : Number(value.toPrecision(9)));
+}
+
+/**
+ * The content of a word2vec file, which gensim opens: text if the path ends in .txt, .vec or .tsv, else binary.
+ * With `context` it holds the context vectors, which belong at `contextPath(path)`.
+ */
+export function* formatVectors(vectors: Vectors, path: string, { context = false } = {}): Iterable<Uint8Array | string> {
+  const { words, dimensions, keyedByTerm } = vectors;
+  const matrix = context ? vectors.context : vectors.input;
+  if (!matrix) throw new TypeError(`${vectors.name} has no context vectors.`);
+  const asText = path === "-" || /\.(?:txt|vec|tsv)$/i.test(path);
+  const encoder = new TextEncoder();
+  // A space would end the word. Terms get a no-break space, which keeps "ice cream" apart from "ice_cream".
+  const keyOf = (row: number): string => termKey(words[row]).replaceAll(" ", keyedByTerm ? "\u00a0" : "_");
+  const valuesOf = (row: number): Float32Array => matrix.subarray(row * dimensions, (row + 1) * dimensions);
+  yield `${words.length} ${dimensions}${keyedByTerm ? KEYED_BY_TERM : ""}\n`;
+  const step = Math.ceil(CHUNK_VALUES / dimensions);
+  const lineEnd = Uint8Array.of(0x0a);
+  for (let first = 0; first < words.length; first += step) {
+    const rows = Array.from({ length: Math.min(step, words.length - first) }, (_, i) => first + i);
+    if (asText) yield rows.map((row) => `${keyOf(row)} ${Array.from(valuesOf(row), decimal).join(" ")}\n`).join("");
+    else yield concatBytes(rows.flatMap((row) => [encoder.encode(`${keyOf(row)} `), bytesOf(valuesOf(row)), lineEnd]));
+  }
+}
