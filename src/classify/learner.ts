@@ -46,6 +46,8 @@ export interface Scored {
   probabilities: Float32Array;
   /** [pairs], where the model has it. */
   plausibility?: Float32Array;
+  /** [pairs]: the part of `plausibility` in which the terms are related this way round. */
+  asTyped?: Float32Array;
 }
 
 /** A fitted model, ready to apply. It keeps terms in numbered slots, so that the work on a term is done once. */
