@@ -5,6 +5,7 @@ const POWERS_OF_TEN = memory.data<f64>([
   1e21, 1e22,
 ]);
 
+
 @inline
 function isBlank(byte: u32): bool {
   return byte == 0x20 || byte == 0x09 || byte == 0x0d || byte == 0x0a;
@@ -46,7 +47,7 @@ export function scanLine(fields: usize, text: usize, lineEnd: i32): usize {
 function shifted(x: f64, exponent: i32): f64 {
   for (; exponent < -22; exponent += 22) x /= 1e22;
   for (; exponent > 22; exponent -= 22) x *= 1e22;
-  const power = load<f64>(POWERS_OF_TEN + (<usize>abs(exponent) << 3));
+  const power = load<f64>(POWERS_OF_TEN + ((<usize>abs(exponent)) << 3));
   return exponent < 0 ? x / power : x * power;
 }
 
@@ -60,7 +61,7 @@ export function parseValues(values: usize, text: usize, n: i32): usize {
     while (isBlank(load<u8>(text))) text++;
     const field = text;
     const negative = <u32>(load<u8>(text) == 0x2d);
-    text += negative | <u32>(load<u8>(text) == 0x2b);
+    text += negative | (<u32>(load<u8>(text) == 0x2b));
     let first = text;
     let mantissa: i64 = 0;
     let exponent = 0;
@@ -82,7 +83,8 @@ export function parseValues(values: usize, text: usize, n: i32): usize {
       const sign = load<u8>(++text);
       if (sign == 0x2d || sign == 0x2b) text++;
       let written = 0;
-      for (first = text; (digit = <u32>load<u8>(text) - 0x30) < 10; text++) written = min(written * 10 + <i32>digit, 999);
+      for (first = text; (digit = <u32>load<u8>(text) - 0x30) < 10; text++)
+        written = min(written * 10 + <i32>digit, 999);
       if (text == first) return field;
       exponent += sign == 0x2d ? -written : written;
     }

@@ -31,13 +31,17 @@ export function addVectorOptions(command: Command): Command {
 
 export async function vectorOptions(flags: VectorFlags): Promise<VectorOptions> {
   const { vectors, contextVectors, vectorWords, ignoreCount, language, paper } = flags;
-  const terms = flags.terms === undefined ? undefined : await (await import("../pairs/read.js")).readMapping(flags.terms);
+  const terms =
+    flags.terms === undefined ? undefined : await (await import("../pairs/read.js")).readMapping(flags.terms);
   return { vectors, contextVectors, terms, vectorWords, ignoreCount, language, paper };
 }
 
 /** The files that the options will read, which no output may replace. */
 export function vectorInputs({ vectors = [], contextVectors, terms, vectorWords }: VectorFlags): string[] {
-  const companions = vectors.flatMap((path) => [contextBeside(path), /\.npy/.test(path) ? wordsBeside(path) : undefined]);
+  const companions = vectors.flatMap((path) => [
+    contextBeside(path),
+    /\.npy/.test(path) ? wordsBeside(path) : undefined,
+  ]);
   return [...vectors, ...companions, contextVectors, terms, vectorWords].filter((path) => path !== undefined);
 }
 

@@ -49,7 +49,8 @@ function collapsedTerms(texts: string[], outcomes: Outcome[]): number[] {
     const keys = outcome.keys.join(" ");
     if (!groups.get(keys)?.push(i)) groups.set(keys, [i]);
   });
-  const unlike = (group: number[]): number => new Set(group.map((i) => hashText(lemmaOf(texts[i]).replaceAll("/", "")))).size;
+  const unlike = (group: number[]): number =>
+    new Set(group.map((i) => hashText(lemmaOf(texts[i]).replaceAll("/", "")))).size;
   return [...groups.values()].filter((group) => group.length >= CROWD && unlike(group) >= CROWD).flat();
 }
 
@@ -64,7 +65,8 @@ export function measureCoverage(
   const steps = Object.fromEntries([...STEPS, "model"].map((step) => [step, 0])) as Coverage["steps"];
   for (const outcome of outcomes) if (outcome) steps[outcome.step]++;
   const missing = sample(terms.filter((_, i) => !outcomes[i]));
-  const takenForWord = (i: number): boolean => outcomes[i] !== undefined && /\d$/.test(texts[i]) && isCode(localName(texts[i]));
+  const takenForWord = (i: number): boolean =>
+    outcomes[i] !== undefined && /\d$/.test(texts[i]) && isCode(localName(texts[i]));
   return {
     vectors,
     terms: terms.length,

@@ -27,7 +27,12 @@ export interface EmbedResult {
 }
 
 /** The first words of the first static source, and options under which that source is not read again. */
-async function readFirst(terms: string[], first: number, options: EmbedderOptions, run: Run): Promise<[string[], EmbedderOptions]> {
+async function readFirst(
+  terms: string[],
+  first: number,
+  options: EmbedderOptions,
+  run: Run,
+): Promise<[string[], EmbedderOptions]> {
   const sources = [options.vectors ?? "builtin"].flat();
   const index = sources.findIndex((source) => typeof source !== "function" && !isModel(source));
   if (index < 0) throw new RelvecError("--first needs word vectors: a model has no list of words.");
@@ -52,7 +57,8 @@ export async function embed(pairs: readonly Pair[], given: EmbedOptions = {}): P
 
   const rows = new Map<string, [Embedded, number]>();
   const add = (words: string[], from: Embedded): void => {
-    for (const [i, word] of words.map(termKey).entries()) if (from.found[i] && !rows.has(word)) rows.set(word, [from, i]);
+    for (const [i, word] of words.map(termKey).entries())
+      if (from.found[i] && !rows.has(word)) rows.set(word, [from, i]);
   };
   add(terms, table);
   if (first) add(firstWords, await embedTerms(firstWords, options, run));

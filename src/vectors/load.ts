@@ -39,7 +39,8 @@ function withContext(vectors: Vectors, other: Vectors, run: Run): Vectors {
   const { words, input, dimensions, name, subwords, keyedByTerm } = vectors;
   const aligned = other.size === words.length && words.every((word, row) => word === other.words[row]);
   const lacking = aligned ? 0 : words.filter((word) => other.indexOf(word) < 0).length;
-  if (lacking) run.warn(`${other.name} has no context vector for ${count(lacking, "word")} of ${name}; zeros stand in.`);
+  if (lacking)
+    run.warn(`${other.name} has no context vector for ${count(lacking, "word")} of ${name}; zeros stand in.`);
   const context = aligned ? other.input : gather(words, dimensions, (word) => other.get(word));
   return new Vectors({ words, input, context, dimensions, name, subwords, keyedByTerm });
 }
@@ -59,7 +60,10 @@ export async function loadWanted(
       return heldVectors(source) ?? readVectorFile(source as Source, { ...options, wanted, context }, run);
     }
     const lexicon = await loadBuiltin(run);
-    return select(lexicon, Array.from({ length: lexicon.size }, (_, row) => lexicon.word(row)));
+    return select(
+      lexicon,
+      Array.from({ length: lexicon.size }, (_, row) => lexicon.word(row)),
+    );
   };
   const { context = true } = options;
   const contextSource = context ? (options.contextVectors ?? contextBeside(source as Source)) : undefined;
@@ -91,5 +95,8 @@ export async function loadVectors(source: VectorSource = "builtin", options: Loa
       if (i % 512 === 511) await run.breathe();
     }
   }
-  return select(vectors, vectors.words.filter((word) => used.has(word)));
+  return select(
+    vectors,
+    vectors.words.filter((word) => used.has(word)),
+  );
 }

@@ -58,7 +58,12 @@ export function termMatcher(
 }
 
 /** `context` holds the context vectors as its input vectors. Without it, `vectors` may have its own. */
-export async function lookUp(request: Request, vectors: Lexicon, context: Lexicon | undefined, run: Run): Promise<Answer> {
+export async function lookUp(
+  request: Request,
+  vectors: Lexicon,
+  context: Lexicon | undefined,
+  run: Run,
+): Promise<Answer> {
   const { terms, texts } = request;
   const { dimensions } = vectors;
   const match = termMatcher(vectors, request);
@@ -87,16 +92,23 @@ export async function lookUp(request: Request, vectors: Lexicon, context: Lexico
       if (rows.length) put(answer.context, rows);
       else lacking.push(terms[i]);
     }
-    put(answer.input, found.keys.map((key) => vectors.get(key) as Float32Array));
+    put(
+      answer.input,
+      found.keys.map((key) => vectors.get(key) as Float32Array),
+    );
     answer.found[i] = 1;
     answer.outcomes[i] = found;
   }
   if (lacking.length) {
     const { name } = context ?? vectors;
     if (context && !answer.context?.some(Boolean)) {
-      throw new RelvecError(`${name} has none of the words found in ${vectors.name}. Give the context vectors that were trained with it.`);
+      throw new RelvecError(
+        `${name} has none of the words found in ${vectors.name}. Give the context vectors that were trained with it.`,
+      );
     }
-    run.warn(`${name} has no context vector for ${count(lacking.length, "term")}, such as ${quote(lacking[0])}; zeros stand in.`);
+    run.warn(
+      `${name} has no context vector for ${count(lacking.length, "term")}, such as ${quote(lacking[0])}; zeros stand in.`,
+    );
   }
   return answer;
 }

@@ -75,13 +75,19 @@ function checkFinite(name: string, terms: string[], { input, context, dimensions
     let at = 0;
     while (at < matrix.length && Number.isFinite(matrix[at])) at++;
     if (at === matrix.length) continue;
-    throw new RelvecError(`${name}: the vector of ${quote(terms[Math.floor(at / dimensions)])} has a non-finite value.`);
+    throw new RelvecError(
+      `${name}: the vector of ${quote(terms[Math.floor(at / dimensions)])} has a non-finite value.`,
+    );
   }
 }
 
 type SelectLexicon = (...args: Parameters<Select>) => Promise<Lexicon>;
 
-async function openStatic(source: Source | HeldVectors, options: PartOptions, run: Run): Promise<[string, SelectLexicon]> {
+async function openStatic(
+  source: Source | HeldVectors,
+  options: PartOptions,
+  run: Run,
+): Promise<[string, SelectLexicon]> {
   const held = source === "builtin" ? await loadBuiltin(run) : heldVectors(source);
   if (held) return [held.name, async () => held];
   const file = source as Source;
@@ -110,7 +116,12 @@ async function staticPart(source: Source | HeldVectors, options: PartOptions, ru
 
 /** The answer of a source that has a vector for every text. */
 export function modelAnswer(input: Float32Array, terms: number, dimensions: number): Answer {
-  return { dimensions, input, found: new Uint8Array(terms).fill(1), outcomes: new Array(terms).fill({ step: "model" }) };
+  return {
+    dimensions,
+    input,
+    found: new Uint8Array(terms).fill(1),
+    outcomes: new Array(terms).fill({ step: "model" }),
+  };
 }
 
 function functionPart(embed: EmbedFunction): Part {
@@ -118,7 +129,8 @@ function functionPart(embed: EmbedFunction): Part {
   let dimensions: number | undefined;
   const embedBatch = async (words: string[]): Promise<Vectors> => {
     const input = await embed([...words]);
-    if (input?.length === undefined) throw new RelvecError(`${name} must return an array of ${count(words.length, "vector")}.`);
+    if (input?.length === undefined)
+      throw new RelvecError(`${name} must return an array of ${count(words.length, "vector")}.`);
     const batch = new Vectors({ words, input, dimensions, name });
     dimensions = batch.dimensions;
     return batch;

@@ -46,7 +46,8 @@ export interface Embedder {
 }
 
 export function entriesOf(terms: VectorOptions["terms"] = {}): [string, string][] {
-  if (typeof terms !== "object") throw new RelvecError("terms must be a Map from terms to texts. Read a file with readMapping.");
+  if (typeof terms !== "object")
+    throw new RelvecError("terms must be a Map from terms to texts. Read a file with readMapping.");
   return terms instanceof Map ? [...terms] : Object.entries(terms);
 }
 
@@ -55,7 +56,9 @@ function join(answers: Answer[], strict: boolean): Answer {
   if (answers.length === 1) return answers[0];
   const outcomes = answers[0].outcomes.map((_, i) => {
     const each = answers.map(({ outcomes }) => outcomes[i]);
-    return strict && each.includes(undefined) ? undefined : (each.find((one) => one && !one.partial) ?? each.find(Boolean));
+    return strict && each.includes(undefined)
+      ? undefined
+      : (each.find((one) => one && !one.partial) ?? each.find(Boolean));
   });
   const dimensions = answers.reduce((sum, answer) => sum + answer.dimensions, 0);
   const joined = (key: "input" | "context"): Float32Array => {
@@ -114,7 +117,9 @@ async function open(
   const options = settle(given);
   const { vectors, contextVectors, vectorWords, ignoreCount, context = false } = options;
   if (vectors.length > 1 && contextVectors) {
-    throw new RelvecError("--context-vectors goes with one --vectors. For several, put x.context.bin beside each x.bin.");
+    throw new RelvecError(
+      "--context-vectors goes with one --vectors. For several, put x.context.bin beside each x.bin.",
+    );
   }
   const names = new Map(entriesOf(options.terms));
   const parts: Part[] = [];
@@ -160,7 +165,11 @@ async function open(
 }
 
 /** One row for each term, reading only what they need. It starts the stage "vectors". Follow it with `checkCoverage`. */
-export async function embedTerms(terms: string[], options: EmbedderOptions, run: Run): Promise<Embedded & { recipe: Recipe }> {
+export async function embedTerms(
+  terms: string[],
+  options: EmbedderOptions,
+  run: Run,
+): Promise<Embedded & { recipe: Recipe }> {
   run.stage("vectors");
   const { embed, close, recipeFor } = await open(options, false, run);
   const embedded = await embed(terms, run).finally(close);

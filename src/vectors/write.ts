@@ -16,7 +16,11 @@ function decimal(value: number): string {
  * The content of a word2vec file, which gensim opens: text if the path ends in .txt, .vec or .tsv, else binary.
  * With `context` it holds the context vectors, which belong at `contextPath(path)`.
  */
-export function* formatVectors(vectors: Vectors, path: string, { context = false } = {}): Iterable<Uint8Array | string> {
+export function* formatVectors(
+  vectors: Vectors,
+  path: string,
+  { context = false } = {},
+): Iterable<Uint8Array | string> {
   const { words, dimensions, keyedByTerm } = vectors;
   const matrix = context ? vectors.context : vectors.input;
   if (!matrix) throw new TypeError(`${vectors.name} has no context vectors.`);

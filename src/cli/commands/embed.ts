@@ -47,11 +47,18 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   const session = await Session.start(flags, { inputs });
   const pairs = await readAll(session, paths, flags);
   const context = flags.context && output !== "-";
-  const { vectors, ...result } = await embed(pairs, { ...session.options, ...(await vectorOptions(flags)), first, context });
+  const { vectors, ...result } = await embed(pairs, {
+    ...session.options,
+    ...(await vectorOptions(flags)),
+    first,
+    context,
+  });
 
   const beside = contextPath(output);
   if (!vectors.context && existsSync(beside)) {
-    throw new RelvecError(`${beside} would pass for the context vectors of ${output}. Remove it, or choose another name.`);
+    throw new RelvecError(
+      `${beside} would pass for the context vectors of ${output}. Remove it, or choose another name.`,
+    );
   }
   await session.write(output, formatVectors(vectors, output));
   if (vectors.context) {
@@ -63,6 +70,8 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   await session.finish({ ...result, words: vectors.size, dimensions: vectors.dimensions, files }, (summary) => {
     describeCoverage(summary, result.coverage);
     summary.line(`${count(result.pairs.used)} of ${count(result.pairs.read, "pair")} have a vector for both terms.`);
-    summary.line(`Wrote ${count(vectors.size, "vector")} of ${vectors.dimensions} dimensions to ${files.join(" and ")}.`);
+    summary.line(
+      `Wrote ${count(vectors.size, "vector")} of ${vectors.dimensions} dimensions to ${files.join(" and ")}.`,
+    );
   });
 }

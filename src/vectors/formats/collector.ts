@@ -58,7 +58,9 @@ export class WordList {
   toVectors(init: Omit<VectorsInit, "words" | "name">, run: Run): Vectors {
     const { name, words, repeats } = this;
     if (repeats) {
-      run.warn(`${name} repeats ${count(repeats, "word")}, such as ${quote(this.firstRepeat)}; the first vector counts.`);
+      run.warn(
+        `${name} repeats ${count(repeats, "word")}, such as ${quote(this.firstRepeat)}; the first vector counts.`,
+      );
     }
     return new Vectors({ ...init, words, name }, this.rows);
   }

@@ -18,9 +18,15 @@ const CONTROL = /[\0-\x08\x0e-\x1f]/;
 
 /** Patterns on a file's first bytes, as Latin-1, and what to say of such a file. */
 const IMPOSTORS: [RegExp, string][] = [
-  [/^\s*<(?:!doctype html|html|head|body|script|!--|\?xml)/i, "an HTML page, not vectors; the download probably failed"],
+  [
+    /^\s*<(?:!doctype html|html|head|body|script|!--|\?xml)/i,
+    "an HTML page, not vectors; the download probably failed",
+  ],
   [/^version https:\/\/git-lfs|^\/annex\/objects\//, "a Git LFS or annex pointer, not vectors. Fetch the file itself"],
-  [/^\x80[\x02-\x05]|^ccopy_?reg|^\(dp\d/, "a Python pickle, as gensim's save() writes; export the vectors with save_word2vec_format"],
+  [
+    /^\x80[\x02-\x05]|^ccopy_?reg|^\(dp\d/,
+    "a Python pickle, as gensim's save() writes; export the vectors with save_word2vec_format",
+  ],
   [/^PK(?:\x03\x04|\x05\x06)/, "a zip archive (as are .npz, .pt and .xlsx files). Unpack it, and name the vector file"],
   [/^.{257}ustar/s, "a tar archive. Unpack it, and name the vector file"],
   [/^BZh\d1AY|^\xfd7zXZ|^\x28\xb5\x2f\xfd|^7z\xbc\xaf|^Rar!\x1a/, "compressed, but not with gzip. Unpack it first"],
@@ -37,7 +43,14 @@ const IMPOSTORS: [RegExp, string][] = [
 /** How many values end a line, after at least one field for the word. */
 function valuesIn(line: string): number {
   const fields = line.match(/[^ \t\r\n]+/g) ?? [""];
-  return fields.length - 1 - Math.max(0, fields.findLastIndex((field) => !VALUE.test(field)));
+  return (
+    fields.length -
+    1 -
+    Math.max(
+      0,
+      fields.findLastIndex((field) => !VALUE.test(field)),
+    )
+  );
 }
 
 /** Nothing flags a file as binary, so the first row is tried as text. A faulty text row is still text. */
@@ -54,9 +67,11 @@ function dimensionsOf(window: Window, lines: string[]): number {
   const votes = (width: number): number => (width ? widths.filter((other) => other === width).length : 0);
   const dimensions = widths.reduce((best, width) => (votes(width) > votes(best) ? width : best), 0);
   const refuse = (what: string): Error => window.error(`this is ${what}.`);
-  if (/(?:[,;] ?"?-?\d[\d.e+-]*"?){2}\s*$/i.test(lines[lines.length - 1].slice(-100))) throw refuse(`a CSV table. ${AS_TEXT}`);
+  if (/(?:[,;] ?"?-?\d[\d.e+-]*"?){2}\s*$/i.test(lines[lines.length - 1].slice(-100)))
+    throw refuse(`a CSV table. ${AS_TEXT}`);
   if (2 * widths.filter(Boolean).length < lines.length) {
-    if (!lines.some((line) => CONTROL.test(line))) throw refuse("not a vector file, in which each line is a word and its values");
+    if (!lines.some((line) => CONTROL.test(line)))
+      throw refuse("not a vector file, in which each line is a word and its values");
     throw refuse("binary, but not word2vec, fastText or .npy. If it is GloVe's .bin, which has no words, use the .txt");
   }
   if (lines.every((line) => /^\s*-?\d+\.\d+(?:e[-+]\d+)?\s/i.test(line))) {
@@ -101,7 +116,9 @@ export async function detect(window: Window): Promise<Format> {
   if (sample.length && !isText(rest, sample[0], dimensions)) return { ...common, kind: "binary", declared, dimensions };
   if (sample.length > 1 && sample.every((line) => valuesIn(line) > dimensions)) {
     const found = count(valuesIn(sample[0]), "value");
-    throw window.error(`the header declares ${count(dimensions, "dimension")}, but the rows have ${found}. Mend the header.`);
+    throw window.error(
+      `the header declares ${count(dimensions, "dimension")}, but the rows have ${found}. Mend the header.`,
+    );
   }
   return { ...common, kind: "text", declared, dimensions, line: header[1].split(lineEnd).length };
 }

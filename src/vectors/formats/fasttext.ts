@@ -50,7 +50,12 @@ async function readHeader(window: Window): Promise<Header> {
 }
 
 /** Adds the wanted words to the list, and returns their rows. */
-async function readDictionary(window: Window, header: Header, wanted: Wanted | undefined, list: WordList): Promise<number[]> {
+async function readDictionary(
+  window: Window,
+  header: Header,
+  wanted: Wanted | undefined,
+  list: WordList,
+): Promise<number[]> {
   const { bytes } = window;
   const rows: number[] = [];
   for (let row = 0; row < header.entries; ) {

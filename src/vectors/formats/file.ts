@@ -44,7 +44,9 @@ export function readFormat(source: Source, window: Window, format: Format, optio
   return readNpy(window, wanted, (read) => {
     const words = vectorWords ?? wordsBeside(source);
     if (words) return withWindow(words, window.run, read);
-    throw window.error("a .npy file has no words. List them, one to a line, in a .vocab file beside it or with --vector-words.");
+    throw window.error(
+      "a .npy file has no words. List them, one to a line, in a .vocab file beside it or with --vector-words.",
+    );
   });
 }
 

@@ -15,7 +15,8 @@ function readHalf(view: DataView, at: number, littleEndian: boolean): number {
   const half = view.getUint16(at, littleEndian);
   const exponent = (half >> 10) & 31;
   const fraction = half & 1023;
-  const size = exponent === 31 ? Number.NaN : (exponent ? (1024 + fraction) * (1 << (exponent - 1)) : fraction) / (1 << 24);
+  const size =
+    exponent === 31 ? Number.NaN : (exponent ? (1024 + fraction) * (1 << (exponent - 1)) : fraction) / (1 << 24);
   return half >> 15 ? -size : size;
 }
 
@@ -121,9 +122,12 @@ export async function readNpy(
   };
   const readRows = (): Promise<void> => {
     const length = dimensions * bytesPerValue;
-    return window.visit({ count: rows.length, start: (i) => offset + rows[i] * length, length: () => length }, (word) => {
-      for (let column = 0; column < dimensions; column++) copy(word, column, column);
-    });
+    return window.visit(
+      { count: rows.length, start: (i) => offset + rows[i] * length, length: () => length },
+      (word) => {
+        for (let column = 0; column < dimensions; column++) copy(word, column, column);
+      },
+    );
   };
   await window.sized(offset + height * dimensions * bytesPerValue, byColumn ? readColumns : readRows);
   return list.toVectors({ input, dimensions }, window.run);

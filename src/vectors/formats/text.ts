@@ -45,7 +45,8 @@ export class TextRows extends Rows {
     while (!isBlank(bytes[end])) end++;
     const field = decode(bytes, bad, end);
     if (!VALUE.test(field)) throw this.error(`${quote(field)} is not a number. Mend or remove the line.`);
-    if (field.includes(",")) throw this.error(`${quote(field)} has a decimal comma. Save the file with decimal points.`);
+    if (field.includes(","))
+      throw this.error(`${quote(field)} has a decimal comma. Save the file with decimal points.`);
     throw this.error(`non-finite value ${quote(field)}. ${NON_FINITE}`);
   }
 

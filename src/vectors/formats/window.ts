@@ -168,7 +168,8 @@ export class Window {
     for (let next = 0; next < count || reads.length; ) {
       while (next < count && reads.length < READS_AT_ONCE) {
         const first = next++;
-        while (next < count && start(next) - endOf(next - 1) < GAP && endOf(next) - start(first) < MAX_ROW_BYTES) next++;
+        while (next < count && start(next) - endOf(next - 1) < GAP && endOf(next) - start(first) < MAX_ROW_BYTES)
+          next++;
         const read = Promise.all([first, next, readAt(start(first), endOf(next - 1) - start(first))]);
         read.catch(() => {});
         reads.push(read);
