@@ -46,7 +46,9 @@ async function compileKernels(name) {
   const wasm = Buffer.from(files["module.wasm"]);
   const memoryImport = "\x06memory\x02";
   const type = `${name[0].toUpperCase()}${name.slice(1)}Kernels`;
-  const signatures = [...files["module.d.ts"].matchAll(/export function (.+)/g)].map(([, line]) => `  ${line}\n`);
+  // An unmanaged class is passed as its address.
+  const declarations = files["module.d.ts"].replace(/__Record\d+<\w+>/g, "number");
+  const signatures = [...declarations.matchAll(/export function (.+)/g)].map(([, line]) => `  ${line}\n`);
   writeFileSync(
     target,
     `${stamp}

@@ -1,0 +1,3 @@
+export { pack } from "../matrix";
+export { prepareSlots, scorePairs } from "../network/score";
+export { enter, heapBase } from "../task";

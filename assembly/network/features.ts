@@ -1,0 +1,194 @@
+// A pair's sparse features: which vectors it has, their cosine, and what the graph says of its terms.
+import { at, dot } from "../vector";
+import { Network } from "./layers";
+import { append, closeList } from "./sparse";
+
+/**
+ * Each edge is listed at both of its terms, in order of key. Its key is 2 · the other term, and its role 2 · its
+ * relation, both plus 1 at the tail. src/classify/network/graph.ts writes this record.
+ */
+@unmanaged
+export class Graph {
+  /** [terms + 1], into `keys` and `roles`. */
+  edgeStarts: usize;
+  keys: usize;
+  roles: usize;
+  /** [terms + 1], into `tallies`: pairs of a role and how often the term has it, in order of role. */
+  tallyStarts: usize;
+  tallies: usize;
+
+
+  @inline start(term: i32): i32 {
+    return load<i32>(at<i32>(this.edgeStarts, term));
+  }
+
+
+  @inline key(edge: i32): i32 {
+    return load<i32>(at<i32>(this.keys, edge));
+  }
+
+
+  @inline role(edge: i32): i32 {
+    return load<i32>(at<i32>(this.roles, edge));
+  }
+
+  /** The term's first edge whose key is at least `key`. */
+  seek(term: i32, key: i32): i32 {
+    let low = this.start(term);
+    for (let high = this.start(term + 1); low < high;) {
+      const middle = (low + high) >>> 1;
+      if (this.key(middle) < key) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+}
+
+/** One of a pair's terms, as the network is to see it. */
+@unmanaged
+export class Side {
+  /** Its row among the vectors, or −1. */
+  vector: i32;
+  /** Its term in the graph, or −1. */
+  node: i32;
+  /** The key of the edges to leave out, or −1. */
+  without: i32;
+}
+
+const BIAS = 0;
+const NO_VECTOR = 1;
+const NO_CONTEXT = 3;
+const COSINE = 5;
+const SAME_VECTOR = 6;
+const PATH_COUNT = 7;
+const LONG_PATH_COUNT = 8;
+/** After these come groups of one feature for each role. */
+const FIXED = 9;
+const HAS_ROLE = 0;
+const ROLE_COUNT = 2;
+const REVERSE_EDGE = 4;
+const PATH_ROLE = 5;
+const LONG_PATH_ROLE = 7;
+
+/** The bounds that keep a pair of hubs as cheap as any other. */
+const MOST_NEIGHBOURS = 32;
+const MOST_PATHS = 6;
+const MOST_LONG_PATH_NEIGHBOURS = 8;
+
+/** A pair has few sparse features beside its hundreds of dense ones, so each is made to weigh more. */
+const STRENGTH: f32 = 2;
+
+
+@inline
+function feature(network: Network, group: i32, role: i32): i32 {
+  return FIXED + 2 * network.relations * group + role;
+}
+
+/** Appends the roles that a term has, and the logarithm of how often. `which` is 0 for the head, 1 for the tail. */
+function appendRoles(end: usize, network: Network, graph: Graph, side: Side, which: i32): usize {
+  if (side.node < 0) return end;
+  let own = graph.seek(side.node, side.without);
+  const ownEnd = graph.seek(side.node, side.without + 1);
+  const last = load<i32>(at<i32>(graph.tallyStarts, side.node + 1));
+  for (let i = load<i32>(at<i32>(graph.tallyStarts, side.node)); i < last; i++) {
+    const role = load<i32>(at<u64>(graph.tallies, i));
+    let count = load<i32>(at<u64>(graph.tallies, i), 4);
+    for (; own < ownEnd && graph.role(own) == role; own++) count--;
+    if (count > 0) end = append(end, feature(network, HAS_ROLE + which, role), STRENGTH);
+    if (count > 1) end = append(end, feature(network, ROLE_COUNT + which, role), Mathf.log(<f32>count));
+  }
+  return end;
+}
+
+/** Whether an edge of `side` is in sight and leads to a third term. */
+@inline
+function leadsOn(key: i32, side: Side, other: Side): bool {
+  return key != side.without && key >> 1 != side.node && key >> 1 != other.node;
+}
+
+/** Appends the roles at both ends of the paths through one other term, walking from the term with fewer edges. */
+function appendPaths(end: usize, network: Network, graph: Graph, head: Side, tail: Side): usize {
+  const fromTail =
+    graph.start(tail.node + 1) - graph.start(tail.node) < graph.start(head.node + 1) - graph.start(head.node);
+  const near = fromTail ? tail : head;
+  const far = fromTail ? head : tail;
+  const last = min(graph.start(near.node + 1), graph.start(near.node) + MOST_NEIGHBOURS);
+  let paths: i32 = 0;
+  for (let edge = graph.start(near.node); edge < last; edge++) {
+    const key = graph.key(edge);
+    if (!leadsOn(key, near, far)) continue;
+    let other = graph.seek(far.node, key & ~1);
+    const farEnd = graph.start(far.node + 1);
+    while (other < farEnd && graph.key(other) == far.without) other++;
+    if (other == farEnd || graph.key(other) >> 1 != key >> 1 || ++paths > MOST_PATHS) continue;
+    end = append(end, feature(network, PATH_ROLE + <i32>fromTail, graph.role(edge)), 1);
+    end = append(end, feature(network, PATH_ROLE + <i32>!fromTail, graph.role(other)), 1);
+  }
+  return append(end, PATH_COUNT, STRENGTH * Mathf.log(<f32>(paths + 1)));
+}
+
+/** Likewise for the paths through two other terms. */
+function appendLongPaths(end: usize, network: Network, graph: Graph, head: Side, tail: Side): usize {
+  const headEnd = min(graph.start(head.node + 1), graph.start(head.node) + MOST_LONG_PATH_NEIGHBOURS);
+  const tailEnd = min(graph.start(tail.node + 1), graph.start(tail.node) + MOST_LONG_PATH_NEIGHBOURS);
+  let paths: i32 = 0;
+  for (let first = graph.start(head.node); first < headEnd; first++) {
+    if (!leadsOn(graph.key(first), head, tail)) continue;
+    const via = graph.key(first) >> 1;
+    for (let last = graph.start(tail.node); last < tailEnd; last++) {
+      const key = graph.key(last);
+      if (!leadsOn(key, tail, head)) continue;
+      const middle = graph.seek(via, key & ~1);
+      if (middle == graph.start(via + 1) || graph.key(middle) >> 1 != key >> 1 || ++paths > MOST_PATHS) continue;
+      end = append(end, feature(network, LONG_PATH_ROLE, graph.role(first)), 1);
+      end = append(end, feature(network, LONG_PATH_ROLE + 1, graph.role(middle)), 1);
+      end = append(end, feature(network, LONG_PATH_ROLE + 2, graph.role(last)), 1);
+    }
+  }
+  return append(end, LONG_PATH_COUNT, STRENGTH * Mathf.log(<f32>(paths + 1)));
+}
+
+/**
+ * Writes a pair's list of features, given its two vectors. `graph` may be null.
+ * Returns whether the graph has anything to say of either term.
+ */
+export function listFeatures(
+  list: usize,
+  network: Network,
+  graph: Graph,
+  head: Side,
+  tail: Side,
+  headVector: usize,
+  tailVector: usize,
+): bool {
+  let end = append(list + 8, BIAS, 1);
+  if (network.withFlags) {
+    if (head.vector < 0) end = append(end, NO_VECTOR, STRENGTH);
+    if (tail.vector < 0) end = append(end, NO_VECTOR + 1, STRENGTH);
+  }
+  if (network.withCosine) {
+    const cosine = dot(headVector, tailVector, network.dimensions);
+    end = append(end, COSINE, 4 * STRENGTH * cosine);
+    if (cosine > 0.999) end = append(end, SAME_VECTOR, STRENGTH);
+  }
+  let inContext = false;
+  if (changetype<usize>(graph)) {
+    for (let which = 0; which < 2; which++) {
+      const start = end;
+      end = appendRoles(end, network, graph, which ? tail : head, which);
+      if (end == start) end = append(end, NO_CONTEXT + which, STRENGTH);
+      else inContext = true;
+    }
+    if (head.node >= 0 && tail.node >= 0) {
+      const key = 2 * tail.node + 1;
+      const last = key == head.without ? 0 : graph.seek(head.node, key + 1);
+      for (let edge = graph.seek(head.node, key); edge < last; edge++) {
+        end = append(end, feature(network, REVERSE_EDGE, graph.role(edge)), 2 * STRENGTH);
+      }
+      end = appendPaths(end, network, graph, head, tail);
+      end = appendLongPaths(end, network, graph, head, tail);
+    }
+  }
+  closeList(list, end);
+  return inContext;
+}

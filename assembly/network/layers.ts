@@ -1,0 +1,148 @@
+// The forward pass that training and scoring share. src/classify/network/layers.ts writes these records.
+import { randomBits } from "../random";
+import { at, axpy, exp4, normalise, row, scale, sumLanes } from "../vector";
+import { combine, listBytes, listNonZero } from "./sparse";
+
+/** The rows that one task takes through the network. */
+export const CHUNK: i32 = 16;
+
+/** After the relations, the output layer says whether a pair is related as typed, reversed or unrelated. */
+export const LINKS: i32 = 3;
+
+/** Layers lie one after the other. The first stands for the sparse features, and has only lists. */
+@unmanaged
+export class Layer {
+  units: i32;
+  /** The length of a row: the units, one more that is always 1 and carries the next layer's bias, and padding. */
+  width: i32;
+  /** [units of the layer below, with its bias unit × width]. */
+  weights: usize;
+  /** [rows × width]. */
+  outputs: usize;
+  /** [rows × width]: the loss's gradient with respect to each unit's sum. Only in training. */
+  deltas: usize;
+  /** For each row, a list of the outputs that are not zero. */
+  lists: usize;
+  capacity: i32;
+
+
+  @inline get above(): Layer {
+    return changetype<Layer>(changetype<usize>(this) + offsetof<Layer>());
+  }
+
+
+  @inline get below(): Layer {
+    return changetype<Layer>(changetype<usize>(this) - offsetof<Layer>());
+  }
+
+
+  @inline output(index: i32): usize {
+    return row(this.outputs, index, this.width);
+  }
+
+
+  @inline delta(index: i32): usize {
+    return row(this.deltas, index, this.width);
+  }
+
+
+  @inline list(index: i32): usize {
+    return this.lists + <usize>index * listBytes(this.capacity);
+  }
+}
+
+
+@unmanaged
+export class Network {
+  input: Layer;
+  output: Layer;
+  sigmoid: i32;
+  relations: i32;
+  dimensions: i32;
+  /** Which sparse features there are, besides the bias. */
+  withFlags: i32;
+  withCosine: i32;
+}
+
+/** The weighted sums of `rows` rows from `first` on, from the lists of the layer below. */
+export function sumInputs(layer: Layer, first: i32, rows: i32): void {
+  combine(layer.output(first), layer.below.list(first), layer.below.capacity, rows, layer.weights, layer.width);
+}
+
+/** Zeroes each of x[n] with probability `rate`, and scales the rest to keep the mean. n is a multiple of 4. */
+export function dropOut(x: usize, n: i32, rate: f32, stream: u32): void {
+  if (rate == 0) return;
+  let state = i32x4(randomBits(stream, 0), randomBits(stream, 1), randomBits(stream, 2), randomBits(stream, 3));
+  const threshold = i32x4.splat(<i32>((<f64>rate - 0.5) * 4294967295.0));
+  const gain = f32x4.splat(1 / (1 - rate));
+  for (; n > 0; n -= 4, x += 16) {
+    // Marsaglia's xorshift, in each lane.
+    state = v128.xor(state, i32x4.shl(state, 13));
+    state = v128.xor(state, i32x4.shr_u(state, 17));
+    state = v128.xor(state, i32x4.shl(state, 5));
+    v128.store(x, v128.and(f32x4.mul(v128.load(x), gain), i32x4.gt_s(state, threshold)));
+  }
+}
+
+function activate(x: usize, n: i32, sigmoid: bool): void {
+  const one = f32x4.splat(1);
+  for (; n > 0; n -= 4, x += 16) {
+    const sum = v128.load(x);
+    if (sigmoid) v128.store(x, f32x4.div(one, f32x4.add(one, exp4(f32x4.pmin(f32x4.neg(sum), f32x4.splat(20))))));
+    else v128.store(x, f32x4.pmax(sum, f32x4.splat(0)));
+  }
+}
+
+/** Takes rows from the sums of the first hidden layer to the logits. */
+export function forward(network: Network, first: i32, rows: i32, dropout: f32, stream: u32): void {
+  for (let layer = network.input.above; layer != network.output; layer = layer.above) {
+    stream = randomBits(stream, 0);
+    for (let i = first; i < first + rows; i++) {
+      const output = layer.output(i);
+      activate(output, layer.width, network.sigmoid != 0);
+      dropOut(output, layer.width, dropout, stream + i);
+      store<f32>(at<f32>(output, layer.units), 1);
+      listNonZero(layer.list(i), output, 1, layer.units + 1);
+    }
+    sumInputs(layer.above, first, rows);
+  }
+}
+
+/** out[n] = softmax(sharpness · logits[n]). Returns the logarithm of its denominator. */
+export function softmax(out: usize, logits: usize, n: i32, sharpness: f32): f32 {
+  let top = load<f32>(logits);
+  for (let i = 1; i < n; i++) if (load<f32>(at<f32>(logits, i)) > top) top = load<f32>(at<f32>(logits, i));
+  let sums = f32x4.splat(0);
+  for (let i = 0; i < n; i += 4) {
+    const exponents = f32x4.mul(f32x4.sub(v128.load(at<f32>(logits, i)), f32x4.splat(top)), f32x4.splat(sharpness));
+    // The floor keeps subnormal numbers, which are slow, out of the gradients.
+    let powers = exp4(f32x4.pmax(exponents, f32x4.splat(-30)));
+    powers = v128.and(powers, i32x4.lt_s(i32x4(0, 1, 2, 3), i32x4.splat(n - i)));
+    sums = f32x4.add(sums, powers);
+    if (i + 4 <= n) v128.store(at<f32>(out, i), powers);
+    else {
+      for (let j = i; j < n; j++, powers = v128.shuffle<f32>(powers, powers, 1, 2, 3, 3)) {
+        store<f32>(at<f32>(out, j), f32x4.extract_lane(powers, 0));
+      }
+    }
+  }
+  const sum = sumLanes(sums);
+  scale(out, 1 / sum, out, n);
+  return top * sharpness + Mathf.log(sum);
+}
+
+/** Centres vector[dimensions] and gives it unit length. */
+export function standardise(vector: usize, centre: usize, dimensions: i32): void {
+  axpy(vector, -1, centre, dimensions);
+  normalise(vector, vector, dimensions);
+}
+
+/** out[n] = a · x + b · y + c · x ∘ y. It reads and writes up to three floats more. */
+export function blend(out: usize, x: usize, y: usize, n: i32, a: f32, b: f32, c: f32): void {
+  for (; n > 0; n -= 4, out += 16, x += 16, y += 16) {
+    const left = v128.load(x);
+    const right = v128.load(y);
+    const factor = f32x4.add(f32x4.splat(a), f32x4.mul(f32x4.splat(c), right));
+    v128.store(out, f32x4.add(f32x4.mul(left, factor), f32x4.mul(f32x4.splat(b), right)));
+  }
+}

@@ -1,0 +1,179 @@
+// The first half of a training step: each task takes some of the batch's rows up the network and their errors down.
+import { multiply } from "../matrix";
+import { randomBits } from "../random";
+import { round, thread } from "../task";
+import { at, row, scale } from "../vector";
+import { listFeatures } from "./features";
+import { blend, CHUNK, dropOut, forward, LINKS, Network, softmax, sumInputs } from "./layers";
+import { listedDots } from "./sparse";
+import { quantise, sampleAt, Trainer } from "./trainer";
+
+/** Computes the sums of the first hidden layer. Its dense part is most of all the work, and is done in 16 bits. */
+function enterRows(trainer: Trainer, samples: usize, first: i32, rows: i32, dropout: f32, stream: u32): void {
+  const network = trainer.network;
+  const layer = network.input.above;
+  const dimensions = network.dimensions;
+  const depth = trainer.depth;
+  const used = trainer.blocks * dimensions;
+  const rowScales = trainer.scratch + <usize>thread * trainer.scratchBytes;
+  const sums = at<f32>(rowScales, CHUNK);
+  const integers = row(sums, CHUNK, layer.width);
+  for (let i = 0; i < rows; i++) {
+    const sample = sampleAt(samples, first + i);
+    const head = trainer.vector(sample.headVector);
+    const tail = trainer.vector(sample.tailVector);
+    listFeatures(network.input.list(first + i), network, trainer.graph, sample.head, sample.tail, head, tail);
+    const input = row(trainer.inputs, first + i, depth);
+    for (let block = 0; block < trainer.blocks; block++) {
+      const mix = row(trainer.mixes, block, 3);
+      blend(
+        row(input, block, dimensions),
+        head,
+        tail,
+        dimensions,
+        load<f32>(mix),
+        load<f32>(mix, 4),
+        load<f32>(mix, 8),
+      );
+    }
+    for (let j = used; j < depth; j++) store<f32>(at<f32>(input, j), 0);
+    dropOut(input, depth, dropout, stream + first + i);
+    store<f32>(at<f32>(rowScales, i), quantise(row(integers, i, depth >> 1), input, depth));
+  }
+  sumInputs(layer, first, rows);
+  multiply<i32>(
+    sums,
+    layer.width,
+    integers,
+    depth >> 1,
+    1,
+    trainer.panels,
+    rows,
+    (layer.units + 7) & ~7,
+    depth >> 1,
+    false,
+  );
+  for (let i = 0; i < rows; i++) {
+    const rowScale = v128.load32_splat(at<f32>(rowScales, i));
+    for (let j = 0; j < layer.units; j += 4) {
+      const to = at<f32>(layer.output(first + i), j);
+      const sum = f32x4.convert_i32x4_s(v128.load(at<i32>(row(sums, i, layer.width), j)));
+      const scales = f32x4.mul(rowScale, v128.load(at<f32>(trainer.unitScales, j)));
+      v128.store(to, f32x4.add(v128.load(to), f32x4.mul(sum, scales)));
+    }
+  }
+}
+
+/** delta[n] = weight · the gradient of the cross-entropy, which is returned. */
+function crossEntropy(delta: usize, logits: usize, n: i32, target: i32, weight: f32): f32 {
+  if (target < 0) {
+    memory.fill(delta, 0, (<usize>n) << 2);
+    return 0;
+  }
+  const loss = softmax(delta, logits, n, 1) - load<f32>(at<f32>(logits, target));
+  store<f32>(at<f32>(delta, target), load<f32>(at<f32>(delta, target)) - 1);
+  scale(delta, weight, delta, n);
+  return loss;
+}
+
+/** Takes the rows' deltas from the output layer down to the first hidden one. */
+function backward(network: Network, first: i32, rows: i32, dropout: f32): void {
+  const keep = f32x4.splat(1 - dropout);
+  const gain = f32x4.splat(1 / (1 - dropout));
+  for (let layer = network.output.below; layer != network.input; layer = layer.below) {
+    const above = layer.above;
+    for (let i = first; i < first + rows; i++) {
+      const delta = layer.delta(i);
+      listedDots(delta, layer.list(i), above.delta(i), above.weights, above.width);
+      for (let j = 0; j < layer.units; j += 4) {
+        const output = v128.load(at<f32>(layer.output(i), j));
+        const slope = network.sigmoid ? f32x4.mul(output, f32x4.sub(f32x4.splat(1), f32x4.mul(output, keep))) : gain;
+        const active = f32x4.ne(output, f32x4.splat(0));
+        v128.store(at<f32>(delta, j), v128.and(f32x4.mul(v128.load(at<f32>(delta, j)), slope), active));
+      }
+      for (let j = layer.units; j < layer.width; j++) store<f32>(at<f32>(delta, j), 0);
+    }
+  }
+}
+
+/** The task's rows of this round's batch of samples[count]. losses[count] gets each one's loss on its relation. */
+export function propagate(
+  task: i32,
+  trainer: Trainer,
+  samples: usize,
+  count: i32,
+  losses: usize,
+  stream: u32,
+  inputDropout: f32,
+  dropout: f32,
+  linkWeight: f32,
+): void {
+  const network = trainer.network;
+  const output = network.output;
+  const relations = network.relations;
+  const start = round * trainer.batchSize;
+  const size = min(trainer.batchSize, count - start);
+  const first = task * CHUNK;
+  const rows = min(CHUNK, size - first);
+  if (rows <= 0) return;
+  stream = randomBits(stream, round);
+  enterRows(trainer, changetype<usize>(sampleAt(samples, start)), first, rows, inputDropout, stream);
+  forward(network, first, rows, dropout, stream);
+  for (let i = first; i < first + rows; i++) {
+    const sample = sampleAt(samples, start + i);
+    const weight = load<f32>(at<f32>(trainer.classWeights, max(sample.relation, 0)));
+    const loss = crossEntropy(output.delta(i), output.output(i), relations, sample.relation, weight / <f32>size);
+    store<f32>(at<f32>(losses, start + i), weight * loss);
+    if (output.units > relations) {
+      const logits = at<f32>(output.output(i), relations);
+      crossEntropy(at<f32>(output.delta(i), relations), logits, LINKS, sample.link, linkWeight / <f32>size);
+    }
+  }
+  backward(network, first, rows, dropout);
+}
+
+/** Likewise, but only forward and without dropout, to logits[count × width of the output layer]. */
+export function infer(task: i32, trainer: Trainer, samples: usize, count: i32, logits: usize): void {
+  const output = trainer.network.output;
+  const start = round * trainer.batchSize;
+  const first = task * CHUNK;
+  const rows = min(CHUNK, min(trainer.batchSize, count - start) - first);
+  if (rows <= 0) return;
+  enterRows(trainer, changetype<usize>(sampleAt(samples, start)), first, rows, 0, 0);
+  forward(trainer.network, first, rows, 0, 0);
+  memory.copy(row(logits, start + first, output.width), output.output(first), row(0, rows, output.width));
+}
+
+/** The summed cross-entropy of samples[count] at some sharpness: of their links, or else of their relations. */
+export function totalLoss(
+  trainer: Trainer,
+  samples: usize,
+  count: i32,
+  logits: usize,
+  links: bool,
+  sharpness: f32,
+): f64 {
+  const network = trainer.network;
+  let total: f64 = 0;
+  for (let i = 0; i < count; i++) {
+    const sample = sampleAt(samples, i);
+    const from = at<f32>(row(logits, i, network.output.width), links ? network.relations : 0);
+    const right = load<f32>(at<f32>(from, links ? sample.link : sample.relation));
+    const loss = softmax(trainer.scratch, from, links ? LINKS : network.relations, sharpness) - sharpness * right;
+    total += links ? loss : loss * load<f32>(at<f32>(trainer.classWeights, sample.relation));
+  }
+  return total;
+}
+
+/** How many of samples[count] have their relation ahead of all others. */
+export function countRight(network: Network, samples: usize, count: i32, logits: usize): i32 {
+  let right = 0;
+  for (let i = 0; i < count; i++) {
+    const from = row(logits, i, network.output.width);
+    let best = 0;
+    for (let j = 1; j < network.relations; j++)
+      if (load<f32>(at<f32>(from, j)) > load<f32>(at<f32>(from, best))) best = j;
+    if (best == sampleAt(samples, i).relation) right++;
+  }
+  return right;
+}

@@ -1,0 +1,177 @@
+// Applies a trained network. src/classify/network/scorer.ts writes the record.
+import { multiply } from "../matrix";
+import { thread } from "../task";
+import { at, axpy, row, scale } from "../vector";
+import { Graph, listFeatures, Side } from "./features";
+import { blend, CHUNK, forward, LINKS, Network, softmax, standardise, sumInputs } from "./layers";
+
+
+@unmanaged
+class Scorer {
+  network: Network;
+  graph: Graph;
+  /** Null if vectors are used as they are. */
+  centre: usize;
+  /** The packed weights of the head, the tail and their product. The last may be null. */
+  headPanels: usize;
+  tailPanels: usize;
+  productPanels: usize;
+  /** For each slot: its vector, what it adds to the first hidden layer as a head and as a tail, and its graph term. */
+  vectors: usize;
+  asHead: usize;
+  asTail: usize;
+  nodes: usize;
+  /** A byte for each slot: whether it has a vector. */
+  found: usize;
+  /** The inverse temperatures of the relations with context and without, and of the links. */
+  sharpness: usize;
+  /** For each thread, this many bytes. */
+  scratch: usize;
+  scratchBytes: usize;
+}
+
+/** The work on the task's share of `count` slots from `start` on, whose vectors have just been written. */
+export function prepareSlots(task: i32, scorer: Scorer, start: i32, count: i32): void {
+  const dimensions = scorer.network.dimensions;
+  const units = scorer.network.input.above.units;
+  const first = start + task * CHUNK;
+  const rows = min(CHUNK, count - task * CHUNK);
+  for (let slot = first; slot < first + rows; slot++) {
+    const vector = row(scorer.vectors, slot, dimensions);
+    if (scorer.centre && load<bool>(scorer.found + slot)) standardise(vector, scorer.centre, dimensions);
+  }
+  const vectors = row(scorer.vectors, first, dimensions);
+  multiply<f32>(
+    row(scorer.asHead, first, units),
+    units,
+    vectors,
+    dimensions,
+    1,
+    scorer.headPanels,
+    rows,
+    units,
+    dimensions,
+    false,
+  );
+  multiply<f32>(
+    row(scorer.asTail, first, units),
+    units,
+    vectors,
+    dimensions,
+    1,
+    scorer.tailPanels,
+    rows,
+    units,
+    dimensions,
+    false,
+  );
+}
+
+function describe(side: Side, scorer: Scorer, slot: i32): void {
+  side.vector = load<bool>(scorer.found + slot) ? slot : -1;
+  side.node = load<i32>(at<i32>(scorer.nodes, slot));
+}
+
+/** Moves the share `trust` of the probabilities to the relations of the edges from `first` up to `end`. */
+function favourStated(probabilities: usize, n: i32, graph: Graph, first: i32, end: i32, trust: f32): void {
+  let stated: f32 = 0;
+  for (let edge = first; edge < end; edge++) stated += load<f32>(at<f32>(probabilities, graph.role(edge) >> 1));
+  scale(probabilities, 1 - trust, probabilities, n);
+  for (let edge = first; edge < end; edge++) {
+    const to = at<f32>(probabilities, graph.role(edge) >> 1);
+    store<f32>(to, min<f32>(1, load<f32>(to) * (1 + trust / ((1 - trust) * stated))));
+  }
+}
+
+/**
+ * The task's share of `count` pairs of slots: probabilities[count × relations], and plausibility[count] and
+ * asTyped[count] if the network has them. A pair's own edges are left out of its context, as they were in training,
+ * and then believed as far as `trust` says.
+ */
+export function scorePairs(
+  task: i32,
+  scorer: Scorer,
+  probabilities: usize,
+  plausibility: usize,
+  asTyped: usize,
+  heads: usize,
+  tails: usize,
+  count: i32,
+  trust: f32,
+): void {
+  const network = scorer.network;
+  const graph = scorer.graph;
+  const layer = network.input.above;
+  const dimensions = network.dimensions;
+  const relations = network.relations;
+  const start = task * CHUNK;
+  const rows = min(CHUNK, count - start);
+  const first = thread * CHUNK;
+  const links = scorer.scratch + <usize>thread * scorer.scratchBytes;
+  const head = changetype<Side>(links + 16);
+  const tail = changetype<Side>(links + 32);
+  const products = links + 64;
+
+  let inContext = 0;
+  for (let i = 0; i < rows; i++) {
+    const headSlot = load<i32>(at<i32>(heads, start + i));
+    const tailSlot = load<i32>(at<i32>(tails, start + i));
+    describe(head, scorer, headSlot);
+    describe(tail, scorer, tailSlot);
+    head.without = 2 * tail.node;
+    tail.without = 2 * head.node + <i32>(head.node != tail.node);
+    const headVector = row(scorer.vectors, headSlot, dimensions);
+    const tailVector = row(scorer.vectors, tailSlot, dimensions);
+    if (listFeatures(network.input.list(first + i), network, graph, head, tail, headVector, tailVector))
+      inContext |= 1 << i;
+    if (scorer.productPanels) blend(row(products, i, dimensions), headVector, tailVector, dimensions, 0, 0, 1);
+  }
+  sumInputs(layer, first, rows);
+  for (let i = 0; i < rows; i++) {
+    axpy(
+      layer.output(first + i),
+      1,
+      row(scorer.asHead, load<i32>(at<i32>(heads, start + i)), layer.units),
+      layer.units,
+    );
+    axpy(
+      layer.output(first + i),
+      1,
+      row(scorer.asTail, load<i32>(at<i32>(tails, start + i)), layer.units),
+      layer.units,
+    );
+  }
+  if (scorer.productPanels) {
+    multiply<f32>(
+      layer.output(first),
+      layer.width,
+      products,
+      dimensions,
+      1,
+      scorer.productPanels,
+      rows,
+      layer.units,
+      dimensions,
+      true,
+    );
+  }
+  forward(network, first, rows, 0, 0);
+
+  for (let i = 0; i < rows; i++) {
+    const logits = network.output.output(first + i);
+    const out = row(probabilities, start + i, relations);
+    softmax(out, logits, relations, load<f32>(at<f32>(scorer.sharpness, (inContext >> i) & 1 ? 0 : 1)));
+    describe(head, scorer, load<i32>(at<i32>(heads, start + i)));
+    describe(tail, scorer, load<i32>(at<i32>(tails, start + i)));
+    let belief: f32 = 0;
+    if (changetype<usize>(graph) && head.node >= 0) {
+      const edge = graph.seek(head.node, 2 * tail.node);
+      const end = graph.seek(head.node, 2 * tail.node + 1);
+      if (edge < end) favourStated(out, relations, graph, edge, end, (belief = trust));
+    }
+    if (network.output.units == relations) continue;
+    softmax(links, at<f32>(logits, relations), LINKS, load<f32>(scorer.sharpness, 8));
+    store<f32>(at<f32>(plausibility, start + i), 1 - (1 - belief) * load<f32>(links, 8));
+    store<f32>(at<f32>(asTyped, start + i), belief + (1 - belief) * load<f32>(links));
+  }
+}

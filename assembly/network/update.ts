@@ -1,0 +1,149 @@
+// The second half of a training step: each task finds the gradient of some rows of weights and applies it at once.
+import { pack, PANEL } from "../matrix";
+import { round, thread } from "../task";
+import { at, axpy, row } from "../vector";
+import { Layer } from "./layers";
+import { combine, Entry, listBytes, listEnd, listNonZero } from "./sparse";
+import { quantise, Trainer } from "./trainer";
+
+/** The rows of weights in one task: a multiple of PANEL. */
+export const SLICE: i32 = 32;
+
+/** The sparse features are dealt out to this many tasks: a power of two. */
+export const FEATURE_TASKS: i32 = 4;
+
+const BETA1: f32 = 0.9;
+const BETA2: f32 = 0.999;
+
+// The current step's factors. Each thread has its own copy.
+let stepSize: f32 = 0;
+let epsilon: f32 = 0;
+let shrink: f32 = 1;
+
+/** Adam (Kingma and Ba 2015) with decoupled weight decay, on weights[n]. n is a multiple of 4. */
+function adam(weights: usize, gradients: usize, n: i32, momentOffset: usize): void {
+  const size = f32x4.splat(stepSize);
+  const floor = f32x4.splat(epsilon);
+  const kept = f32x4.splat(shrink);
+  // A trace of gradient keeps the moments of idle weights from decaying into subnormal numbers, which are slow.
+  const trace = f32x4.splat(1e-15);
+  const firstGain = f32x4.splat(1 - BETA1);
+  const secondGain = f32x4.splat(1 - BETA2);
+  let firsts = weights + momentOffset;
+  let seconds = firsts + momentOffset;
+  for (; n > 0; n -= 4, weights += 16, gradients += 16, firsts += 16, seconds += 16) {
+    const gradient = f32x4.add(v128.load(gradients), trace);
+    let first = v128.load(firsts);
+    let second = v128.load(seconds);
+    first = f32x4.add(first, f32x4.mul(f32x4.sub(gradient, first), firstGain));
+    second = f32x4.add(second, f32x4.mul(f32x4.sub(f32x4.mul(gradient, gradient), second), secondGain));
+    v128.store(firsts, first);
+    v128.store(seconds, second);
+    const change = f32x4.div(f32x4.mul(first, size), f32x4.add(f32x4.sqrt(second), floor));
+    v128.store(weights, f32x4.sub(f32x4.mul(v128.load(weights), kept), change));
+  }
+}
+
+/** Updates weights[rows × width], whose gradient is sparse[size × rows]ᵀ · dense[size × width]. */
+function updateRows(
+  trainer: Trainer,
+  weights: usize,
+  rows: i32,
+  sparse: usize,
+  sparseStride: i32,
+  dense: usize,
+  width: i32,
+  size: i32,
+): void {
+  const gradients = trainer.scratch + <usize>thread * trainer.scratchBytes;
+  const lists = row(gradients, SLICE, width);
+  for (let i = 0; i < rows; i++)
+    listNonZero(lists + <usize>i * listBytes(size), at<f32>(sparse, i), sparseStride, size);
+  combine(gradients, lists, size, rows, dense, width);
+  adam(weights, gradients, rows * width, trainer.momentOffset);
+}
+
+/** Updates the weights of those of the task's features that are in the batch. The others cost nothing. */
+function updateFeatures(task: i32, trainer: Trainer, size: i32): void {
+  const input = trainer.network.input;
+  const layer = input.above;
+  for (let pass = 0; pass < 2; pass++) {
+    for (let i = 0; i < size; i++) {
+      for (let entry = input.list(i) + 8; entry != listEnd(input.list(i)); entry += 8) {
+        const feature = changetype<Entry>(entry).index;
+        if ((feature & (FEATURE_TASKS - 1)) != task) continue;
+        const gradients = row(trainer.featureGradients, feature, layer.width);
+        // The last column is padding, so it can say whether the row is in use.
+        const mark = at<f32>(gradients, layer.width - 1);
+        if (pass == 0) {
+          axpy(gradients, changetype<Entry>(entry).value, layer.delta(i), layer.width);
+          store<f32>(mark, 1);
+        } else if (load<f32>(mark) != 0) {
+          store<f32>(mark, 0);
+          adam(row(layer.weights, feature, layer.width), gradients, layer.width, trainer.momentOffset);
+          memory.fill(gradients, 0, (<usize>layer.width) << 2);
+        }
+      }
+    }
+  }
+}
+
+/** Brings the task's slice of the 16-bit panels up to date with the dense weights. */
+export function packUnits(task: i32, trainer: Trainer): void {
+  const words = trainer.depth >> 1;
+  const integers = trainer.scratch + <usize>thread * trainer.scratchBytes;
+  const end = min((task + 1) * SLICE, trainer.network.input.above.units);
+  for (let first = task * SLICE; first < end; first += PANEL) {
+    const units = min(PANEL, end - first);
+    for (let i = 0; i < units; i++) {
+      const step = quantise(
+        row(integers, i, words),
+        row(trainer.denseWeights, first + i, trainer.depth),
+        trainer.depth,
+      );
+      store<f32>(at<f32>(trainer.unitScales, first + i), step);
+    }
+    pack(row(trainer.panels, first, words), integers, words, 1, units, words);
+  }
+}
+
+/**
+ * One task of this round's step. First come the slices of the dense weights, then the sparse features, then the
+ * slices of each later layer. `step` counts the steps before round 0, and the rate changes by `slope` a round.
+ */
+export function update(task: i32, trainer: Trainer, count: i32, step: i32, rate: f32, slope: f32, decay: f32): void {
+  const size = min(trainer.batchSize, count - round * trainer.batchSize);
+  const time = <f32>(step + round + 1);
+  const correction = sqrt<f32>(1 - Mathf.pow(BETA2, time));
+  rate += slope * <f32>round;
+  stepSize = (rate * correction) / (1 - Mathf.pow(BETA1, time));
+  epsilon = 1e-8 * correction;
+  shrink = max<f32>(0, 1 - rate * decay);
+
+  let layer = trainer.network.input.above;
+  let first = task * SLICE;
+  if (first < layer.units) {
+    const weights = row(trainer.denseWeights, first, trainer.depth);
+    const rows = min(SLICE, layer.units - first);
+    updateRows(trainer, weights, rows, at<f32>(layer.deltas, first), layer.width, trainer.inputs, trainer.depth, size);
+    packUnits(task, trainer);
+    return;
+  }
+  task -= slices(layer.units);
+  if (task < FEATURE_TASKS) {
+    updateFeatures(task, trainer, size);
+    return;
+  }
+  for (task -= FEATURE_TASKS; task >= slices(layer.units + 1); layer = layer.above) task -= slices(layer.units + 1);
+  first = task * SLICE;
+  const above: Layer = layer.above;
+  const weights = row(above.weights, first, above.width);
+  const rows = min(SLICE, layer.units + 1 - first);
+  updateRows(trainer, weights, rows, at<f32>(layer.outputs, first), layer.width, above.deltas, above.width, size);
+}
+
+
+@inline
+function slices(rows: i32): i32 {
+  return (rows + SLICE - 1) / SLICE;
+}

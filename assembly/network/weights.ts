@@ -1,0 +1,85 @@
+// What happens before the first step and after the last.
+import { randomUnit } from "../random";
+import { at, axpy, row } from "../vector";
+import { standardise } from "./layers";
+import { Trainer } from "./trainer";
+
+/** centre[dimensions] = the mean of the vectors of terms[count]. */
+export function findCentre(centre: usize, vectors: usize, terms: usize, count: i32, dimensions: i32): void {
+  for (let i = 0; i < count; i++) {
+    axpy(centre, 1 / <f32>count, row(vectors, load<i32>(at<i32>(terms, i)), dimensions), dimensions);
+  }
+}
+
+/** Standardises the task's `share` rows of vectors[count × dimensions]. */
+export function standardiseRows(
+  task: i32,
+  vectors: usize,
+  count: i32,
+  share: i32,
+  centre: usize,
+  dimensions: i32,
+): void {
+  for (let i = task * share; i < min(count, (task + 1) * share); i++) {
+    standardise(row(vectors, i, dimensions), centre, dimensions);
+  }
+}
+
+/** Fills the first columns of weights[rows × stride] uniformly within ±1 / √fanIn, as PyTorch does. */
+export function initialise(weights: usize, rows: i32, columns: i32, stride: i32, fanIn: i32, stream: u32): void {
+  const bound: f32 = 1 / sqrt<f32>(<f32>fanIn);
+  for (let i = 0; i < rows; i++) {
+    for (let j = 0; j < columns; j++) {
+      store<f32>(at<f32>(row(weights, i, stride), j), bound * (2 * randomUnit(stream, i * columns + j) - 1));
+    }
+  }
+}
+
+export function clear(start: usize, bytes: usize): void {
+  memory.fill(start, 0, bytes);
+}
+
+export function sum(values: usize, n: i32): f64 {
+  let total: f64 = 0;
+  for (let i = 0; i < n; i++) total += load<f32>(at<f32>(values, i));
+  return total;
+}
+
+/** The entropy of the classes whose (weighted) counts are given: the loss of a model that has learned nothing. */
+export function entropy(counts: usize, n: i32): f64 {
+  const total = sum(counts, n);
+  let result: f64 = 0;
+  for (let i = 0; i < n; i++) {
+    const count = <f64>load<f32>(at<f32>(counts, i));
+    if (count > 0) result -= count * Math.log(count / total);
+  }
+  return result;
+}
+
+/**
+ * Collects the dense weights by what they multiply: folded[3 × units × dimensions] is for the head, the tail and their
+ * product. sizes[2 × dimensions] gets the length of the weights on each dimension of the head, then of the tail.
+ */
+export function fold(folded: usize, sizes: usize, trainer: Trainer): void {
+  const dimensions = trainer.network.dimensions;
+  const units = trainer.network.input.above.units;
+  for (let part = 0; part < 3; part++) {
+    for (let unit = 0; unit < units; unit++) {
+      const to = row(folded, part * units + unit, dimensions);
+      for (let block = 0; block < trainer.blocks; block++) {
+        const from = row(row(trainer.denseWeights, unit, trainer.depth), block, dimensions);
+        axpy(to, load<f32>(at<f32>(trainer.mixes, 3 * block + part)), from, dimensions);
+      }
+    }
+  }
+  for (let i = 0; i < 2 * dimensions; i++) {
+    let squares: f32 = 0;
+    for (let unit = 0; unit < units; unit++) {
+      const own = load<f32>(at<f32>(row(folded, (i / dimensions) * units + unit, dimensions), i % dimensions));
+      // A product's weight meets the other term's value, whose square is 1 / dimensions on average.
+      const shared = load<f32>(at<f32>(row(folded, 2 * units + unit, dimensions), i % dimensions));
+      squares += own * own + (shared * shared) / <f32>dimensions;
+    }
+    store<f32>(at<f32>(sizes, i), sqrt<f32>(squares));
+  }
+}

@@ -1,0 +1,98 @@
+// What the network is shown: true triples, and the corrupted ones from which it learns what is plausible.
+import type { Random } from "../../engine/random.js";
+import type { Run } from "../../engine/run.js";
+import type { Triples } from "../../pairs/indexed.js";
+import { edgeKey, type Graph } from "./graph.js";
+
+/** The words in a record `Sample` of assembly/network/trainer.ts. */
+export const SAMPLE_WORDS = 8;
+
+const AS_TYPED = 0;
+const REVERSED = 1;
+const UNRELATED = 2;
+const NONE = -1;
+
+/** For each true triple, the chance of also showing one with another tail, and one the wrong way round. */
+const SWAPS = 0.6;
+const REVERSALS = 0.15;
+
+/** The chance that both terms pass for new ones, and that one of them does. */
+const BOTH_NEW = 0.35;
+const ONE_NEW = 0.1;
+/** The chance that a term's vector is hidden, so that a pair with only one can be used. */
+const NO_VECTOR = 0.02;
+
+/** What is hidden from the network: nothing, all context, or some context and vectors by chance. */
+export type Veil = "none" | "context" | "random";
+
+/** Writes samples. Each leaves out of its terms' context the edge that it was made from. */
+export class Sampler {
+  private words = new Int32Array(0);
+  private length = 0;
+  private veil: Veil = "none";
+
+  constructor(
+    private readonly graph: Graph,
+    private readonly found: Uint8Array,
+    private readonly random: Random,
+  ) {}
+
+  /** The triples' rows in the given order, as they are or corrupted or both. */
+  async draw(
+    triples: Triples,
+    rows: Int32Array,
+    { veil, corrupt }: { veil: Veil; corrupt: boolean },
+    run: Run,
+  ): Promise<Int32Array> {
+    const { heads, tails, relations } = triples;
+    const { random } = this;
+    this.words = new Int32Array(SAMPLE_WORDS * rows.length * (corrupt ? 3 : 1));
+    this.length = 0;
+    this.veil = veil;
+    for (let i = 0; i < rows.length; i++) {
+      const [head, tail] = [heads[rows[i]], tails[rows[i]]];
+      this.add(head, edgeKey(head, tail, false), tail, edgeKey(tail, head, true), relations[rows[i]], AS_TYPED);
+      // Made from other rows, so that a batch does not hold a triple beside its own corruption.
+      if (corrupt && random.unit() < SWAPS) this.addSwapped(triples);
+      if (corrupt && random.unit() < REVERSALS) this.addReversed(triples);
+      if (i % 16384 === 0) await run.breathe();
+    }
+    return this.words.subarray(0, this.length);
+  }
+
+  /** The head of one triple with the tail of another, so that only their combination is unusual. */
+  private addSwapped({ heads, tails }: Triples): void {
+    const [i, j] = [this.random.below(heads.length), this.random.below(heads.length)];
+    const [head, tail] = [heads[i], tails[j]];
+    if (head === heads[j] || tail === tails[i] || this.graph.links(head, tail) || this.graph.links(tail, head)) return;
+    // Both terms of a new triple lack its edge. Two terms picked at random lack none.
+    if (this.random.unit() < 0.25) this.add(head, NONE, tail, NONE, NONE, UNRELATED);
+    else this.add(head, edgeKey(head, tails[i], false), tail, edgeKey(tail, heads[j], true), NONE, UNRELATED);
+  }
+
+  private addReversed({ heads, tails }: Triples): void {
+    const i = this.random.below(heads.length);
+    const [head, tail] = [tails[i], heads[i]];
+    if (head === tail || this.graph.links(head, tail)) return;
+    // The triple that a user has turned round may be a new one, or one that the graph has.
+    if (this.random.unit() < 0.25) this.add(head, NONE, tail, NONE, NONE, REVERSED);
+    else this.add(head, edgeKey(head, tail, true), tail, edgeKey(tail, head, false), NONE, REVERSED);
+  }
+
+  private add(head: number, headWithout: number, tail: number, tailWithout: number, relation: number, link: number) {
+    const chance = this.veil === "random" ? this.random.unit() : this.veil === "context" ? 0 : 1;
+    const oneNew = chance < BOTH_NEW + ONE_NEW;
+    const headNew = chance < BOTH_NEW + ONE_NEW / 2;
+    this.addSide(head, headWithout, headNew);
+    this.addSide(tail, tailWithout, chance < BOTH_NEW || (oneNew && !headNew));
+    this.words[this.length++] = relation;
+    this.words[this.length++] = link;
+  }
+
+  private addSide(term: number, without: number, isNew: boolean): void {
+    const hidden = this.veil === "random" && this.random.unit() < NO_VECTOR;
+    this.words[this.length++] = this.found[term] && !hidden ? term : NONE;
+    this.words[this.length++] = isNew ? NONE : this.graph.node(term);
+    this.words[this.length++] = without;
+  }
+}

@@ -1,0 +1,213 @@
+// A network in training: its memory, its steps and its saved form. When to stop is decided in fit.ts.
+import type { Block } from "../../engine/block.js";
+import type { Engine } from "../../engine/engine.js";
+import type { Random } from "../../engine/random.js";
+import type { NetworkKernels } from "../../generated/network.js";
+import { RelvecError } from "../../platform/errors.js";
+import { indicesWhere, tally } from "../groups.js";
+import type { Feature, Fitted, Training } from "../learner.js";
+import type { Graph } from "./graph.js";
+import { CHUNK, type Layer, layersOf, padded, putNetwork, putRecord, type Shape } from "./layers.js";
+import type { Settings } from "./options.js";
+import { SAMPLE_WORDS } from "./samples.js";
+
+// These repeat constants of assembly/network/update.ts.
+const SLICE = 32;
+const FEATURE_TASKS = 4;
+
+/** The blocks of dense input that each feature adds, as the factors of the head, the tail and their product. */
+const BLOCKS: Record<Feature, number[][]> = {
+  concat: [
+    [1, 0, 0],
+    [0, 1, 0],
+  ],
+  mean: [[0.5, 0.5, 0]],
+  diff: [[-1, 1, 0]],
+  product: [[0, 0, 1]],
+  graph: [],
+};
+
+/** The logits of some samples, for as long as the engine's scope lasts. */
+export interface Inference {
+  /** The mean cross-entropy of the relations, or of the links, with the logits multiplied by `sharpness`. */
+  loss(of: "relations" | "links", sharpness: number): Promise<number>;
+  accuracy(): Promise<number>;
+}
+
+export class Trainer {
+  readonly layers: Layer[];
+  /** Every weight: the dense ones, then each layer's. */
+  readonly weights: Block<Float32Array>;
+  /** The weights and, twice as long again, Adam's moments. */
+  readonly state: Block<Float32Array>;
+  private readonly layerWeights: Block<Float32Array>[] = [];
+  private readonly mixes: number[][];
+  private readonly depth: number;
+  private readonly centre: Block<Float32Array>;
+  private network!: Block;
+  private record!: Block;
+  private steps = 0;
+
+  private constructor(
+    readonly engine: Engine<NetworkKernels>,
+    readonly shape: Shape,
+    private readonly settings: Settings,
+    private readonly random: Random,
+  ) {
+    // Unit vectors are scaled so that a dense input is of the same size whatever the dimensions.
+    const linear = shape.paper ? 1 : 8;
+    const product = shape.paper ? 1 : 8 * Math.sqrt(shape.dimensions);
+    this.mixes = shape.features
+      .flatMap((name) => BLOCKS[name])
+      .map(([a, b, c]) => [a * linear, b * linear, c * product]);
+    this.depth = padded(this.mixes.length * shape.dimensions);
+    this.layers = layersOf(shape);
+    const dense = shape.hidden[0] * this.depth;
+    const total = this.layers.reduce((sum, { inputs, width }) => sum + inputs * width, dense);
+    this.state = engine.alloc(Float32Array, 3 * total);
+    this.weights = this.state.subarray(0, total);
+    let start = dense;
+    for (const { inputs, width } of this.layers) {
+      this.layerWeights.push(this.weights.subarray(start, start + inputs * width));
+      start += inputs * width;
+    }
+    this.centre = engine.alloc(Float32Array, shape.dimensions);
+  }
+
+  static async open(
+    engine: Engine<NetworkKernels>,
+    training: Training,
+    shape: Shape,
+    settings: Settings,
+    random: Random,
+  ): Promise<Trainer> {
+    const trainer = new Trainer(engine, shape, settings, random);
+    await trainer.layOut(training);
+    return trainer;
+  }
+
+  private async layOut({ table, train, classWeights }: Training): Promise<void> {
+    const { engine, shape, layers, depth } = this;
+    const { dimensions } = shape;
+    const { batchSize } = this.settings;
+    const floats = (length: number) => engine.alloc(Float32Array, length);
+    const widest = Math.max(depth, ...layers.map(({ width }) => width));
+    const scratch = padded(SLICE * (widest + 2 * batchSize + 4));
+    const vectors = floats(dimensions + table.input.length);
+    this.network = await putNetwork(engine, shape, this.layerWeights, batchSize);
+    this.record = await putRecord(engine, [
+      undefined,
+      this.network,
+      vectors,
+      await engine.put(classWeights ?? new Float32Array(shape.relations).fill(1)),
+      batchSize,
+      await engine.put(Float32Array.from(this.mixes.flat())),
+      this.mixes.length,
+      depth,
+      floats(batchSize * depth),
+      this.weights,
+      floats((layers[0].width * depth) / 2),
+      floats(layers[0].width),
+      this.weights.bytes,
+      floats(this.layerWeights[0].length),
+      floats(engine.threads * scratch),
+      4 * scratch,
+    ]);
+
+    const rows = vectors.subarray(dimensions);
+    await engine.write(rows, table.input);
+    if (shape.paper) return;
+    const terms = table.found.length;
+    const [asHead, asTail] = [tally(train.heads, terms), tally(train.tails, terms)];
+    const known = indicesWhere(terms, (term) => table.found[term] && asHead[term] + asTail[term]);
+    // An even sample gives the mean closely enough, in one short call.
+    const stride = Math.ceil(known.length / 50_000);
+    const sample = known.filter((_, i) => i % stride === 0);
+    await engine.call("findCentre", this.centre, rows, await engine.put(sample), sample.length, dimensions);
+    await engine.parallel("standardiseRows", Math.ceil(terms / 1024), rows, terms, 1024, this.centre, dimensions);
+  }
+
+  /** Forgets all that was learned, and takes context from `graph` from now on. */
+  async restart(graph: Graph): Promise<void> {
+    const { engine, layers, depth } = this;
+    if (this.shape.features.includes("graph")) {
+      await engine.write(this.record, Uint32Array.of((await graph.put(engine)).at));
+    }
+    await engine.call("clear", this.state, this.state.bytes);
+    const inputs = this.mixes.length * this.shape.dimensions;
+    await engine.call("initialise", this.weights, layers[0].units, inputs, depth, inputs, this.stream());
+    for (const [i, { units, width, inputs: rows }] of layers.entries()) {
+      // Of the sparse features only the bias starts off zero, so that one never seen in training has no effect.
+      const [filled, fanIn] = i ? [rows, rows - 1] : [1, Math.max(inputs, 100)];
+      await engine.call("initialise", this.layerWeights[i], filled, units, width, fanIn, this.stream());
+    }
+    await engine.parallel("packUnits", Math.ceil(layers[0].units / SLICE), this.record);
+    this.steps = 0;
+  }
+
+  /** One step for each batch of the samples, at a rate that goes from `from` to `to`. Returns the summed loss. */
+  learn(samples: Int32Array, from: number, to: number): Promise<number> {
+    const { engine, record, layers } = this;
+    const { batchSize, inputDropout, dropout, decay } = this.settings;
+    const count = samples.length / SAMPLE_WORDS;
+    const rounds = Math.ceil(count / batchSize);
+    const slices = [layers[0].units, ...layers.slice(1).map(({ inputs }) => inputs)];
+    const updates = slices.reduce((sum, rows) => sum + Math.ceil(rows / SLICE), FEATURE_TASKS);
+    const slope = (to - from) / rounds;
+    return engine.scope(async () => {
+      const losses = engine.alloc(Float32Array, count);
+      const batch = [record, await engine.put(samples), count, losses] as const;
+      await engine.pipeline(
+        [
+          engine.stage("propagate", Math.ceil(batchSize / CHUNK), ...batch, this.stream(), inputDropout, dropout, 1),
+          engine.stage("update", updates, record, count, this.steps, from + slope / 2, slope, decay),
+        ],
+        rounds,
+      );
+      this.steps += rounds;
+      const loss = await engine.call("sum", losses, count);
+      if (Number.isFinite(loss + (await engine.call("sum", this.weights, this.weights.length)))) return loss;
+      throw new RelvecError(
+        "Training diverged: the loss is no longer a finite number. Lower --learning-rate, and check that the vectors hold no huge values.",
+      );
+    });
+  }
+
+  async infer(samples: Int32Array): Promise<Inference> {
+    const { engine, record } = this;
+    const { batchSize } = this.settings;
+    const count = samples.length / SAMPLE_WORDS;
+    const logits = engine.alloc(Float32Array, count * this.layers[this.layers.length - 1].width);
+    const rows = [await engine.put(samples), count, logits] as const;
+    const stage = engine.stage("infer", Math.ceil(batchSize / CHUNK), record, ...rows);
+    await engine.pipeline([stage], Math.ceil(count / batchSize));
+    return {
+      loss: async (of, sharpness) =>
+        (await engine.call("totalLoss", record, ...rows, of === "links", sharpness)) / count,
+      accuracy: async () => (await engine.call("countRight", this.network, ...rows)) / count,
+    };
+  }
+
+  /** The arrays that scorer.ts reads, and the size of the weights on each dimension. */
+  async save(): Promise<{ arrays: Fitted["arrays"]; dimensionWeights: Float32Array }> {
+    const { engine, shape } = this;
+    const size = shape.hidden[0] * shape.dimensions;
+    const folded = engine.alloc(Float32Array, 3 * size);
+    const sizes = engine.alloc(Float32Array, 2 * shape.dimensions);
+    await engine.call("fold", folded, sizes, this.record);
+    const blocks = Object.entries({
+      ...Object.fromEntries(this.layerWeights.map((block, i) => [`layer${i}`, block])),
+      head: folded.subarray(0, size),
+      tail: folded.subarray(size, 2 * size),
+      ...(shape.features.includes("product") && { product: folded.subarray(2 * size) }),
+      ...(!shape.paper && { centre: this.centre }),
+    });
+    const arrays: Fitted["arrays"] = {};
+    for (const [name, block] of blocks) arrays[name] = await engine.read(block);
+    return { arrays, dimensionWeights: await engine.read(sizes) };
+  }
+
+  private stream(): number {
+    return this.random.below(2 ** 31);
+  }
+}
