@@ -1,0 +1,60 @@
+// A clustering, as a person reads it.
+import type { ClusterResult, Cut } from "../cluster/result.js";
+import { count } from "../platform/errors.js";
+import { methodName } from "./method.js";
+import type { Cell, Summary } from "./terminal.js";
+
+const MOST_SHOWN = 20;
+const LONGEST_TERM = 24;
+const LOPSIDED = 0.9;
+
+const short = (term: string): string => {
+  const characters = [...term.replace(/^\w+:\/\/.*[/#](?=.)/, "")];
+  return characters.length > LONGEST_TERM ? `${characters.slice(0, LONGEST_TERM - 1).join("")}…` : characters.join("");
+};
+
+function describeClusters(summary: Summary, { clusters }: Cut): void {
+  for (const { cluster, size, cohesion, typical, heads, tails, relations } of clusters.slice(0, MOST_SHOWN)) {
+    const known = relations?.reduce((sum, { count }) => sum + count, 0);
+    const mostly =
+      known && relations ? `, ${Math.round((100 * relations[0].count) / known)}% ${relations[0].relation}` : "";
+    summary.heading(`Cluster ${cluster}: ${count(size, "pair")}, cohesion ${cohesion.toFixed(2)}${mostly}`);
+    const examples = typical.slice(0, 4).map(({ head, tail }) => `${short(head)} → ${short(tail)}`);
+    summary.line(`  ${examples.join(", ")}`);
+    if (size <= examples.length) continue;
+    const sides = Object.entries({ heads, tails }).filter(([, terms]) => terms.length);
+    const lists = sides.map(([side, terms]) => `${side}: ${terms.slice(0, 4).map(short).join(", ")}`);
+    if (lists.length) summary.aside(`  ${lists.join("; ")}`);
+  }
+  if (clusters.length > MOST_SHOWN) {
+    summary.heading(`And ${count(clusters.length - MOST_SHOWN, "smaller cluster")}, which --json describes.`);
+  }
+}
+
+function describeCuts(summary: Summary, cuts: Cut[], used: number): void {
+  const row = ({ k, clusters, scores: s }: Cut): Cell[] => [
+    k,
+    ...(s ? [s.classesFound, s.precision, s.recall, s.f1, s.purity, s.vMeasure, s.ari, s.bCubed] : []),
+    s?.largestShare ?? clusters[0].size / used,
+  ];
+  const scored = cuts[0].scores ? ["found", "precision", "recall", "F", "purity", "V-measure", "ARI", "B-cubed"] : [];
+  summary.heading(scored.length ? "Against the known relations" : "Cuts");
+  summary.table(["k", ...scored, "largest"], cuts.map(row));
+}
+
+export function describeClustering(summary: Summary, result: ClusterResult): void {
+  const { k, choice, cuts, clusters, scores } = result;
+  const { read, used } = result.pairs;
+  const pairs = `${used < read ? `${count(used)} of ` : ""}${count(read, "pair")}`;
+  summary.line(`Put ${pairs} into ${count(k, "cluster")} by ${methodName(result)}.`);
+  if (choice) {
+    summary.line(`Chose k = ${k}: ${choice.reason}.`);
+    const others = choice.runnersUp.map(({ k, silhouette }) => `${k} (${silhouette.toFixed(2)})`);
+    if (others.length) summary.aside(`  Runners-up: ${others.join(", ")}. Set one with -k.`);
+  }
+  if (k > 2 && result.method !== "default" && clusters[0].size > LOPSIDED * used) {
+    summary.aside("  One cluster has nearly all pairs. Without --paper and --measure, clusters are more even.");
+  }
+  describeClusters(summary, result);
+  if (scores || cuts.length > 1) describeCuts(summary, cuts, used);
+}

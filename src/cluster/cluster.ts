@@ -1,0 +1,125 @@
+import { firstAlike, indicesWhere } from "../classify/groups.js";
+import { Run, type RunOptions } from "../engine/run.js";
+import { selectRows } from "../pairs/indexed.js";
+import { originOf, type Pair, setOrigin } from "../pairs/pair.js";
+import { withoutSchema } from "../pairs/select.js";
+import { count } from "../platform/errors.js";
+import { measureFit } from "./centroids.js";
+import { chooseK } from "./choose.js";
+import type { ClusterEngine } from "./components.js";
+import { describeClusters, rounded } from "./describe.js";
+import { checkKs, growHierarchy, partition, withPoints } from "./hierarchy.js";
+import { mapPoints } from "./map.js";
+import { checkPairs, embedPairs, methodOf, type PairOptions, usableRows } from "./method.js";
+import type { Points } from "./points.js";
+import type { ClusterResult, ClusterRow, Cut } from "./result.js";
+import { countRelations, scoreClusters } from "./scores.js";
+
+export interface ClusterOptions extends PairOptions {
+  /** How many clusters. Several values cut one tree. Default: the number whose clusters stand apart best. */
+  k?: number | readonly number[];
+}
+
+/** The fields that rows gain. */
+export function clusterColumns(ks: readonly number[] = []): string[] {
+  return ["cluster", "fit", ...[...new Set(ks)].slice(1).map((k) => `cluster_${k}`)];
+}
+
+/** Groups pairs by their relation. Any relations that they have are used only to score the result. */
+export async function cluster<P extends Pair>(
+  given: readonly P[],
+  options: ClusterOptions = {},
+): Promise<ClusterResult<P>> {
+  const run = new Run(options);
+  checkPairs(given);
+  const pairs = withoutSchema(given, (message) => run.warn(message));
+  const asked = [...new Set(options.k === undefined ? [] : [options.k].flat())];
+  const origin = originOf(pairs);
+  const place = origin ? ` in ${origin.name}` : "";
+  checkKs(asked, pairs.length, `${count(pairs.length, "pair")}${place}`);
+
+  const embedded = await embedPairs(pairs, { ...options, labels: origin?.labels }, run);
+  const { table, terms, relations, coverage } = embedded;
+  const used = usableRows(table, embedded.triples);
+  const triples = selectRows(embedded.triples, used);
+  const usable = `${count(used.length, "pair")}${place} with a vector for both terms`;
+  checkKs(asked, used.length, usable);
+  const method = methodOf(options, Boolean(table.context));
+  const hierarchy = await growHierarchy(table, triples, method, run);
+
+  const cutAt = async (engine: ClusterEngine, points: Points, k: number): Promise<Cut> => {
+    const { labels, fit } = await engine.scope(async () => {
+      const { labels, centroids } = await partition(engine, hierarchy, points, k);
+      return { labels, fit: await measureFit(engine, points, centroids, labels) };
+    });
+    const clusters = await describeClusters(triples, terms, { k, labels, fit }, engine.run);
+    if (!relations.length) return { k, clusters, labels, fit };
+    const counts = countRelations(labels, k, triples.relations, relations);
+    for (const [i, description] of clusters.entries()) description.relations = counts[i];
+    return { k, clusters, scores: scoreClusters(counts), labels, fit };
+  };
+
+  run.stage("cut");
+  const firsts = firstAlike(triples.heads, triples.tails);
+  const distinct = indicesWhere(used.length, (i) => firsts[i] === i).length;
+  if (asked.some((k) => k > distinct)) {
+    run.warn(`k is above the ${count(distinct, "distinct pair")}, so copies of a pair are in different clusters.`);
+  }
+  const { choice, cuts } = await withPoints(hierarchy, run, async (engine, points) => {
+    const choice = asked.length ? undefined : await engine.scope(() => chooseK(engine, hierarchy, points, distinct));
+    const cuts: Cut[] = [];
+    for (const k of choice ? [choice.k] : asked) cuts.push(await cutAt(engine, points, k));
+    return { choice, cuts };
+  });
+  const rows = await rowsOf(pairs, used, cuts, run);
+  if (origin) setOrigin(rows, origin);
+
+  const later = <T>(stage: string, own: RunOptions, work: (engine: ClusterEngine, points: Points) => Promise<T>) => {
+    const run = new Run({ threads: options.threads, ...own });
+    run.stage(stage);
+    return withPoints(hierarchy, run, work);
+  };
+  return {
+    method: method.measure ?? "default",
+    paper: method.paper,
+    pairs: { read: pairs.length, used: used.length },
+    coverage,
+    ...cuts[0],
+    rows,
+    used,
+    cuts,
+    choice,
+    tree: hierarchy.tree,
+    representatives: hierarchy.representatives,
+    seconds: run.seconds(),
+    warnings: run.warnings,
+    async cut(k, own = {}) {
+      checkKs([k], used.length, usable);
+      return later("cut", own, (engine, points) => cutAt(engine, points, k));
+    },
+    map: async (own = {}) => later("map", own, (engine, points) => mapPoints(engine, points, method.seed)),
+  };
+}
+
+async function rowsOf<P extends Pair>(
+  pairs: readonly P[],
+  used: Int32Array,
+  cuts: Cut[],
+  run: Run,
+): Promise<ClusterRow<P>[]> {
+  const [{ labels, fit }, ...further] = cuts;
+  const names = further.map(({ k }) => `cluster_${k}` as const);
+  const rows: ClusterRow<P>[] = [];
+  for (let i = 0, leaf = 0; i < pairs.length; i++) {
+    const row: Record<string, unknown> = { ...(pairs[i] as object) };
+    const usable = used[leaf] === i;
+    // An unusable pair must not keep a cluster from an earlier run.
+    row.cluster = usable ? labels[leaf] + 1 : undefined;
+    row.fit = usable ? rounded(fit[leaf]) : undefined;
+    for (let c = 0; c < names.length; c++) row[names[c]] = usable ? further[c].labels[leaf] + 1 : undefined;
+    if (usable) leaf++;
+    rows.push(row as ClusterRow<P>);
+    if (i % 16384 === 0) await run.breathe();
+  }
+  return rows;
+}

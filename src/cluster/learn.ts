@@ -1,0 +1,195 @@
+// Learns a space from unlabelled pairs: centred vectors for a measure, and the default method's points.
+import { runJob } from "../engine/engine.js";
+import type { Run } from "../engine/run.js";
+import { clusterKernels } from "../generated/cluster.js";
+import type { TermTable } from "../vectors/table.js";
+import { sumClusters } from "./centroids.js";
+import {
+  type ClusterEngine,
+  gatherCentred,
+  gatherRows,
+  principalComponents,
+  SAMPLE,
+  sampleRows,
+} from "./components.js";
+import type { Measure } from "./measures.js";
+import type { Method } from "./method.js";
+import {
+  columnsOf,
+  type DensePoints,
+  type Floats,
+  findNearest,
+  type IndexedPairs,
+  pickPairs,
+  pointsOf,
+  project,
+  projected,
+  range,
+  singly,
+  type Terms,
+  tasksFor,
+} from "./points.js";
+import { centre, type Space, type SpaceArrays, smooth, wholeTerms } from "./space.js";
+
+const MEAN_SAMPLE = 16384;
+const TERM_RANK = 80;
+const PAIR_RANK = 24;
+/** The spread of each kind of feature, where the sum and the offset of two unrelated terms have 1 each. */
+const SPREAD = { offset: 1.3, distances: 0.35, cosine: 0.2 };
+const ANCHORS = 4096;
+const NEIGHBOURS = 20;
+const PAIRS_PER_NEIGHBOUR = 50;
+const HOPS = 3;
+
+/** A sample of the pairs' terms, in which a term counts as often as it occurs. */
+function sampleTerms({ heads, tails }: IndexedPairs, size: number, seed: number): Int32Array {
+  const rows = sampleRows(2 * heads.length, size, seed);
+  return rows.map((row) => (row % 2 ? tails : heads)[row >> 1]);
+}
+
+/** The table's unit vectors, centred on the mean of the pairs' terms and scaled to unit length again. */
+async function centreTable(
+  engine: ClusterEngine,
+  table: TermTable,
+  pairs: IndexedPairs,
+  seed: number,
+): Promise<{ input: Floats; context?: Floats; means: SpaceArrays }> {
+  const { dimensions } = table;
+  const sample = singly(sampleTerms(pairs, MEAN_SAMPLE, seed));
+  const centred = async (values: Float32Array): Promise<[Floats, Float32Array]> => {
+    const vectors = await engine.put(values);
+    const sum = await sumClusters(engine, await pointsOf(engine, wholeTerms(dimensions, vectors), sample), 1);
+    await engine.call("scaleBy", sum, dimensions, 1 / sample.heads.length);
+    const mean = await engine.read(sum);
+    return [await centre(engine, vectors, dimensions, mean), mean];
+  };
+  const [input, inputMean] = await centred(table.input);
+  if (!table.context) return { input, means: { inputMean } };
+  const [context, contextMean] = await centred(table.context);
+  return { input, context, means: { inputMean, contextMean } };
+}
+
+/** The vectors that a measure compares: under `paper` as they are, and else centred on the pairs' terms. */
+export async function measuredTable(
+  table: TermTable,
+  pairs: IndexedPairs,
+  { paper, seed }: Method,
+  run: Run,
+): Promise<{ vectors: TermTable; inputMean?: Float32Array }> {
+  if (paper) return { vectors: table };
+  return runJob(clusterKernels, run, async (engine) => {
+    const { input, context, means } = await centreTable(engine, table, pairs, seed);
+    const centred = { input: await engine.read(input), context: context && (await engine.read(context)) };
+    return { vectors: { ...table, ...centred }, inputMean: means.inputMean };
+  });
+}
+
+/** Where a measure's clusters are described: among the input vectors, put together as the measure does it. */
+export function measureSpace(measure: Measure, dimensions: number, inputMean?: Float32Array): Space {
+  const layout = measure === "first" ? "head" : measure === "diff" ? "offset" : "joined";
+  const unit = inputMean !== undefined || (measure !== "concat" && measure !== "diff");
+  return { settings: { layout, termWidth: dimensions, unit, neighbours: 0 }, arrays: inputMean ? { inputMean } : {} };
+}
+
+/** Where a few heads each have many tails, the heads tell the topic and not the relation, so they count for less. */
+function headWeight({ heads, tails }: IndexedPairs): number {
+  return Math.min(1, Math.max(0.25, Math.sqrt(new Set(heads).size / new Set(tails).size)));
+}
+
+/** The weights that give each kind of feature its spread. */
+function weighFeatures(engine: ClusterEngine, terms: Terms, sample: IndexedPairs, head: number): Promise<Float32Array> {
+  return engine.scope(async () => {
+    const n = terms.dimensions;
+    const points = await pointsOf(engine, { ...terms, weights: Float32Array.of(head, 1, 1, 1, 1) }, sample);
+    const { values } = await gatherCentred(engine, points);
+    const inverseSpread = async (from: number, columns: number): Promise<number> => {
+      const variance = await engine.call("meanSquare", values.subarray(from), points.count, points.width, columns);
+      return variance > 1e-8 ? 1 / Math.sqrt(variance) : 0;
+    };
+    const linear = Math.SQRT2 * (await inverseSpread(0, 2 * n));
+    const distances = SPREAD.distances * (await inverseSpread(2 * n, n));
+    const cosine = SPREAD.cosine * (await inverseSpread(3 * n, 1));
+    return Float32Array.of(head, linear, SPREAD.offset * linear, distances, cosine);
+  });
+}
+
+/** Smooths the points over their neighbours among a sample of them, the anchors. */
+async function learnSmoothing(
+  engine: ClusterEngine,
+  points: DensePoints,
+  neighbours: number,
+  seed: number,
+): Promise<SpaceArrays> {
+  const { width, scratch } = points;
+  const rows = sampleRows(points.count, ANCHORS, seed);
+  const anchors = await gatherRows(engine, points, rows);
+  const nearest = await findNearest(engine, points, anchors, neighbours);
+  const lists = await engine.put(rows);
+  let smoothed = anchors;
+  for (let hop = 1; hop < HOPS; hop++) {
+    const next = engine.alloc(Float32Array, anchors.length);
+    await engine.parallel(
+      "smooth",
+      tasksFor(rows.length),
+      next,
+      rows.length,
+      width,
+      smoothed,
+      nearest,
+      lists,
+      neighbours,
+      0,
+      scratch,
+    );
+    smoothed = next;
+  }
+  await smooth(engine, points, smoothed, nearest);
+  return { anchors: await engine.read(anchors), smoothed: await engine.read(smoothed) };
+}
+
+/** The default method's space, and the pairs in it. `placeTerms` and `placePairs` give the same points, bit for bit. */
+export async function learnSpace(
+  engine: ClusterEngine,
+  table: TermTable,
+  pairs: IndexedPairs,
+  seed: number,
+): Promise<{ space: Space; points: DensePoints }> {
+  const { run } = engine;
+  const count = pairs.heads.length;
+  const termCount = table.found.length;
+  run.towards(0.02);
+  const { input, context, means } = await centreTable(engine, table, pairs, seed);
+  const whole = wholeTerms(table.dimensions, input, context);
+  const termSample = await pointsOf(engine, whole, singly(sampleTerms(pairs, SAMPLE, seed)));
+  const termProjection = await principalComponents(engine, termSample, { rank: TERM_RANK, seed, halfWhiten: true });
+  const termWidth = columnsOf(termProjection);
+  const left = engine.alloc(Float32Array, termCount * termWidth);
+  run.towards(0.1);
+  await project(engine, left, await pointsOf(engine, whole, singly(range(termCount))), termProjection, false);
+
+  const sample = pickPairs(pairs, sampleRows(count, SAMPLE, seed));
+  const terms: Terms = { layout: "features", dimensions: termWidth, left };
+  const weights = await weighFeatures(engine, terms, sample, headWeight(pairs));
+  terms.weights = weights;
+  const pairProjection = await principalComponents(engine, await pointsOf(engine, terms, sample), {
+    rank: PAIR_RANK,
+    seed,
+  });
+  run.towards(0.2);
+  const points = await projected(engine, await pointsOf(engine, terms, pairs), pairProjection);
+
+  // A point's first neighbour is often itself, so one alone would smooth nothing.
+  const neighbours = Math.min(NEIGHBOURS, Math.floor(count / PAIRS_PER_NEIGHBOUR));
+  run.towards(1);
+  const smoothing = neighbours > 1 ? await learnSmoothing(engine, points, neighbours, seed) : {};
+  const arrays = {
+    ...means,
+    termMean: termProjection.mean,
+    termBasis: termProjection.basis,
+    weights,
+    pairMean: pairProjection.mean,
+    pairBasis: pairProjection.basis,
+    ...smoothing,
+  };
+  return { space: { settings: { layout: "features", termWidth, unit: true, neighbours }, arrays }, points };
+}
