@@ -1,4 +1,4 @@
 export { enter, heapBase } from "../task";
-export { axpy } from "../vector";
-export { divide, firstNonFinite } from "../vectors/rows";
+export { axpy, normalise } from "../vector";
+export { divide, firstNonFinite, maximum } from "../vectors/rows";
 export { parseValues, scanLine } from "../vectors/text";

@@ -14,3 +14,8 @@ export function firstNonFinite(x: usize, n: i32): i32 {
   for (; i < n; i++) if (!isFinite(load<f32>(at<f32>(x, i)))) return i;
   return -1;
 }
+
+/** y[n] = max(y[n], x[n]). */
+export function maximum(y: usize, x: usize, n: i32): void {
+  for (; n > 0; n--, x += 4, y += 4) store<f32>(y, max(load<f32>(y), load<f32>(x)));
+}

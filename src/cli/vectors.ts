@@ -11,6 +11,7 @@ export interface VectorFlags {
   terms?: string;
   vectorWords?: string;
   ignoreCount?: boolean;
+  cache?: boolean;
   language?: string;
   /** Each command defines `--paper` itself, since it means more than look-up. */
   paper?: boolean;
@@ -26,14 +27,15 @@ export function addVectorOptions(command: Command): Command {
     .option("--context-vectors <file>", "output vectors (default: the source's own, or x.context.bin beside x.bin)")
     .option("--terms <file>", "two columns: a term as the pairs spell it, and the text to embed for it")
     .option("--vector-words <file>", "the words of a .npy matrix, one to a line (default: x.vocab beside x.npy)")
-    .option("--ignore-count", "read a vector file that has fewer rows than its header declares");
+    .option("--ignore-count", "read a vector file that has fewer rows than its header declares")
+    .option("--no-cache", "keep a transformer's vectors out of the cache on disk");
 }
 
 export async function vectorOptions(flags: VectorFlags): Promise<VectorOptions> {
-  const { vectors, contextVectors, vectorWords, ignoreCount, language, paper } = flags;
+  const { vectors, contextVectors, vectorWords, ignoreCount, cache, language, paper } = flags;
   const terms =
     flags.terms === undefined ? undefined : await (await import("../pairs/read.js")).readMapping(flags.terms);
-  return { vectors, contextVectors, terms, vectorWords, ignoreCount, language, paper };
+  return { vectors, contextVectors, terms, vectorWords, ignoreCount, cache, language, paper };
 }
 
 /** The files that the options will read, which no output may replace. */

@@ -28,7 +28,7 @@ export interface Coverage {
 }
 
 /** How one term got its vector. */
-export type Outcome = Match | { step: "model"; keys?: undefined; partial?: undefined } | undefined;
+export type Outcome = Match | { step: "model"; keys?: string[]; partial?: undefined } | undefined;
 
 const SAMPLES = ["missing", "partial", "collapsed", "codes"] as const;
 const EXAMPLES = 5;

@@ -2,15 +2,14 @@ import { Run, type RunOptions } from "../engine/run.js";
 import { checkPair, originOf, type Pair } from "../pairs/pair.js";
 import { count, RelvecError } from "../platform/errors.js";
 import type { Source } from "../platform/source.js";
-import { readVectorFile } from "./formats/file.js";
 import { termMatcher } from "./lookup.js";
-import { checkContext, heldVectors, isModel, loadBuiltin, type VectorSource } from "./parts.js";
+import { checkContext, heldVectors, isModel, loadBuiltin, type ModelOptions, type VectorSource } from "./parts.js";
 import { contextBeside } from "./paths.js";
 import { type EmbedderOptions, entriesOf, requestFor, type VectorOptions } from "./terms.js";
 import { gather, type Lexicon, Vectors } from "./vectors.js";
 import { Wanted } from "./wanted.js";
 
-export interface LoadOptions extends RunOptions, Omit<VectorOptions, "vectors" | "paper"> {
+export interface LoadOptions extends RunOptions, Omit<VectorOptions, "vectors" | "paper" | keyof ModelOptions> {
   /** Keeps only the words that these pairs need, with or without `paper`. */
   pairs?: readonly Pair[];
   /** `false` leaves the context vectors out. */
@@ -57,7 +56,8 @@ export async function loadWanted(
   }
   const read = async (source: VectorSource, context: boolean): Promise<Vectors> => {
     if (source !== "builtin") {
-      return heldVectors(source) ?? readVectorFile(source as Source, { ...options, wanted, context }, run);
+      const file = { ...options, wanted, context };
+      return heldVectors(source) ?? (await import("./formats/file.js")).readVectorFile(source as Source, file, run);
     }
     const lexicon = await loadBuiltin(run);
     return select(

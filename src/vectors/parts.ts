@@ -3,8 +3,8 @@ import type { Run } from "../engine/run.js";
 import { count, quote, RelvecError } from "../platform/errors.js";
 import { builtin } from "../platform/runtime.js";
 import { nameOf, type Source } from "../platform/source.js";
-import { type FileOptions, readVectorFile } from "./formats/file.js";
-import { indexVectorFile, type Select } from "./formats/indexed.js";
+import type { FileOptions } from "./formats/file.js";
+import type { Select } from "./formats/indexed.js";
 import { type Answer, lookUp, type Request } from "./lookup.js";
 import { contextBeside, localPath } from "./paths.js";
 import { type Lexicon, type Matrix, Vectors, type VectorsInit } from "./vectors.js";
@@ -29,7 +29,14 @@ export interface Part {
   close?(): void;
 }
 
-export interface PartOptions extends FileOptions {
+export interface ModelOptions {
+  /** `false` keeps a transformer's vectors out of the cache on disk. */
+  cache?: boolean;
+  /** The module @huggingface/transformers, where relvec cannot import it by that name, as in a page with no bundler. */
+  transformers?: object;
+}
+
+export interface PartOptions extends FileOptions, ModelOptions {
   context: boolean;
   contextVectors?: Source | HeldVectors;
   /** The part will be asked more than once. */
@@ -50,11 +57,12 @@ export function heldVectors(source: VectorSource): Vectors | undefined {
   throw new RelvecError("Vectors in memory are { words, input }, or a Map from words to their vectors.");
 }
 
-/** Whether the source names a transformer, on the hub or in a folder. */
+/** Whether the source names a transformer, on the hub or in a folder, whose URL ends in a slash. */
 export function isModel(source: VectorSource): source is string | URL {
   if (typeof source === "string" && source.startsWith("hf:")) return true;
   const path = localPath(source);
-  return Boolean(path && builtin?.("node:fs").statSync(path, { throwIfNoEntry: false })?.isDirectory());
+  if (path) return builtin?.("node:fs").existsSync(path) === true && builtin("node:fs").statSync(path).isDirectory();
+  return (typeof source === "string" || source instanceof URL) && /^(?!data:)[^?#]*\/$/.test(String(source));
 }
 
 export async function loadBuiltin(_run: Run): Promise<Lexicon> {
@@ -70,7 +78,7 @@ export function checkContext(vectors: Lexicon, context: Lexicon): void {
 }
 
 /** Files are checked as they are parsed; this is for numbers that a program hands over. */
-function checkFinite(name: string, terms: string[], { input, context, dimensions }: Answer): void {
+export function checkFinite(name: string, terms: string[], { input, context, dimensions }: Answer): void {
   for (const matrix of context ? [input, context] : [input]) {
     let at = 0;
     while (at < matrix.length && Number.isFinite(matrix[at])) at++;
@@ -91,7 +99,10 @@ async function openStatic(
   const held = source === "builtin" ? await loadBuiltin(run) : heldVectors(source);
   if (held) return [held.name, async () => held];
   const file = source as Source;
-  if (options.reused) return [nameOf(file), await indexVectorFile(file, options, run)];
+  if (options.reused) {
+    return [nameOf(file), await (await import("./formats/indexed.js")).indexVectorFile(file, options, run)];
+  }
+  const { readVectorFile } = await import("./formats/file.js");
   return [nameOf(file), async (wanted, run) => readVectorFile(file, { ...options, wanted: await wanted() }, run)];
 }
 
@@ -111,16 +122,6 @@ async function staticPart(source: Source | HeldVectors, options: PartOptions, ru
       if (typeof source === "object") checkFinite(name, request.terms, answer);
       return answer;
     },
-  };
-}
-
-/** The answer of a source that has a vector for every text. */
-export function modelAnswer(input: Float32Array, terms: number, dimensions: number): Answer {
-  return {
-    dimensions,
-    input,
-    found: new Uint8Array(terms).fill(1),
-    outcomes: new Array(terms).fill({ step: "model" }),
   };
 }
 
@@ -146,7 +147,13 @@ function functionPart(embed: EmbedFunction): Part {
         await run.breathe(first / texts.length);
       }
       dimensions ??= (await embedBatch(["word"])).dimensions;
-      const answer = { ...modelAnswer(input ?? new Float32Array(), terms.length, dimensions), keyedByTerm: true };
+      const answer = {
+        dimensions,
+        input: input ?? new Float32Array(),
+        found: new Uint8Array(terms.length).fill(1),
+        outcomes: new Array(terms.length).fill({ step: "model" }),
+        keyedByTerm: true,
+      };
       checkFinite(name, terms, answer);
       return answer;
     },
@@ -157,5 +164,5 @@ export async function openPart(source: VectorSource, options: PartOptions, run: 
   if (typeof source !== "function" && !isModel(source)) return staticPart(source, options, run);
   if (options.contextVectors) throw new RelvecError("--context-vectors goes with word vectors, not with a model.");
   if (typeof source === "function") return functionPart(source);
-  throw new RelvecError("Transformers are not supported yet.");
+  return (await import("./transformer/part.js")).transformerPart(source, options, run);
 }

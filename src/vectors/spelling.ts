@@ -27,6 +27,13 @@ export function splitCamelCase(name: string): string {
   return name.replace(/(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/gu, " ");
 }
 
+/** What a transformer reads for a term: an identifier's name in words, and any other term as it is. */
+export function readable(term: string): string {
+  const name = localName(term);
+  if (name === term && /\s/.test(term)) return term;
+  return (name === lemmaOf(term) ? name : splitCamelCase(name)).replaceAll("_", " ").trim() || term;
+}
+
 /** Whether a name is a serial number with at most a short tag, like `Q42` or `GO_0008150`, and so says nothing. */
 export function isCode(name: string): boolean {
   return /^(?:[A-Za-z]{0,3}[_:.-]?\d+|[A-Za-z]+[_:.-]?\d{5,}|[\da-f-]{16,})$/.test(name);

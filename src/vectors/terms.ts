@@ -5,7 +5,7 @@ import type { Source } from "../platform/source.js";
 import { type Coverage, measureCoverage } from "./coverage.js";
 import type { FileOptions } from "./formats/file.js";
 import type { Answer, Request } from "./lookup.js";
-import { type HeldVectors, openPart, type Part, type VectorSource } from "./parts.js";
+import { type HeldVectors, type ModelOptions, openPart, type Part, type VectorSource } from "./parts.js";
 import { type Recipe, referenceTo, sourceOf } from "./recipe.js";
 import type { TermTable } from "./table.js";
 
@@ -13,7 +13,7 @@ export { addCoverage, type Coverage, checkCoverage } from "./coverage.js";
 export type { VectorSource } from "./parts.js";
 export { type Recipe, rebaseRecipe } from "./recipe.js";
 
-export interface VectorOptions extends FileOptions {
+export interface VectorOptions extends FileOptions, ModelOptions {
   /** Several sources are joined side by side. Default: the built-in vectors. */
   vectors?: VectorSource | VectorSource[];
   /** Output (context) vectors. Default: the source's own, or `x.context.bin` beside `x.bin`. */

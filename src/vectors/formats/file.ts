@@ -4,8 +4,6 @@ import { wordsBeside } from "../paths.js";
 import type { Vectors } from "../vectors.js";
 import type { Wanted } from "../wanted.js";
 import { detect, type Format } from "./detect.js";
-import { readFastText } from "./fasttext.js";
-import { readNpy } from "./npy.js";
 import { BinaryRows, type Layout, type Rows, readRows } from "./rows.js";
 import { TextRows } from "./text.js";
 import { Window } from "./window.js";
@@ -37,11 +35,16 @@ export function rowsOf(window: Window, layout: Layout): Rows {
   return layout.kind === "text" ? new TextRows(window, layout) : new BinaryRows(window, layout);
 }
 
-export function readFormat(source: Source, window: Window, format: Format, options: ReadOptions): Promise<Vectors> {
+export async function readFormat(
+  source: Source,
+  window: Window,
+  format: Format,
+  options: ReadOptions,
+): Promise<Vectors> {
   const { wanted, context = false, ignoreCount = false, vectorWords } = options;
-  if (format === "fasttext") return readFastText(window, wanted, context);
+  if (format === "fasttext") return (await import("./fasttext.js")).readFastText(window, wanted, context);
   if (format !== "npy") return readRows(rowsOf(window, format), wanted, ignoreCount);
-  return readNpy(window, wanted, (read) => {
+  return (await import("./npy.js")).readNpy(window, wanted, (read) => {
     const words = vectorWords ?? wordsBeside(source);
     if (words) return withWindow(words, window.run, read);
     throw window.error(
