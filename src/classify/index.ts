@@ -1,1 +1,10 @@
-export {};
+export type { PairCounts } from "./data.js";
+export { type EvaluateOptions, type EvaluateResult, evaluate } from "./evaluate.js";
+export { type Dimension, type ExplainOptions, type ExplainResult, explain, type Retrained } from "./explain.js";
+export type { Feature } from "./learner.js";
+export { loadModel, Model, predict, type StreamOptions } from "./model.js";
+export type { Answer, Prediction, PredictOptions } from "./predictions.js";
+export type { Averages, CalibrationBin, ClassifierScores, ConfusionCell, RelationScores } from "./scores.js";
+export type { TestRow } from "./testing.js";
+export { type TrainOptions, type TrainResult, train } from "./train.js";
+export type { ModelVectors } from "./vocabulary.js";

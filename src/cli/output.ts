@@ -43,7 +43,18 @@ export class OutputFiles {
     process.on("exit", () => {
       for (const { temporary } of this.drafts.values()) if (temporary) rmSync(temporary, { force: true });
     });
-    for (const path of paths) if (path !== "-") this.drafts.set(path, this.open(path, inputs));
+    for (const path of paths) if (path !== "-") this.drafts.set(path, this.open(path));
+    this.protect(inputs);
+  }
+
+  /** Refuses to go on if a draft would replace one of these files. */
+  protect(inputs: string[]): void {
+    for (const [path, { target, temporary }] of this.drafts) {
+      const existing = temporary && statsOf(target);
+      if (existing && inputs.map(statsOf).some((input) => input?.ino === existing.ino && input.dev === existing.dev)) {
+        throw new RelvecError(`Cannot write ${path}: it is also an input. Choose another name.`);
+      }
+    }
   }
 
   async write(path: string, content: Content): Promise<void> {
@@ -58,14 +69,11 @@ export class OutputFiles {
     for (const { temporary, target } of this.drafts.values()) if (temporary) renameSync(temporary, target);
   }
 
-  private open(path: string, inputs: string[]): Draft {
+  private open(path: string): Draft {
     const existing = statsOf(path);
     const refuse = (reason: string): RelvecError => new RelvecError(`Cannot write ${path}: ${reason}.`);
     if (existing?.isDirectory()) throw refuse("it is a folder. Name a file");
     if (existing && !existing.isFile()) return { descriptor: openSync(path, "w"), target: path };
-    if (existing && inputs.map(statsOf).some((input) => input?.ino === existing.ino && input.dev === existing.dev)) {
-      throw refuse("it is also an input. Choose another name");
-    }
     const target = existing ? realpathSync(path) : resolve(path);
     if ([...this.drafts.values()].some((draft) => draft.target === target)) throw refuse("two outputs have that name");
     const temporary = join(dirname(target), `.${basename(target)}.${process.pid}.part`);

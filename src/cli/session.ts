@@ -51,12 +51,17 @@ export class Session {
   }
 
   /** Writes a file that was named at the start; `-` is stdout. It takes its place in `finish`. */
-  write(path: string, content: Content): Promise<void> {
+  write(path: string, content: Content, stage = "write"): Promise<void> {
     if (path === "-") {
       this.stdoutTaken = true;
       this.bar?.clear();
     }
-    return this.timed("write", () => this.files.write(path, content));
+    return this.timed(stage, () => this.files.write(path, content));
+  }
+
+  /** Adds inputs that were not known at the start, such as a model's vectors. */
+  protect(inputs: string[]): void {
+    this.files.protect(inputs);
   }
 
   /** Where the rows go: to `-o`, else to stdout, unless `--json` has that. */

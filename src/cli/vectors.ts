@@ -17,11 +17,11 @@ export interface VectorFlags {
   paper?: boolean;
 }
 
-export function addVectorOptions(command: Command): Command {
+export function addVectorOptions(command: Command, fallback = "builtin"): Command {
   return command
     .option(
       "--vectors <source>",
-      "a vector file or its URL, a model folder, or hf:OWNER/MODEL; repeat it to join several (default: builtin)",
+      `a vector file or its URL, a model folder, or hf:OWNER/MODEL; repeat it to join several (default: ${fallback})`,
       (source: string, earlier: string[] = []) => [...earlier, source],
     )
     .option("--context-vectors <file>", "output vectors (default: the source's own, or x.context.bin beside x.bin)")

@@ -1,0 +1,275 @@
+// The loss of logistic regression and its gradient, without ever forming the triples × features matrix.
+// A relation's parameters are its weights on each block of features, then its intercept: [blocks · dimensions + 1].
+// Block b is mix[b] · (h, t, h∘t), so that `mean` is (½, ½, 0).
+import { multiply, pack } from "../matrix";
+import { round, thread } from "../task";
+import { at, axpy, dot, row, scale } from "../vector";
+import { addLogits, exponentiate, multiplyElements, productLogits, ROWS } from "./model";
+
+/** Sums over triples are kept in this many parts, whatever the number of threads. A round gives each a task. */
+export const PARTS: i32 = 16;
+
+/** Sizes and addresses that hold for a whole fit, in the order of `Objective` in src/classify/logistic. */
+@unmanaged
+class Problem {
+  dimensions: i32;
+  relations: i32;
+  lanes: i32;
+  blocks: i32;
+  /** [terms × dimensions] */
+  x: usize;
+  /** [blocks × 3] */
+  mix: usize;
+  /** [relations]: the weight of one triple in the loss. */
+  shares: usize;
+  /** A, B and P: [3 × lanes × dimensions]. */
+  weights: usize;
+  /** [lanes] */
+  bias: usize;
+  termPanels: usize;
+  /** 0 when no block has h∘t. */
+  productPanels: usize;
+  /** [a shard's terms × 2·lanes] */
+  projections: usize;
+  /** The loss's derivative by each logit: [a shard's triples × lanes]. */
+  residuals: usize;
+  /** Its derivatives by Aᵀ, Bᵀ and Pᵀ side by side, with a last row for the bias: [PARTS × (dimensions + 1) × 3·lanes]. */
+  parts: usize;
+  /** f64 [PARTS] */
+  losses: usize;
+  /** [threads × ROWS × (dimensions + 4·lanes)] */
+  scratch: usize;
+}
+
+
+@inline
+function scratchOf(p: Problem): usize {
+  return row(p.scratch, thread * ROWS, p.dimensions + 4 * p.lanes);
+}
+
+
+@inline
+function partOf(p: Problem, part: i32): usize {
+  return row(p.parts, part * (p.dimensions + 1), 3 * p.lanes);
+}
+
+function gatherRows(p: Problem, to: usize, terms: usize, count: i32): void {
+  const d = p.dimensions;
+  for (let i = 0; i < count; i++) scale(row(to, i, d), 1, row(p.x, load<i32>(at<i32>(terms, i)), d), d);
+}
+
+/** One relation's rows of A, B and P, and its bias, from its parameters. */
+export function expandWeights(relation: i32, problem: usize, parameters: usize): void {
+  const p = changetype<Problem>(problem);
+  const d = p.dimensions;
+  const own = row(parameters, relation, p.blocks * d + 1);
+  for (let side = 0; side < 3; side++) {
+    const to = row(p.weights, side * p.lanes + relation, d);
+    memory.fill(to, 0, <usize>d * 4);
+    for (let b = 0; b < p.blocks; b++) axpy(to, load<f32>(at<f32>(p.mix, 3 * b + side)), row(own, b, d), d);
+  }
+  store<f32>(at<f32>(p.bias, relation), load<f32>(row(own, p.blocks, d)));
+}
+
+/** The task's rows of `projections`. terms[count] are rows of `x`. */
+export function projectTerms(task: i32, problem: usize, terms: usize, count: i32): void {
+  const p = changetype<Problem>(problem);
+  const first = task * ROWS;
+  const rows = min(ROWS, count - first);
+  const width = 2 * p.lanes;
+  const x = scratchOf(p);
+  gatherRows(p, x, at<i32>(terms, first), rows);
+  multiply<f32>(
+    row(p.projections, first, width),
+    width,
+    x,
+    p.dimensions,
+    1,
+    p.termPanels,
+    rows,
+    width,
+    p.dimensions,
+    false,
+  );
+}
+
+/**
+ * Residuals of the task's triples, and their share of the loss and of the gradient by P and the bias.
+ * With `curvature`, second derivatives p(1 − p) stand in for the residuals. heads and tails are rows of `x`; ends[count × 2] are the same terms as rows of `projections`, taken `lanes` wide.
+ */
+export function scoreTriples(
+  part: i32,
+  problem: usize,
+  heads: usize,
+  tails: usize,
+  ends: usize,
+  labels: usize,
+  count: i32,
+  curvature: bool,
+): void {
+  const p = changetype<Problem>(problem);
+  const d = p.dimensions;
+  const lanes = p.lanes;
+  const first = (round * PARTS + part) * ROWS;
+  const rows = min(ROWS, count - first);
+  if (rows <= 0) return;
+  const residuals = row(p.residuals, first, lanes);
+  const products = scratchOf(p);
+  const hasProduct = p.productPanels != 0;
+  if (hasProduct) {
+    productLogits(
+      residuals,
+      products,
+      p.x,
+      at<i32>(heads, first),
+      at<i32>(tails, first),
+      p.productPanels,
+      rows,
+      d,
+      lanes,
+    );
+  }
+  const biasGradient = row(partOf(p, part), d, 3 * lanes);
+  let loss: f64 = 0;
+  for (let i = first; i < first + rows; i++) {
+    const z = row(p.residuals, i, lanes);
+    const head = row(p.projections, load<i32>(at<i32>(ends, 2 * i)), lanes);
+    const tail = row(p.projections, load<i32>(at<i32>(ends, 2 * i + 1)), lanes);
+    const label = load<i32>(at<i32>(labels, i));
+    const share = load<f32>(at<f32>(p.shares, label));
+    const largest = addLogits(z, head, tail, p.bias, lanes, hasProduct);
+    const margin = largest - load<f32>(at<f32>(z, label));
+    const sum = exponentiate(z, largest, lanes);
+    loss += <f64>share * <f64>(margin + Mathf.log(sum));
+    const factor = f32x4.splat(share / sum);
+    if (!curvature) store<f32>(at<f32>(z, label), load<f32>(at<f32>(z, label)) - sum);
+    for (let k: usize = 0; k < <usize>lanes * 4; k += 16) {
+      let residual = f32x4.mul(factor, v128.load(z + k));
+      if (curvature)
+        residual = f32x4.mul(residual, f32x4.sub(f32x4.splat(1), f32x4.div(v128.load(z + k), f32x4.splat(sum))));
+      v128.store(z + k, residual);
+      v128.store(biasGradient + k, f32x4.add(v128.load(biasGradient + k), residual));
+    }
+  }
+  store<f64>(at<f64>(p.losses, part), load<f64>(at<f64>(p.losses, part)) + loss);
+  if (hasProduct) {
+    const panels = row(products, ROWS, d);
+    pack(panels, residuals, 1, lanes, lanes, rows);
+    multiply<f32>(at<f32>(partOf(p, part), 2 * lanes), 3 * lanes, products, 1, d, panels, d, lanes, rows, true);
+  }
+}
+
+/**
+ * The task's terms' share of the gradient by A and B.
+ * The triples with term i as head are members[starts[2i] … starts[2i + 1]), and those with it as tail follow.
+ */
+export function gatherGradient(
+  part: i32,
+  problem: usize,
+  terms: usize,
+  starts: usize,
+  members: usize,
+  count: i32,
+): void {
+  const p = changetype<Problem>(problem);
+  const d = p.dimensions;
+  const lanes = p.lanes;
+  const first = (round * PARTS + part) * ROWS;
+  const rows = min(ROWS, count - first);
+  if (rows <= 0) return;
+  const x = scratchOf(p);
+  const sums = row(x, ROWS, d);
+  const panels = row(sums, ROWS, 2 * lanes);
+  memory.fill(sums, 0, <usize>rows * lanes * 8);
+  for (let end = 0; end < 2 * rows; end++) {
+    const sum = row(sums, end, lanes);
+    const range = at<i32>(starts, 2 * first + end);
+    for (let m = load<i32>(range); m < load<i32>(range, 4); m++) {
+      const residual = row(p.residuals, load<i32>(at<i32>(members, m)), lanes);
+      for (let k: usize = 0; k < <usize>lanes * 4; k += 16) {
+        v128.store(sum + k, f32x4.add(v128.load(sum + k), v128.load(residual + k)));
+      }
+    }
+  }
+  pack(panels, sums, 1, 2 * lanes, 2 * lanes, rows);
+  gatherRows(p, x, at<i32>(terms, first), rows);
+  multiply<f32>(partOf(p, part), 3 * lanes, x, 1, d, panels, d, 2 * lanes, rows, true);
+}
+
+/** Moves the task's `height` rows of every part into the first part. */
+export function sumParts(task: i32, problem: usize, height: i32): void {
+  const p = changetype<Problem>(problem);
+  const size = min(height, p.dimensions + 1 - task * height) * 3 * p.lanes;
+  const offset = row(0, task * height, 3 * p.lanes);
+  for (let part = 1; part < PARTS; part++) {
+    axpy(p.parts + offset, 1, partOf(p, part) + offset, size);
+    memory.fill(partOf(p, part) + offset, 0, <usize>size * 4);
+  }
+}
+
+/** The gradient by one relation's parameters, with the penalty ½ · ridge · |weights|². */
+export function contractGradient(relation: i32, problem: usize, gradient: usize, parameters: usize, ridge: f32): void {
+  const p = changetype<Problem>(problem);
+  const d = p.dimensions;
+  const features = p.blocks * d;
+  const own = row(gradient, relation, features + 1);
+  const column = scratchOf(p);
+  scale(own, ridge, row(parameters, relation, features + 1), features);
+  for (let side = 0; side < 3; side++) {
+    const from = at<f32>(p.parts, side * p.lanes + relation);
+    for (let j = 0; j < d; j++) store<f32>(at<f32>(column, j), load<f32>(row(from, j, 3 * p.lanes)));
+    for (let b = 0; b < p.blocks; b++) axpy(row(own, b, d), load<f32>(at<f32>(p.mix, 3 * b + side)), column, d);
+  }
+  store<f32>(at<f32>(own, features), load<f32>(at<f32>(row(p.parts, d, 3 * p.lanes), relation)));
+}
+
+/** Returns the loss with its penalty, and clears the sums for the next evaluation. */
+export function takeLoss(problem: usize, parameters: usize, ridge: f32): f64 {
+  const p = changetype<Problem>(problem);
+  const features = p.blocks * p.dimensions;
+  let loss: f64 = 0;
+  for (let part = 0; part < PARTS; part++) loss += load<f64>(at<f64>(p.losses, part));
+  for (let relation = 0; relation < p.relations; relation++) {
+    const own = row(parameters, relation, features + 1);
+    loss += 0.5 * <f64>ridge * <f64>dot(own, own, features);
+  }
+  memory.fill(p.losses, 0, PARTS * 8);
+  memory.fill(p.parts, 0, partOf(p, 1) - p.parts);
+  return loss;
+}
+
+/** Sets each intercept to the logarithm of priors[relations], which is the best fit with no weights. */
+export function setIntercepts(parameters: usize, priors: usize, relations: i32, features: i32): void {
+  for (let k = 0; k < relations; k++) {
+    store<f32>(at<f32>(row(parameters, k, features + 1), features), Mathf.log(load<f32>(at<f32>(priors, k))));
+  }
+}
+
+/** The task's rows of sample[count × width]: the features from `from` on, of pairs of rows of `x`. */
+export function sampleFeatures(
+  task: i32,
+  problem: usize,
+  sample: usize,
+  heads: usize,
+  tails: usize,
+  count: i32,
+  from: i32,
+  width: i32,
+): void {
+  const p = changetype<Problem>(problem);
+  const d = p.dimensions;
+  const product = scratchOf(p);
+  const features = row(product, 1, d);
+  for (let i = task * ROWS; i < min(count, (task + 1) * ROWS); i++) {
+    const head = row(p.x, load<i32>(at<i32>(heads, i)), d);
+    const tail = row(p.x, load<i32>(at<i32>(tails, i)), d);
+    multiplyElements(product, head, tail, d);
+    for (let b = from / d; b * d < from + width; b++) {
+      const mix = row(p.mix, b, 3);
+      scale(row(features, b, d), load<f32>(mix), head, d);
+      axpy(row(features, b, d), load<f32>(mix, 4), tail, d);
+      axpy(row(features, b, d), load<f32>(mix, 8), product, d);
+    }
+    scale(row(sample, i, width), 1, at<f32>(features, from), width);
+  }
+}

@@ -1,0 +1,2 @@
+export { addPrints, drawSigns } from "../fingerprint";
+export { enter, heapBase } from "../task";

@@ -1,0 +1,18 @@
+export { addUnitVectors } from "../logistic/centre";
+export { combine, firstLoop, secondLoop } from "../logistic/lbfgs";
+export { standardise } from "../logistic/model";
+export {
+  contractGradient,
+  expandWeights,
+  gatherGradient,
+  projectTerms,
+  sampleFeatures,
+  scoreTriples,
+  setIntercepts,
+  sumParts,
+  takeLoss,
+} from "../logistic/objective";
+export { centreSample, factorise, precondition, scatterStrip } from "../logistic/preconditioner";
+export { packColumns } from "../product";
+export { enter, heapBase } from "../task";
+export { dot } from "../vector";

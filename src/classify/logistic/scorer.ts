@@ -1,0 +1,73 @@
+import { Engine } from "../../engine/engine.js";
+import { logisticScorerKernels } from "../../generated/logisticScorer.js";
+import type { OpenScorer } from "../learner.js";
+
+/** Terms or pairs in a task, as in assembly/logistic. */
+export const ROWS = 128;
+
+export interface LogisticSettings {
+  dimensions: number;
+  relations: number;
+  /** A term's vector x stands as gain · (x / |x| − centre). Absent when vectors are taken as they are. */
+  gain?: number;
+}
+
+export type LogisticArrays = {
+  /** The weights on the head, on the tail and, if it is used, on their product: [2 or 3 × lanes × dimensions]. */
+  weights: Float32Array;
+  /** [lanes] */
+  bias: Float32Array;
+  centre: Float32Array;
+};
+
+/** Logits are worked on four at a time. */
+export function lanesFor(relations: number): number {
+  return Math.ceil(relations / 4) * 4;
+}
+
+export function tasksFor(rows: number): number {
+  return Math.ceil(rows / ROWS);
+}
+
+export const openLogistic: OpenScorer = async (fitted, { slots, light }, opening) => {
+  const { dimensions, relations, gain } = fitted.settings as LogisticSettings;
+  const arrays = fitted.arrays as LogisticArrays;
+  const lanes = lanesFor(relations);
+  const hasProduct = arrays.weights.length > 2 * lanes * dimensions;
+  const engine = await Engine.open(logisticScorerKernels, opening, { light });
+  // The weights on the product start a panel, since 2 · lanes is a multiple of 8.
+  const panels = engine.alloc(Float32Array, (3 * lanes + 4) * dimensions);
+  const productPanels = hasProduct ? panels.subarray(2 * lanes * dimensions) : 0;
+  const projections = engine.alloc(Float32Array, slots * 2 * lanes);
+  const vectors = engine.alloc(Float32Array, hasProduct ? slots * dimensions : 0);
+  const scratch = engine.alloc(Float32Array, engine.threads * ROWS * (lanes + dimensions));
+  const bias = await engine.put(arrays.bias);
+  const centre = await engine.put(arrays.centre);
+  await engine.scope(async () => {
+    const columns = arrays.weights.length / dimensions;
+    await engine.call("pack", panels, await engine.put(arrays.weights), dimensions, 1, columns, dimensions);
+  });
+
+  return {
+    setTerms: (first, { input, found: { length: rows } }, _trainingRows, run) =>
+      engine.scope(async () => {
+        engine.run = run;
+        const x = hasProduct ? vectors.subarray(first * dimensions) : engine.alloc(Float32Array, input.length);
+        await engine.write(x, input);
+        if (gain) await engine.parallel("standardise", tasksFor(rows), x, centre, gain, rows, dimensions);
+        const target = projections.subarray(first * 2 * lanes);
+        await engine.parallel("projectRows", tasksFor(rows), target, x, panels, rows, dimensions, lanes);
+      }),
+    score: (heads, tails, run) =>
+      engine.scope(async () => {
+        engine.run = run;
+        const n = heads.length;
+        const out = engine.alloc(Float32Array, n * relations);
+        const pairs = [await engine.put(heads), await engine.put(tails)] as const;
+        const model = [vectors, projections, productPanels, bias, scratch] as const;
+        await engine.parallel("scorePairs", tasksFor(n), out, ...pairs, ...model, n, dimensions, relations);
+        return { probabilities: await engine.read(out) };
+      }),
+    close: () => engine.close(),
+  };
+};

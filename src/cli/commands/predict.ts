@@ -1,0 +1,95 @@
+import type { Command } from "commander";
+import type { Prediction, PredictOptions } from "../../classify/predictions.js";
+import { Run } from "../../engine/run.js";
+import { streamPairs } from "../../pairs/read.js";
+import { formatRows, outputColumns } from "../../pairs/write.js";
+import { count, quote } from "../../platform/errors.js";
+import { type Coverage, checkCoverage } from "../../vectors/coverage.js";
+import { openModel } from "../model.js";
+import { addCommon, type CommonFlags, number } from "../options.js";
+import { addPairsOptions, type PairsFlags, readOptions } from "../pairs.js";
+import { Session } from "../session.js";
+import { addVectorOptions, describeCoverage, type VectorFlags, vectorInputs } from "../vectors.js";
+
+interface Flags
+  extends CommonFlags,
+    PairsFlags,
+    VectorFlags,
+    Pick<PredictOptions, "top" | "minProbability" | "eitherOrder"> {
+  header: boolean;
+}
+
+export function define(command: Command): void {
+  command
+    .argument("<model>", "a model file")
+    .argument("[pairs]", "a file of pairs", "-")
+    .option("-o, --output <file>", "the rows, as TSV, or CSV or JSON Lines by its extension (default: stdout)")
+    .option("--top <n>", "give the n likeliest relations", number)
+    .option("--min-probability <p>", "name no relation whose probability is below this", number)
+    .option("--either-order", "try each pair both ways round, and add the column `reversed`")
+    .option("--no-header", "as a stage of a pipeline: read and write rows with no header, and take an empty input");
+  addCommon(
+    addPairsOptions(addVectorOptions(command, "the model's")),
+    "relvec predict relations.model pairs.csv --top 3 -o labelled.csv",
+    "cut -f 1,3 triples.tsv | relvec predict relations.model - --no-header --columns head,tail",
+  ).action(run);
+}
+
+async function run(modelPath: string, path: string, flags: Flags): Promise<void> {
+  const { top, minProbability, eitherOrder, header } = flags;
+  const session = await Session.start(flags, { inputs: [modelPath, path, vectorInputs(flags)] });
+  const model = await openModel(session, modelPath, flags);
+  const added = model.columns({ top, eitherOrder });
+  const pairs = { read: 0, used: 0, abstained: 0 };
+  let coverage: Coverage | undefined;
+  // Only the reader knows how much of the input is left, so the progress is its own.
+  const batches = model.stream(
+    streamPairs(path, { ...readOptions(session, flags, added), ...{ allowEmpty: !header } }),
+    {
+      ...{ ...session.options, onProgress: undefined },
+      ...{ top, minProbability, eitherOrder, digits: 4 },
+      onCoverage: (own) => {
+        coverage = own;
+      },
+    },
+  );
+
+  let next = await session.timed("predict", () => batches.next());
+  const columns = outputColumns(next.value ?? [], added);
+  async function* counted(): AsyncGenerator<Prediction[]> {
+    for (; !next.done; next = await batches.next()) {
+      const rows = next.value;
+      pairs.read += rows.length;
+      for (const { predicted, probability } of rows) {
+        if (probability === undefined) continue;
+        pairs.used++;
+        if (predicted === undefined) pairs.abstained++;
+      }
+      for (const late of lateFields(rows, columns)) {
+        session.warn(
+          `The output lacks the field ${quote(late)}, which the first rows do not have. Add it to the first row.`,
+        );
+      }
+      yield rows;
+    }
+  }
+  const { rowsPath } = session;
+  if (rowsPath)
+    await session.write(rowsPath, formatRows(counted(), { path: rowsPath, columns, ...{ header } }), "predict");
+  else for await (const _ of counted());
+  // A stage of a pipeline sees only some of the rows, and must not fail for which ones they are.
+  if (header && coverage && !pairs.used) checkCoverage(coverage, new Run());
+  await session.finish({ pairs, coverage }, (summary) => {
+    if (coverage) describeCoverage(summary, coverage);
+    summary.line(`Labelled ${count(pairs.used - pairs.abstained)} of ${count(pairs.read, "pair")}.`);
+    if (pairs.abstained) summary.aside(`  ${count(pairs.abstained)} below the probability ${minProbability}`);
+    if (pairs.used < pairs.read)
+      summary.aside(`  ${count(pairs.read - pairs.used)} without the vectors that the model needs`);
+  });
+}
+
+/** Fields that only JSON Lines and ragged tables can bring once the columns are fixed. */
+function lateFields(rows: object[], columns: string[]): string[] {
+  const longer = rows.filter((row) => Object.keys(row).length > columns.length);
+  return outputColumns(longer).filter((name) => !columns.includes(name));
+}
