@@ -47,11 +47,12 @@ function findHeader(rows: string[][], rolesOf: (row: string[]) => Roles | undefi
   return undefined;
 }
 
-/** A table whose columns have no names. Only comments may stand above it. */
+/** A table whose columns have no names. Above it may stand comments, or a title in a spreadsheet's first cell. */
 function bareLayout(rows: string[][]): Omit<Layout, keyof Roles> {
+  const isTitle = (row: string[]): boolean => filled(row) === 1 && (row.length > 2 || /^(#|sep=)/.test(row[0]));
   const start = Math.max(
     0,
-    rows.findIndex((row) => filled(row) > 1 || !/^(#|sep=)/.test(row[0])),
+    rows.slice(0, TITLE_ROWS).findIndex((row) => !isTitle(row)),
   );
   const widths = rows.slice(start, start + 100).map((row) => row.length);
   const usual = [...widths].sort((a, b) => a - b)[widths.length >> 1];
@@ -72,7 +73,7 @@ function plainRelation(rows: string[][], columns: number[]): number | undefined 
 function standsOut([first, ...rest]: string[][], relation: number): boolean {
   if (first.every((cell, i) => new RegExp(`^(|col(umn)?|v|x|field)(${i}|${i + 1})$`).test(plainName(cell))))
     return true;
-  if (rest.length < 5) return false;
+  if (rest.length < 5 || first.length < 2) return false;
   if (first.some((cell, i) => cell && !isNumber(cell) && rest.every((row) => isNumber(row[i] ?? "")))) return true;
   const cells = new Set(rest.flat());
   if (relation < 0 || first.some((cell) => cells.has(cell))) return false;
@@ -84,7 +85,12 @@ function standsOut([first, ...rest]: string[][], relation: number): boolean {
 function guessLayout(all: string[][], name: string): Layout {
   const bare = bareLayout(all);
   const rows = all.slice(bare.start);
-  let columns = [...bare.header.keys()].filter((i) => i < 2 || column(rows, i).length);
+  let columns = [...bare.header.keys()].filter((i) => column(rows, i).length);
+  if (columns.length < 2) {
+    throw new RelvecError(
+      `${name} has one column, from rows like ${show(rows[0])}. Put a tab or a comma between head and tail.`,
+    );
+  }
   // Beside three columns of words, numbers are scores or indices. Fractions are never a relation.
   const words = columns.filter((i) => !column(rows.slice(1), i).every(isNumber));
   if (words.length === 3) columns = words;
@@ -184,9 +190,9 @@ export function findLayout(rows: string[][], { name, columns, warn }: Reading): 
   const layout = columns
     ? chosenLayout(rows, columns, name)
     : (findHeader(rows, rolesByName) ?? guessLayout(rows, name));
-  if (!layout.hasHeader) return layout;
-  const [title] = fullRowsAbove(rows, layout.start - 1);
-  if (title) warn(`${name}: took ${show(title)} for a title above the header, and not for a pair.`);
+  const above = layout.hasHeader ? fullRowsAbove(rows, layout.start - 1) : rows.slice(0, layout.start);
+  const title = above.find(([first]) => !/^(#|sep=)/.test(first));
+  if (title) warn(`${name}: took ${show(title)} for a title, and not for a pair.`);
   if (layout.doubtful && !columns) {
     const [head, tail] = [layout.head, layout.tail].map((i) => quote(layout.header[i]));
     warn(`${name}: took ${head} and ${tail} for the headers of the head and the tail. --columns says otherwise.`);

@@ -27,16 +27,22 @@ export function addRow(rows: Rows, cells: string[], line: number): void {
   rows.lines.push(line);
 }
 
-/** Twice as fast as `split`, which leaves optimised code for each call. */
-function cut(line: string, separator: string): string[] {
-  const cells: string[] = [];
-  let start = 0;
-  for (let end = line.indexOf(separator); end >= 0; end = line.indexOf(separator, start)) {
-    cells.push(line.slice(start, end));
+/** The rows of a text that has no quotes, in one pass: nearly every block of a large file. */
+function plainRows(text: string, separator: string, firstLine: number): Rows {
+  const rows: Rows = { cells: [], lines: [] };
+  let next = text.indexOf(separator);
+  for (let start = 0, line = firstLine; start < text.length; line++) {
+    const end = text.indexOf("\n", start);
+    const cells: string[] = [];
+    for (; next >= 0 && next < end; next = text.indexOf(separator, start)) {
+      cells.push(text.slice(start, next));
+      start = next + 1;
+    }
+    cells.push(text.slice(start, end));
+    addRow(rows, cells, line);
     start = end + 1;
   }
-  cells.push(line.slice(start));
-  return cells;
+  return rows;
 }
 
 function unquote(cell: string): string {
@@ -66,12 +72,12 @@ async function* tabRows(blocks: AsyncIterable<Block>): AsyncGenerator<Rows> {
     const rows: Rows = { cells: [], lines: [] };
     let i = 0;
     for (; i < lines.length; i++) {
-      let cells = cut(lines[i], "\t");
+      let cells = lines[i].split("\t");
       const line = first + i;
       if (lines[i].includes('"')) {
         if (cells.some((cell) => /^ *"/.test(cell) && !QUOTED_CELL.test(cell.trim()))) {
           if (!ended && i + MAX_TSV_LINES > lines.length) break;
-          const next = lines[i + 1] ? cut(lines[i + 1], "\t").length : 0;
+          const next = lines[i + 1] ? lines[i + 1].split("\t").length : 0;
           if (cells.length !== (width || next) || cells.length !== next) {
             const joined = quotedRow(`${lines.slice(i, i + MAX_TSV_LINES).join("\n")}\n`);
             if (cells.length !== width || joined.length === width) cells = joined;
@@ -80,35 +86,47 @@ async function* tabRows(blocks: AsyncIterable<Block>): AsyncGenerator<Rows> {
         }
         cells = cells.map(unquote);
       }
-      if (cells.length > 1) width = cells.length;
       addRow(rows, cells, line);
+      if (cells.length > 1 && cells.some(Boolean)) width = cells.length;
     }
     lines = lines.slice(i);
     first += i;
     return rows;
   }
-  for await (const { text } of blocks) {
-    lines = lines.concat(linesOf(text));
-    yield take(false);
+  for await (const { text, line } of blocks) {
+    if (lines.length || text.includes('"')) {
+      if (!lines.length) first = line;
+      lines = lines.concat(linesOf(text));
+      yield take(false);
+    } else {
+      const rows = plainRows(text, "\t", line);
+      width = rows.cells.findLast((cells) => cells.length > 1)?.length ?? width;
+      yield rows;
+    }
   }
   yield take(true);
 }
 
 async function* csvRows(blocks: AsyncIterable<Block>, separator: string, name: string): AsyncGenerator<Rows> {
-  const { default: Papa } = await import("papaparse");
   const padded = new RegExp(`(?<=^|[\\n${separator}])[ \\t\\xa0]*(${QUOTED})`, "g");
   const unclosed = "has a quote that is not closed where its cell ends. Inside a quoted cell, write a quote as two";
   let rest = "";
   let line = 1;
   for await (const block of blocks) {
+    if (!rest) line = block.line;
     let text = rest + block.text;
+    const hasEscapes = /'[\s=+\-@]/.test(text);
+    if (!hasEscapes && !text.includes('"')) {
+      yield plainRows(text, separator, line);
+      continue;
+    }
+    const { default: Papa } = await import("papaparse");
     if (/[ \t\xa0]"/.test(text)) text = text.replace(padded, "$1");
     const { data, errors, meta } = new Papa.Parser({ delimiter: separator, newline: "\n" }).parse(text, 0, true);
-    const [hasQuotes, hasEscapes] = [text.includes('"'), text.includes("'")];
     const rows: Rows = { cells: [], lines: [] };
     for (const cells of data.slice(0, errors[0]?.row) as string[][]) {
       const start = line++;
-      if (hasQuotes) for (const cell of cells) line += countLines(cell);
+      for (const cell of cells) line += countLines(cell);
       addRow(rows, hasEscapes ? cells.map((cell) => cell.replace(/^'(?='*\s*[=+\-@])/, "")) : cells, start);
     }
     yield rows;
@@ -129,10 +147,8 @@ async function* spacedRows(blocks: AsyncIterable<Block>): AsyncGenerator<Rows> {
 /** The cells of one line, read leniently: good enough to tell which separator a file uses. */
 export function roughCells(line: string, separator: string): string[] {
   if (separator === " ") return (line.match(/"[^"]*"(?!\S)|[^ \t\r]+/g) ?? []).map(unquote);
-  return cut(
-    line.replace(/"[^"]*"/g, (cell) => (separator === "\t" ? cell : cell.replaceAll(separator, " "))),
-    separator,
-  ).map(unquote);
+  const masked = separator === "\t" ? line : line.replace(/"[^"]*"/g, (cell) => cell.replaceAll(separator, " "));
+  return masked.split(separator).map(unquote);
 }
 
 export function readRows(blocks: AsyncIterable<Block>, separator: string, name: string): AsyncGenerator<Rows> {

@@ -42,7 +42,7 @@ export function textFormat(lines: string[], name: string): TextFormat {
   const filled = lines.map((line) => line.slice(0, 1 << 12).trim()).filter(Boolean);
   const first = filled.find((line) => line[0] !== "#") ?? "";
   refuse(TEXT, filled.slice(0, 2).join("\n"), name);
-  if (/^\{\s*("|$)/.test(filled[0] ?? "")) return "jsonl";
+  if (/^\{\s*("|$)/.test(first)) return "jsonl";
   if (/^\d+\s.*<e[12]>/.test(first)) return "semeval";
   return isRdf(first) || /\.(ttl|nt|nq|trig)(\.gz)?$/i.test(name) ? "rdf" : "table";
 }

@@ -2,7 +2,7 @@ import { quote } from "../platform/errors.js";
 import { rolesByChoice } from "./columns.js";
 import { fieldNames, relationByName, rolesByName } from "./headers.js";
 import type { Reading } from "./options.js";
-import { type Batch, type Pair, setField } from "./pair.js";
+import { type Batch, type Pair, relationOf, setField } from "./pair.js";
 import { type Block, lineError, linesOf } from "./text.js";
 
 type Fail = (problem: string) => never;
@@ -56,7 +56,7 @@ export async function* jsonPairs(blocks: AsyncIterable<Block>, reading: Reading)
     for (let i = 0; i < keys.length; i++) {
       const [field, value] = [fields[i], object[keys[i]]];
       if (field === "head" || field === "tail") pair[field] = textOf(value, keys[i], fail);
-      else if (field === "relation") pair.relation = textOf(value, keys[i], fail) || undefined;
+      else if (field === "relation") pair.relation = relationOf(textOf(value, keys[i], fail));
       else setField(pair, field, value);
     }
     if (!pair.head || !pair.tail)

@@ -66,6 +66,11 @@ export interface Batch {
   lines: number[];
 }
 
+/** A relation as it was typed. Spellings that look the same must not become two relations. */
+export function relationOf(cell: string): string | undefined {
+  return /[^ -~]/.test(cell) ? cell.normalize().replace(/\p{Zs}/gu, " ") : cell || undefined;
+}
+
 /** Assignment to `__proto__` would make no field. */
 export function setField(pair: Pair, name: string, value: unknown): void {
   if (name !== "__proto__") (pair as unknown as Record<string, unknown>)[name] = value;

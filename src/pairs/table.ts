@@ -3,7 +3,7 @@ import { findLayout, type Layout, TITLE_ROWS } from "./columns.js";
 import { type Rows, roughCells, SEPARATORS } from "./delimited.js";
 import { fieldNames, rolesByName } from "./headers.js";
 import type { Reading } from "./options.js";
-import { type Batch, type Pair, setField } from "./pair.js";
+import { type Batch, type Pair, relationOf, setField } from "./pair.js";
 import { lineError, lookAhead } from "./text.js";
 
 /** How many rows decide which column is which. */
@@ -61,7 +61,7 @@ function pairMaker(layout: Layout, sample: string[][], name: string, reserved?: 
     const pair: Pair =
       relation < 0
         ? { head: cells[head], tail: cells[tail] }
-        : { head: cells[head], tail: cells[tail], relation: cells[relation] || undefined };
+        : { head: cells[head], tail: cells[tail], relation: relationOf(cells[relation]) };
     for (const i of carried) setField(pair, fields[i], cells[i]);
     for (const i of unused) if (cells[i]) setField(pair, fields[i], cells[i]);
     return pair;

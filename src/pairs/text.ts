@@ -1,5 +1,5 @@
-import { count, RelvecError } from "../platform/errors.js";
-import type { OpenSource } from "../platform/source.js";
+import { RelvecError } from "../platform/errors.js";
+import { concatBytes, type OpenSource } from "../platform/source.js";
 
 /** Whole lines of a file, each ending in a line feed. */
 export interface Block {
@@ -10,7 +10,8 @@ export interface Block {
 
 /** Small enough that the rows of one block die young. */
 const BLOCK_BYTES = 1 << 16;
-const MAX_LINE = 1 << 24;
+const MAX_LINE_MIB = 16;
+const [LF, CR] = [10, 13];
 
 export function lineError(name: string, line: number, problem: string): RelvecError {
   return new RelvecError(`${name}, line ${line}, ${problem}.`);
@@ -26,26 +27,38 @@ export function linesOf(text: string): string[] {
   return text.split("\n").slice(0, -1);
 }
 
+function decode(bytes: Uint8Array, name: string, line: number): string {
+  let problem = "has a zero byte, so the file is damaged, UTF-16 or not text";
+  try {
+    const text = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
+    if (!text.includes("\0")) return text;
+  } catch {
+    problem = "is not UTF-8 text";
+  }
+  const [good] = new TextDecoder().decode(bytes).split(/[\0\ufffd]/, 1);
+  const advice = 'Save it as UTF-8 (in Excel, "CSV UTF-8" or .xlsx), or convert it with iconv';
+  throw lineError(name, line + countLines(good), `${problem}. ${advice}`);
+}
+
+/** The length of the whole lines in these bytes. A carriage return at the very end may be half of a line end. */
+function wholeLines(bytes: Uint8Array, returns: boolean | undefined): number {
+  const end = bytes.lastIndexOf(LF) + 1;
+  if (end || returns === false) return end;
+  return bytes.findLastIndex((byte, i) => bytes[i - 1] === CR && byte !== CR);
+}
+
+/** A source's text, without byte-order marks and with every line ending in a line feed. */
 export async function* readBlocks({ name, chunks }: OpenSource): AsyncGenerator<Block> {
-  const decoder = new TextDecoder("utf-8", { fatal: true });
   let line = 1;
-  let rest = "";
+  let held: Uint8Array[] = [];
+  let heldBytes = 0;
   /** Where the first line ends in a bare line feed, a carriage return in a quoted cell is part of the cell. */
   let returns: boolean | undefined;
 
-  function decode(bytes?: Uint8Array): string {
-    try {
-      const text = decoder.decode(bytes, { stream: Boolean(bytes) });
-      if (!text.includes("\0")) return text;
-    } catch {}
-    // The first bytes may end a character that the last chunk began.
-    const [good] = new TextDecoder().decode(bytes).split(/\0|(?<!^\ufffd*)\ufffd/, 1);
-    const problem =
-      'is not UTF-8 text. Save the file as UTF-8 (in Excel, "CSV UTF-8" or .xlsx), or convert it with iconv';
-    throw lineError(name, line + countLines(good), problem);
-  }
-
-  function block(text: string): Block {
+  function block(last: Uint8Array): Block {
+    let text = decode(concatBytes([...held, last]), name, line);
+    [held, heldBytes] = [[], 0];
+    if (text.includes("\ufeff")) text = text.replace(/^\ufeff+/gm, "");
     returns ??= /[\r\n]/.exec(text)?.[0] === "\r";
     const made = { text: returns ? text.replace(/\r{0,2}\n|\r/g, "\n") : text, line };
     line += countLines(made.text);
@@ -54,20 +67,21 @@ export async function* readBlocks({ name, chunks }: OpenSource): AsyncGenerator<
 
   for await (const chunk of chunks) {
     for (let at = 0; at < chunk.length; at += BLOCK_BYTES) {
-      const text = decode(chunk.subarray(at, at + BLOCK_BYTES));
-      // A carriage return at the very end may be half of a line end.
-      const end = text.lastIndexOf("\n") + 1 || (returns === false ? 0 : text.search(/(?<=\r)[^\r]+\r?$/));
-      if (end > 0) {
-        yield block(rest + text.slice(0, end));
-        rest = text.slice(end);
-      } else rest += text;
-      if (rest.length > MAX_LINE) {
-        throw lineError(name, line, `is longer than ${count(MAX_LINE)} characters. Put each pair on a line of its own`);
+      const bytes = chunk.subarray(at, at + BLOCK_BYTES);
+      const end = Math.max(0, wholeLines(bytes, returns));
+      if (end) yield block(bytes.subarray(0, end));
+      held.push(bytes.subarray(end));
+      heldBytes += bytes.length - end;
+      if (heldBytes > MAX_LINE_MIB << 20) {
+        throw lineError(
+          name,
+          line,
+          `is longer than the limit of ${MAX_LINE_MIB} MiB. Put each pair on a line of its own`,
+        );
       }
     }
   }
-  rest += decode();
-  if (rest) yield block(`${rest}\n`);
+  if (heldBytes) yield block(Uint8Array.of(LF));
 }
 
 /** Reads on until `enough` says so or the items end. Returns those read, and all the items from the start. */

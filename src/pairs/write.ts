@@ -33,30 +33,60 @@ function csvValue(text: string): string {
   return text[0] === "-" && /^-\d+(\.\d+)?(e[+-]?\d+)?$/i.test(text) ? text : csvCell(text);
 }
 
-function tableLine(columns: readonly string[], csv: boolean): (row: Row) => string {
+/** Makes the text of some rows. */
+type Format = (rows: readonly Row[]) => string;
+
+function tableFormat(columns: readonly string[], csv: boolean): Format {
   const escapes = columns.map((name) => (csv ? (TERM_COLUMNS.includes(name) ? csvCell : csvValue) : tsvCell));
   const inherited = columns.map((name) => name in Object.prototype);
   const separator = csv ? "," : "\t";
-  return (row) => {
-    let line = "";
-    for (let i = 0; i < columns.length; i++) {
-      const value = inherited[i] && !Object.hasOwn(row, columns[i]) ? undefined : row[columns[i]];
-      if (i) line += separator;
-      if (typeof value === "string") line += escapes[i](value);
-      else if (typeof value === "number") line += Number.isNaN(value) ? "" : value;
-      else if (value != null) line += escapes[i](typeof value === "object" ? JSON.stringify(value) : String(value));
+  const plainCell = csv ? `(?!['=+\\-@]|[^\\S\\n])[^",;\\t\\n\\r]*` : `(?!")[^\\t\\n\\r]*`;
+  const plainLine = new RegExp(`(?:${plainCell}${separator}){${columns.length - 1}}${plainCell}\\n`, "y");
+
+  function join(rows: readonly Row[], escaped: boolean): string {
+    let text = "";
+    for (const row of rows) {
+      for (let i = 0; i < columns.length; i++) {
+        const value = inherited[i] && !Object.hasOwn(row, columns[i]) ? undefined : row[columns[i]];
+        let cell = "";
+        if (typeof value === "string") cell = escaped ? escapes[i](value) : value;
+        else if (typeof value === "number") cell = Number.isNaN(value) ? "" : `${value}`;
+        else if (value != null) cell = escapes[i](typeof value === "object" ? JSON.stringify(value) : String(value));
+        text += cell + (i + 1 < columns.length ? separator : "\n");
+      }
     }
-    return line;
+    return text;
+  }
+
+  // Most files need no escape, and one test of a line costs far less than one of each cell.
+  let escaped = false;
+  return (rows) => {
+    const text = join(rows, escaped);
+    if (escaped) return text;
+    plainLine.lastIndex = 0;
+    escaped = !rows.every(() => plainLine.test(text)) || plainLine.lastIndex < text.length;
+    return escaped ? join(rows, true) : text;
   };
 }
 
-function jsonLine(columns: readonly string[]): (row: Row) => string {
-  const blank = Object.fromEntries(columns.map((name) => [name, null]));
-  return (row) => {
-    const ordered: Row = { ...blank };
+function jsonFormat(columns: readonly string[]): Format {
+  const blank: Row = Object.fromEntries(columns.map((name) => [name, null]));
+  function line(row: Row): string {
+    const ordered = { ...blank };
     for (const name of columns) if (Object.hasOwn(row, name)) ordered[name] = row[name] ?? null;
-    return JSON.stringify(ordered);
-  };
+    return `${JSON.stringify(ordered)}\n`;
+  }
+  return (rows) => rows.map(line).join("");
+}
+
+function* batchesOf<T>(items: Iterable<T>): Generator<T[]> {
+  let batch: T[] = [];
+  for (const item of items) {
+    if (batch.push(item) < BATCH) continue;
+    yield batch;
+    batch = [];
+  }
+  yield batch;
 }
 
 /** Rows, or batches of them as they come, as the text of a file. A missing value is an empty cell, or null. */
@@ -65,18 +95,12 @@ export async function* formatRows(
   { path = "", columns }: FormatOptions,
 ): AsyncGenerator<string> {
   const json = /\.(jsonl|ndjson)$/i.test(path);
-  const format = json ? jsonLine(columns) : tableLine(columns, /\.csv$/i.test(path));
-  let text = json ? "" : `${format(Object.fromEntries(columns.map((name) => [name, name])))}\n`;
-  for await (const batch of Symbol.asyncIterator in rows ? rows : [rows]) {
-    let held = 0;
-    for (const row of batch) {
-      text += `${format(row as Row)}\n`;
-      if (++held % BATCH) continue;
-      yield text;
-      text = "";
-    }
-    if (text) yield text;
-    text = "";
+  const format = json ? jsonFormat(columns) : tableFormat(columns, /\.csv$/i.test(path));
+  // The header waits for the first rows, so that an input that fails at once writes nothing.
+  let header = json ? "" : format([Object.fromEntries(columns.map((name) => [name, name]))]);
+  for await (const batch of Symbol.asyncIterator in rows ? rows : batchesOf(rows)) {
+    yield header + format(batch as Row[]);
+    header = "";
   }
-  if (text) yield text;
+  if (header) yield header;
 }
