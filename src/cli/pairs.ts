@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { ReadOptions } from "../pairs/options.js";
 import type { Pair } from "../pairs/pair.js";
 import { readPairs } from "../pairs/read.js";
-import { formatRows, outputColumns } from "../pairs/write.js";
+import { checkRowsPath, formatRows, outputColumns } from "../pairs/write.js";
 import { listOf } from "./options.js";
 import type { Session } from "./session.js";
 
@@ -20,6 +20,7 @@ export function addPairsOptions(command: Command): Command {
 /** `added` names the columns that the command adds, so that input columns of the same names are kept apart. */
 export function readOptions(session: Session, flags: PairsFlags, added?: readonly string[]): ReadOptions {
   const { columns, sheet, language, keepSchema, select } = flags;
+  if (added && session.rowsPath) checkRowsPath(session.rowsPath);
   return { ...session.options, columns, sheet, language, keepSchema, select, reserved: added };
 }
 

@@ -61,7 +61,9 @@ function bareLayout(rows: string[][]): Omit<Layout, keyof Roles> {
 
 /** Of three columns, the one with so few different values that it must be the relation. */
 function plainRelation(rows: string[][], columns: number[]): number | undefined {
-  const [first, middle, last] = columns.map((i) => new Set(column(rows, i)).size);
+  // Scaled to a full column, or one with a few remarks would pass for the relation.
+  const distinct = (cells: string[]): number => Math.round((new Set(cells).size * rows.length) / cells.length);
+  const [first, middle, last] = columns.map((i) => distinct(column(rows, i)));
   // A file that is sorted by head repeats its first column too, so that one needs more evidence.
   if (first > 1 && 3 * first <= Math.min(middle, last) && 2 * Math.min(middle, last) > rows.length) return columns[0];
   if (2 * middle <= last && (middle < first || 3 * middle <= last)) return columns[1];
@@ -156,7 +158,7 @@ function impliedOrder(wanted: string[]): string[] | undefined {
   return order;
 }
 
-function chosenLayout(rows: string[][], wanted: string[], name: string): Layout {
+function chosenLayout(rows: string[][], wanted: string[], { name, warn }: Reading): Layout {
   const assigned = assignments(wanted);
   const names = assigned ? [...assigned.values()] : wanted;
   const numbered = names.every((item) => /^[1-9]\d*$/.test(item));
@@ -164,7 +166,11 @@ function chosenLayout(rows: string[][], wanted: string[], name: string): Layout 
   const named = findHeader(rows, (row) => rolesByChoice(row, wanted));
   if (named && named.head >= 0 && named.tail >= 0) return named;
 
-  const table = findHeader(rows, rolesByName) ?? bareLayout(rows);
+  const found = findHeader(rows, rolesByName);
+  // Any part of a split file may start with a pair such as "part, whole".
+  const isPair = found?.doubtful && found.relation < 0;
+  if (isPair) warn(`${name}: took ${show(found.header)} for a pair. If it is a header, give its names in --columns.`);
+  const table = found && !isPair ? found : bareLayout(rows);
   const roles = rolesAt(
     order ?? [],
     names.map((item, i) => (numbered ? Number(item) - 1 : i)),
@@ -186,9 +192,10 @@ function chosenLayout(rows: string[][], wanted: string[], name: string): Layout 
 }
 
 /** Works out how to read a table from its first rows and, if they were given, the `wanted` columns. */
-export function findLayout(rows: string[][], { name, columns, warn }: Reading): Layout {
+export function findLayout(rows: string[][], reading: Reading): Layout {
+  const { name, columns, warn } = reading;
   const layout = columns
-    ? chosenLayout(rows, columns, name)
+    ? chosenLayout(rows, columns, reading)
     : (findHeader(rows, rolesByName) ?? guessLayout(rows, name));
   const above = layout.hasHeader ? fullRowsAbove(rows, layout.start - 1) : rows.slice(0, layout.start);
   const title = above.find(([first]) => !/^(#|sep=)/.test(first));

@@ -62,7 +62,7 @@ function quotedRow(text: string): string[] {
 
 /**
  * Some programs quote TSV as they do CSV, and in the files of others a quote is a character like any other. So a quote
- * that is left open at a tab or a line end is text, unless that would make the rows ragged.
+ * that is left open at a tab or a line end is text, unless that would make the rows ragged or the whole row is quoted.
  */
 async function* tabRows(blocks: AsyncIterable<Block>): AsyncGenerator<Rows> {
   let lines: string[] = [];
@@ -78,9 +78,12 @@ async function* tabRows(blocks: AsyncIterable<Block>): AsyncGenerator<Rows> {
         if (cells.some((cell) => /^ *"/.test(cell) && !QUOTED_CELL.test(cell.trim()))) {
           if (!ended && i + MAX_TSV_LINES > lines.length) break;
           const next = lines[i + 1] ? lines[i + 1].split("\t").length : 0;
-          if (cells.length !== (width || next) || cells.length !== next) {
-            const joined = quotedRow(`${lines.slice(i, i + MAX_TSV_LINES).join("\n")}\n`);
-            if (cells.length !== width || joined.length === width) cells = joined;
+          const ragged = cells.length !== (width || next) || cells.length !== next;
+          const joined =
+            ragged || lines[i][0] === '"' ? quotedRow(`${lines.slice(i, i + MAX_TSV_LINES).join("\n")}\n`) : [];
+          const fits = joined.length === width;
+          if (ragged ? fits || cells.length !== width : fits && joined.every((cell) => QUOTED_CELL.test(cell))) {
+            cells = joined;
             i += countLines(cells.join(""));
           }
         }

@@ -10,7 +10,8 @@ export interface Roles {
 /** The usual names of the head and the tail, the surest first. */
 const TERM_NAMES = (
   "head tail,subject object,subj obj,sub obj,s o,h t,source target,src dst,src tgt,source destination,from to," +
-  "start end,left right,first second,hyponym hypernym,child parent,part whole,word relatum,concept relatum"
+  "start end,left right,first second,hyponym hypernym,child parent,part whole,word relatum,concept relatum," +
+  "term hypernym,word hypernym,x y"
 )
   .split(",")
   .map((names) => names.split(" "));

@@ -1,4 +1,4 @@
-import { type BaseQuad, Parser, type Term } from "n3";
+import { type BaseQuad, DataFactory, Parser, type Term } from "n3";
 import { count, quote, RelvecError } from "../platform/errors.js";
 import type { Reading } from "./options.js";
 import { type Batch, markPair, type Origin, type Pair } from "./pair.js";
@@ -124,9 +124,20 @@ function openParser(name: string, graph: Graph, prefixes: Map<string, string>): 
       } else if (quad) graph.add(quad, line);
     },
   };
-  new Parser({ blankNodePrefix: "" }).parse({ on: listeners.set.bind(listeners) } as never, callbacks as never);
+  // n3 numbers nameless nodes across all the files that it has read.
+  let nameless = 0;
+  const factory = { ...DataFactory, blankNode: (label?: string) => DataFactory.blankNode(label || `[${++nameless}]`) };
+  new Parser({ blankNodePrefix: "", factory }).parse(
+    { on: listeners.set.bind(listeners) } as never,
+    callbacks as never,
+  );
   return (event, text) => {
-    listeners.get(event)?.(text);
+    try {
+      listeners.get(event)?.(text);
+    } catch (error) {
+      // n3 stumbles on after some of the faults that it reports.
+      if (!failure) throw error;
+    }
     if (failure) throw failure;
   };
 }

@@ -4,9 +4,10 @@ import { nameOf, type OpenSource, openSource, type Source } from "../platform/so
 import { type Rows, readRows } from "./delimited.js";
 import { isWorkbook, type TextFormat, textFormat } from "./format.js";
 import { plainName } from "./headers.js";
-import { jsonPairs } from "./jsonl.js";
+import { arrayItems, jsonPairs, lineItems } from "./json.js";
 import type { Reading, ReadOptions } from "./options.js";
-import { type Batch, type Pair, setOrigin } from "./pair.js";
+import { type Batch, originOf, type Pair, setOrigin } from "./pair.js";
+import { unifyRelations } from "./relations.js";
 import { selector } from "./select.js";
 import { semevalPairs } from "./semeval.js";
 import { findSeparator, isOwnHeader, tablePairs } from "./table.js";
@@ -38,7 +39,8 @@ async function openContent(source: OpenSource, reading: Reading): Promise<Conten
 async function pairsOf(content: Content, reading: Reading): Promise<AsyncGenerator<Batch>> {
   if (content.format === "table") return tablePairs(content.rows, reading);
   if (content.format === "rdf") return (await import("./rdf.js")).rdfPairs(content.blocks, reading);
-  return (content.format === "jsonl" ? jsonPairs : semevalPairs)(content.blocks, reading);
+  if (content.format === "semeval") return semevalPairs(content.blocks, reading);
+  return jsonPairs((content.format === "json" ? arrayItems : lineItems)(content.blocks, reading.name), reading);
 }
 
 /** Opens a source, and yields what `read` makes of it, with progress and room for cancellation in between. */
@@ -78,24 +80,29 @@ async function* readBatches(source: Source, options: ReadOptions): AsyncGenerato
     kept += batch.pairs.length;
     if (batch.pairs.length) yield batch;
   }
+  if (!kept && options.allowEmpty) return;
   if (!read) throw new RelvecError(`${name} has no pairs: it is empty, or has only a header.`);
   if (!kept) throw new RelvecError(`${name}: --select ${options.select} leaves no pairs.`);
   if (kept < read) options.onWarning?.(`${name}: --select kept ${count(kept)} of ${count(read, "pair")}.`);
 }
 
-/** The pairs of a file, some thousands at a time. Memory stays constant, except for RDF and xlsx. */
+/** The pairs of a file, some thousands at a time. Memory stays constant, except for RDF, xlsx and a JSON array. */
 export async function* streamPairs(source: Source, options: ReadOptions = {}): AsyncGenerator<Pair[]> {
   for await (const { pairs } of readBatches(source, options)) yield pairs;
 }
 
-/** Reads CSV, TSV, xlsx, JSON Lines, Turtle, N-Triples or SemEval-2010 Task 8, gzipped or not. The content tells which. */
+/** Reads CSV, TSV, xlsx, JSON, JSON Lines, Turtle, N-Triples or SemEval-2010 Task 8, gzipped or not. The content tells which. */
 export async function readPairs(source: Source, options: ReadOptions = {}): Promise<Pair[]> {
   const [pairs, lines]: [Pair[], number[]] = [[], []];
   for await (const batch of readBatches(source, options)) {
     for (const pair of batch.pairs) pairs.push(pair);
     for (const line of batch.lines) lines.push(line);
   }
-  setOrigin(pairs, { name: nameOf(source), lines });
+  // Pairs from RDF already know where they came from, and their relations are IRIs.
+  if (originOf(pairs.slice(0, 1))) return pairs;
+  const name = nameOf(source);
+  setOrigin(pairs, { name, lines });
+  unifyRelations(pairs, (message) => options.onWarning?.(`${name}: ${message}`));
   return pairs;
 }
 

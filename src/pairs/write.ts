@@ -1,9 +1,13 @@
+import { RelvecError } from "../platform/errors.js";
+
 type Row = Record<string, unknown>;
 
 export interface FormatOptions {
-  /** Its extension chooses the format: `.csv`, `.jsonl` or `.ndjson`, and otherwise TSV. */
+  /** Its extension chooses the format: `.csv`, `.json`, `.jsonl` or `.ndjson`, and otherwise TSV. */
   path?: string;
   columns: readonly string[];
+  /** Whether a table starts with the columns' names. Default: true. */
+  header?: boolean;
 }
 
 const BATCH = 2048;
@@ -36,45 +40,54 @@ function csvValue(text: string): string {
 /** Makes the text of some rows. */
 type Format = (rows: readonly Row[]) => string;
 
+function cellText(value: unknown): string {
+  if (typeof value === "string") return value;
+  if (value == null || Number.isNaN(value)) return "";
+  return typeof value === "object" ? JSON.stringify(value) : `${value}`;
+}
+
+/** A row of TSV that spans lines is quoted whole, so that its lines cannot pass for rows with stray quotes. */
+function tsvLine(cells: string[]): string {
+  return cells.map(cells.some((cell) => cell.includes("\n")) ? quoted : tsvCell).join("\t");
+}
+
 function tableFormat(columns: readonly string[], csv: boolean): Format {
-  const escapes = columns.map((name) => (csv ? (TERM_COLUMNS.includes(name) ? csvCell : csvValue) : tsvCell));
+  const escapes = columns.map((name) => (TERM_COLUMNS.includes(name) ? csvCell : csvValue));
+  const escapeLine = csv ? (cells: string[]) => cells.map((cell, i) => escapes[i](cell)).join(",") : tsvLine;
   const inherited = columns.map((name) => name in Object.prototype);
+  const cell = (row: Row, i: number): string =>
+    inherited[i] && !Object.hasOwn(row, columns[i]) ? "" : cellText(row[columns[i]]);
   const separator = csv ? "," : "\t";
   const plainCell = csv ? `(?!['=+\\-@]|[^\\S\\n])[^",;\\t\\n\\r]*` : `(?!")[^\\t\\n\\r]*`;
   const plainLine = new RegExp(`(?:${plainCell}${separator}){${columns.length - 1}}${plainCell}\\n`, "y");
 
-  function join(rows: readonly Row[], escaped: boolean): string {
-    let text = "";
-    for (const row of rows) {
-      for (let i = 0; i < columns.length; i++) {
-        const value = inherited[i] && !Object.hasOwn(row, columns[i]) ? undefined : row[columns[i]];
-        let cell = "";
-        if (typeof value === "string") cell = escaped ? escapes[i](value) : value;
-        else if (typeof value === "number") cell = Number.isNaN(value) ? "" : `${value}`;
-        else if (value != null) cell = escapes[i](typeof value === "object" ? JSON.stringify(value) : String(value));
-        text += cell + (i + 1 < columns.length ? separator : "\n");
-      }
-    }
-    return text;
-  }
-
   // Most files need no escape, and one test of a line costs far less than one of each cell.
-  let escaped = false;
+  let plain = true;
   return (rows) => {
-    const text = join(rows, escaped);
-    if (escaped) return text;
-    plainLine.lastIndex = 0;
-    escaped = !rows.every(() => plainLine.test(text)) || plainLine.lastIndex < text.length;
-    return escaped ? join(rows, true) : text;
+    let text = "";
+    if (plain) {
+      for (const row of rows) {
+        text += cell(row, 0);
+        for (let i = 1; i < columns.length; i++) text += separator + cell(row, i);
+        text += "\n";
+      }
+      plainLine.lastIndex = 0;
+      plain = rows.every(() => plainLine.test(text)) && plainLine.lastIndex === text.length;
+    }
+    return plain ? text : rows.map((row) => `${escapeLine(columns.map((_, i) => cell(row, i)))}\n`).join("");
   };
 }
 
-function jsonFormat(columns: readonly string[]): Format {
+function jsonFormat(columns: readonly string[], array: boolean): Format {
+  let started = false;
   const blank: Row = Object.fromEntries(columns.map((name) => [name, null]));
   function line(row: Row): string {
     const ordered = { ...blank };
     for (const name of columns) if (Object.hasOwn(row, name)) ordered[name] = row[name] ?? null;
-    return `${JSON.stringify(ordered)}\n`;
+    if (!array) return `${JSON.stringify(ordered)}\n`;
+    const comma = started ? "," : "";
+    started = true;
+    return `${comma}\n${JSON.stringify(ordered)}`;
   }
   return (rows) => rows.map(line).join("");
 }
@@ -89,18 +102,25 @@ function* batchesOf<T>(items: Iterable<T>): Generator<T[]> {
   yield batch;
 }
 
+/** Refuses a name that promises a format which is not written. */
+export function checkRowsPath(path: string): void {
+  if (!/\.(xlsx?|ods|parquet|ttl|nt|gz|zip)$/i.test(path)) return;
+  throw new RelvecError(`Cannot write ${path}: name a .tsv, .json or .jsonl file or, for a spreadsheet, a .csv file.`);
+}
+
 /** Rows, or batches of them as they come, as the text of a file. A missing value is an empty cell, or null. */
 export async function* formatRows(
   rows: Iterable<object> | AsyncIterable<readonly object[]>,
-  { path = "", columns }: FormatOptions,
+  { path = "", columns, header = true }: FormatOptions,
 ): AsyncGenerator<string> {
-  const json = /\.(jsonl|ndjson)$/i.test(path);
-  const format = json ? jsonFormat(columns) : tableFormat(columns, /\.csv$/i.test(path));
-  // The header waits for the first rows, so that an input that fails at once writes nothing.
-  let header = json ? "" : format([Object.fromEntries(columns.map((name) => [name, name]))]);
+  checkRowsPath(path);
+  const [json, array] = [/\.(jsonl?|ndjson)$/i.test(path), /\.json$/i.test(path)];
+  const format = json ? jsonFormat(columns, array) : tableFormat(columns, /\.csv$/i.test(path));
+  // The start waits for the first rows, so that an input that fails at once writes nothing.
+  let start = array ? "[" : header && !json ? format([Object.fromEntries(columns.map((name) => [name, name]))]) : "";
   for await (const batch of Symbol.asyncIterator in rows ? rows : batchesOf(rows)) {
-    yield header + format(batch as Row[]);
-    header = "";
+    yield start + format(batch as Row[]);
+    start = "";
   }
-  if (header) yield header;
+  if (start || array) yield start + (array ? "\n]\n" : "");
 }

@@ -57,7 +57,8 @@ function cellText(cell: unknown): string {
 
 async function readSheets(bytes: Uint8Array, name: string): Promise<{ sheet: string; data: unknown[][] }[]> {
   try {
-    return await readWorkbook(unpack(bytes, name).buffer, { parseNumber: (text) => text });
+    const sheets = await readWorkbook(unpack(bytes, name).buffer, { parseNumber: (text) => text });
+    return sheets.filter(({ data }) => data.length);
   } catch (error) {
     if (error instanceof RelvecError) throw error;
     throw new RelvecError(`${name} is a zip or xlsx file that is cut short or damaged. Save it again.`, {
@@ -68,7 +69,7 @@ async function readSheets(bytes: Uint8Array, name: string): Promise<{ sheet: str
 
 /** The rows of the sheet that was asked for, or else of the first with a known header, or else of the first with any. */
 export async function* sheetRows(source: OpenSource, { name, sheet: wanted, warn }: Reading): AsyncGenerator<Rows> {
-  const sheets = (await readSheets(await readRest(source, MAX_BYTES), name)).filter(({ data }) => data.length);
+  const sheets = await readSheets(await readRest(source, MAX_BYTES), name);
   if (!sheets.length) return;
   const names = sheets.map(({ sheet }) => quote(sheet)).join(", ");
   const chosen =
