@@ -112,7 +112,8 @@ export const GENERATED: Job[] = [
   }),
   atSizes("similar, 301 d", "pair", 200, 10_000, async (n) => {
     const { pairs, test, vectors } = await graph({ pairs: n, dimensions: 301 });
-    const [{ head, tail }] = await readPairs(test);
+    // Two heads are no pair of the file, which would be left out of the answer.
+    const [{ head }, { head: tail }] = await readPairs(test);
     return {
       task: {
         command: "similar",

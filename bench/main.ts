@@ -38,6 +38,12 @@ function show({ seconds, megabytes }: Outcome): string {
   return `${Number(seconds.toPrecision(seconds < 0.1 ? 2 : 3))} s, ${Math.round(megabytes)} MB`;
 }
 
+/** How many times quicker `ours` is than the quickest rival. */
+function ratio(ours: Outcome | undefined, rivals: Outcome[], clock: "seconds" | "wall"): string {
+  const times = Math.min(...rivals.map((rival) => rival[clock] as number)) / (ours?.[clock] as number);
+  return Number.isFinite(times) ? `${times.toFixed(times < 1 ? 2 : 1)}×` : "";
+}
+
 async function rowOf(job: Job): Promise<string[]> {
   const { task, peers = {}, check } = await job.prepare();
   const rivals: [string, Outcome][] = [];
@@ -67,12 +73,9 @@ async function rowOf(job: Job): Promise<string[]> {
       cells.push("failed");
     }
   }
-  const fastest = Math.min(...rivals.map(([, { seconds }]) => seconds));
-  const ratio =
-    rivals.length && ours.length
-      ? `${(fastest / ours[0].seconds).toFixed(fastest / ours[0].seconds < 1 ? 2 : 1)}×`
-      : "";
-  return [job.name, job.input, ...cells, rivals.map(([name, outcome]) => `${name} ${show(outcome)}`).join("; "), ratio];
+  const theirs = rivals.map(([, outcome]) => outcome);
+  const peerCell = rivals.map(([name, outcome]) => `${name} ${show(outcome)}`).join("; ");
+  return [job.name, job.input, ...cells, peerCell, ratio(ours[0], theirs, "seconds"), ratio(ours[0], theirs, "wall")];
 }
 
 execFileSync("bash", [resolve(import.meta.dirname, "setup.sh"), ...(data ? [data] : [])], { stdio: ["ignore", 2, 2] });
@@ -87,5 +90,5 @@ for (const jobs of [data ? realJobs(data) : [], GENERATED]) {
     rows.push(await rowOf(job));
     console.error(rows.at(-1)?.join(" | "));
   }
-  if (rows.length) console.log(markdownTable(["Job", "Input", ...interfaces, "Peers", "Ratio"], rows));
+  if (rows.length) console.log(markdownTable(["Job", "Input", ...interfaces, "Peers", "Ratio", "With start-up"], rows));
 }

@@ -23,6 +23,8 @@ export type Answer = Record<string, any>;
 export interface Outcome {
   answer: Answer;
   seconds: number;
+  /** The time of the whole process. */
+  wall?: number;
   /** Peak resident memory. */
   megabytes: number;
 }
@@ -80,7 +82,7 @@ export async function cli({ command, inputs, options }: Task): Promise<Outcome> 
     answer.rows = await relvec.readPairs(Buffer.from(lines.join("\n"), "latin1"));
   }
   if (command !== "word2vec") rmSync(join(SCRATCH, "out.context.bin"), { force: true });
-  return { answer, seconds: seconds < 1 ? seconds : wall, megabytes };
+  return { answer, seconds: seconds < 1 ? seconds : wall, wall, megabytes };
 }
 
 export function node(task: Task): Promise<Outcome> {
