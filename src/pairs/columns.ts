@@ -48,8 +48,9 @@ function findHeader(rows: string[][], rolesOf: (row: string[]) => Roles | undefi
 }
 
 /** A table whose columns have no names. Above it may stand comments, or a title in a spreadsheet's first cell. */
-function bareLayout(rows: string[][]): Omit<Layout, keyof Roles> {
-  const isTitle = (row: string[]): boolean => filled(row) === 1 && (row.length > 2 || /^(#|sep=)/.test(row[0]));
+function bareLayout(rows: string[][], titled = true): Omit<Layout, keyof Roles> {
+  const isTitle = (row: string[]): boolean =>
+    titled && filled(row) === 1 && (row.length > 2 || /^(#|sep=)/.test(row[0]));
   const start = Math.max(
     0,
     rows.slice(0, TITLE_ROWS).findIndex((row) => !isTitle(row)),
@@ -158,19 +159,19 @@ function impliedOrder(wanted: string[]): string[] | undefined {
   return order;
 }
 
-function chosenLayout(rows: string[][], wanted: string[], { name, warn }: Reading): Layout {
+function chosenLayout(rows: string[][], wanted: string[], { name, warn, header: headed = true }: Reading): Layout {
   const assigned = assignments(wanted);
   const names = assigned ? [...assigned.values()] : wanted;
   const numbered = names.every((item) => /^[1-9]\d*$/.test(item));
   const order = assigned ? [...assigned.keys()] : numbered ? impliedOrder(wanted) : wanted.map(plainName);
-  const named = findHeader(rows, (row) => rolesByChoice(row, wanted));
+  const named = headed && findHeader(rows, (row) => rolesByChoice(row, wanted));
   if (named && named.head >= 0 && named.tail >= 0) return named;
 
-  const found = findHeader(rows, rolesByName);
-  // Any part of a split file may start with a pair such as "part, whole".
+  const found = headed ? findHeader(rows, rolesByName) : undefined;
+  // With the order given, "part, whole" is as likely a pair as a header, and a pair must not be lost.
   const isPair = found?.doubtful && found.relation < 0;
   if (isPair) warn(`${name}: took ${show(found.header)} for a pair. If it is a header, give its names in --columns.`);
-  const table = found && !isPair ? found : bareLayout(rows);
+  const table = found && !isPair ? found : bareLayout(rows, headed);
   const roles = rolesAt(
     order ?? [],
     names.map((item, i) => (numbered ? Number(item) - 1 : i)),
@@ -194,6 +195,12 @@ function chosenLayout(rows: string[][], wanted: string[], { name, warn }: Readin
 /** Works out how to read a table from its first rows and, if they were given, the `wanted` columns. */
 export function findLayout(rows: string[][], reading: Reading): Layout {
   const { name, columns, warn } = reading;
+  if (reading.header === false && !columns) {
+    if (filled(rows[0]) === 2) return chosenLayout(rows, ["head", "tail"], reading);
+    throw new RelvecError(
+      `${name} starts with ${show(rows[0])}, and not with two terms. Give the order, as in --columns head,relation,tail.`,
+    );
+  }
   const layout = columns
     ? chosenLayout(rows, columns, reading)
     : (findHeader(rows, rolesByName) ?? guessLayout(rows, name));

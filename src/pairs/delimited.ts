@@ -139,10 +139,15 @@ async function* csvRows(blocks: AsyncIterable<Block>, separator: string, name: s
   if (rest) throw lineError(name, line, unclosed);
 }
 
-async function* spacedRows(blocks: AsyncIterable<Block>): AsyncGenerator<Rows> {
+/** Rows that are one line each, whatever quotes they hold. */
+export async function* lineRows(blocks: AsyncIterable<Block>, separator = "\t"): AsyncGenerator<Rows> {
   for await (const { text, line } of blocks) {
+    if (separator !== " " && !text.includes('"')) {
+      yield plainRows(text, separator, line);
+      continue;
+    }
     const rows: Rows = { cells: [], lines: [] };
-    for (const [i, row] of linesOf(text).entries()) addRow(rows, roughCells(row, " "), line + i);
+    for (const [i, row] of linesOf(text).entries()) addRow(rows, roughCells(row, separator), line + i);
     yield rows;
   }
 }
@@ -156,5 +161,5 @@ export function roughCells(line: string, separator: string): string[] {
 
 export function readRows(blocks: AsyncIterable<Block>, separator: string, name: string): AsyncGenerator<Rows> {
   if (separator === "\t") return tabRows(blocks);
-  return separator === " " ? spacedRows(blocks) : csvRows(blocks, separator, name);
+  return separator === " " ? lineRows(blocks, separator) : csvRows(blocks, separator, name);
 }

@@ -14,8 +14,11 @@ export interface ReadOptions extends RunOptions {
   keepSchema?: boolean;
   /** The first three are how Gábor et al. chose their pairs from SemEval-2010 Task 8. */
   select?: readonly Selection[];
-  /** Take a source with no pairs, such as an empty partition, for no fault. */
-  allowEmpty?: boolean;
+  /**
+   * `false` for any part of a split table: every row is a pair, whatever the other rows hold, and there may be none.
+   * `columns` is then an order, by default `head,tail`.
+   */
+  header?: boolean;
   /** Names that the caller will add to each pair. A column with such a name is carried as `input_NAME`. */
   reserved?: readonly string[];
 }

@@ -1,7 +1,7 @@
 import { Run, type RunOptions } from "../engine/run.js";
 import { count, quote, RelvecError } from "../platform/errors.js";
 import { nameOf, type OpenSource, openSource, type Source } from "../platform/source.js";
-import { type Rows, readRows } from "./delimited.js";
+import { lineRows, type Rows, readRows } from "./delimited.js";
 import { isWorkbook, type TextFormat, textFormat } from "./format.js";
 import { plainName } from "./headers.js";
 import { arrayItems, jsonPairs, lineItems } from "./json.js";
@@ -22,6 +22,11 @@ type Content =
 
 async function openContent(source: OpenSource, reading: Reading): Promise<Content> {
   const { name } = source;
+  if (reading.header === false && !/\.(xlsx|jsonl?|ndjson|ttl|nt|nq|trig)(\.gz)?$/i.test(name)) {
+    const [seen, blocks] = await lookAhead(readBlocks(source), ({ text }) => /\S/.test(text));
+    const tabs = !/\.csv(\.gz)?$/i.test(name) && /^[^\n]*\t/.test(seen.at(-1)?.text.trimStart() ?? "");
+    return { format: "table", rows: tabs ? lineRows(blocks) : readRows(blocks, ",", name) };
+  }
   if (isWorkbook(await source.peek(8), name)) {
     return { format: "table", rows: (await import("./xlsx.js")).sheetRows(source, reading) };
   }
@@ -65,6 +70,11 @@ async function* readSource<T>(
       yield item;
       await run.breathe(opened.fraction());
     }
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    throw new RelvecError(`${opened.name} has a value that is too large or too deeply nested to read.`, {
+      cause: error,
+    });
   } finally {
     await opened.close();
   }
@@ -80,7 +90,7 @@ async function* readBatches(source: Source, options: ReadOptions): AsyncGenerato
     kept += batch.pairs.length;
     if (batch.pairs.length) yield batch;
   }
-  if (!kept && options.allowEmpty) return;
+  if (!kept && options.header === false) return;
   if (!read) throw new RelvecError(`${name} has no pairs: it is empty, or has only a header.`);
   if (!kept) throw new RelvecError(`${name}: --select ${options.select} leaves no pairs.`);
   if (kept < read) options.onWarning?.(`${name}: --select kept ${count(kept)} of ${count(read, "pair")}.`);

@@ -35,13 +35,12 @@ export function isOwnHeader(text: string): boolean {
   return /^head[\t,]tail([\t,]relation\b|$|\n)/.test(text);
 }
 
-function pairMaker(layout: Layout, sample: string[][], name: string, reserved?: readonly string[]) {
+function pairMaker(layout: Layout, sample: string[][], { name, reserved, header: headed = true }: Reading) {
   const { head, tail, relation, header, hasHeader } = layout;
-  if (header.length > MAX_COLUMNS) throw new RelvecError(`${name} has more than ${count(MAX_COLUMNS)} columns.`);
   const fields = fieldNames(header, layout, reserved);
   // A spreadsheet pads its rows with columns that have neither a name nor a value.
   const inUse = header.map(
-    (cell, i) => Boolean(cell) || [head, tail, relation].includes(i) || sample.some((row) => row[i]),
+    (cell, i) => !headed || Boolean(cell) || [head, tail, relation].includes(i) || sample.some((row) => row[i]),
   );
   const width = inUse.lastIndexOf(true) + 1;
   const carried = [...header.keys()].filter((i) => i !== head && i !== tail && i !== relation && inUse[i]);
@@ -70,17 +69,20 @@ function pairMaker(layout: Layout, sample: string[][], name: string, reserved?: 
 
 /** Reads the pairs of a table: TSV, CSV or a worksheet. */
 export async function* tablePairs(table: AsyncGenerator<Rows>, reading: Reading): AsyncGenerator<Batch> {
-  const { name, columns, reserved } = reading;
+  const { name, columns, header } = reading;
   let seen = 0;
   const [first, all] = await lookAhead(table, ({ cells }) => {
-    const known = !seen && !columns && isOwnHeader(cells[0]?.join("\t") ?? "");
+    const known = header === false ? cells.length > 0 : !seen && !columns && isOwnHeader(cells[0]?.join("\t") ?? "");
     seen += cells.length;
     return known || seen >= SAMPLE_ROWS;
   });
   const sample = first.flatMap(({ cells }) => cells).slice(0, SAMPLE_ROWS);
   if (!sample.length) return;
+  if (sample.slice(0, TITLE_ROWS).some((row) => row.length > MAX_COLUMNS)) {
+    throw new RelvecError(`${name} is past the limit of ${count(MAX_COLUMNS)} columns.`);
+  }
   const layout = findLayout(sample, reading);
-  const makePair = pairMaker(layout, sample.slice(layout.start), name, reserved);
+  const makePair = pairMaker(layout, sample.slice(layout.start), reading);
   let above = layout.start;
   for await (const { cells, lines } of all) {
     const batch: Batch = { pairs: [], lines: [] };

@@ -164,7 +164,9 @@ test("a file of another kind is named", async () => {
   await rejects(read(Buffer.from("6919 400\nthe \xff", "latin1"), { name: "words.bin" }), "file of vectors");
 });
 
-test("a line with no end is refused at the limit", async () => {
+test("input past the limits is refused", async () => {
+  await rejects(read("a,".repeat(20000)), /limit of 16,384 columns/);
+  await rejects(read(`[{"head":"a","tail":${"[".repeat(1e5)}${"]".repeat(1e5)}}]`), /too deeply nested/);
   await rejects(read(`a,b\n${"x".repeat(17 << 20)}`), /line 2, is longer than the limit of 16 MiB/);
   await rejects(read(`head,tail\n"a,b\n${"c,d\n".repeat(1 << 19)}`), /line 2, has a quote that is not closed/);
 });

@@ -125,11 +125,22 @@ test("a stream with relvec's header gives pairs before it ends", async () => {
   await batches.return();
 });
 
-test("no pairs is a fault unless it is allowed", async () => {
-  for (const text of ["", "\n \n", "head,tail\n", "[]"]) {
-    await rejects(read(text), /has no pairs/);
-    assert.equal(await collect(streamPairs(bytesOf(text), { allowEmpty: true })), []);
+test("a file with no pairs is refused", async () => {
+  for (const text of ["", "\n \n", "head,tail\n", "[]"]) await rejects(read(text), /has no pairs/);
+});
+
+test("with no header, every part of a table gives the pairs of its own lines", async () => {
+  const lines = ["head\ttail\t", "left\tright\tx", '"a\tb\t', 'c"\td\ty', '{"e\tf, g\t', "# h\ti\t", "1\t<e1>\t"];
+  const expected = lines.map((line) => line.split("\t")).map(([head, tail, column3]) => ({ head, tail, column3 }));
+  for (let from = 0; from < lines.length; from++) {
+    for (let to = from; to <= lines.length; to++) {
+      const part = bytesOf(lines.slice(from, to).join("\n"));
+      const batches = await collect(streamPairs(part, { header: false, columns: "head,tail" }));
+      assert.equal(batches.flat(), expected.slice(from, to));
+    }
   }
+  assert.equal((await read('head,tail\n"a,b",c\n', { header: false })).rows[1], ["a,b", "c", null]);
+  await rejects(read("a\tr\tb\n", { header: false }), /Give the order/);
 });
 
 test("a mapping has two columns, and perhaps a header", async () => {

@@ -43,16 +43,13 @@ async function run(modelPath: string, path: string, flags: Flags): Promise<void>
   const pairs = { read: 0, used: 0, abstained: 0 };
   let coverage: Coverage | undefined;
   // Only the reader knows how much of the input is left, so the progress is its own.
-  const batches = model.stream(
-    streamPairs(path, { ...readOptions(session, flags, added), ...{ allowEmpty: !header } }),
-    {
-      ...{ ...session.options, onProgress: undefined },
-      ...{ top, minProbability, eitherOrder, digits: 4 },
-      onCoverage: (own) => {
-        coverage = own;
-      },
+  const batches = model.stream(streamPairs(path, { ...readOptions(session, flags, added), header }), {
+    ...{ ...session.options, onProgress: undefined },
+    ...{ top, minProbability, eitherOrder, digits: 4 },
+    onCoverage: (own) => {
+      coverage = own;
     },
-  );
+  });
 
   let next = await session.timed("predict", () => batches.next());
   const columns = outputColumns(next.value ?? [], added);
