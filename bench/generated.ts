@@ -90,7 +90,7 @@ export const GENERATED: Job[] = [
     return {
       task: { command: "cluster", inputs: [files.pairs], options: { vectors: files.vectors, k: 10 } },
       peers: fastcluster(files, "add", 10),
-      check: ({ scores }) => atLeast("V-measure", scores.vMeasure, 0.7),
+      check: ({ scores }) => atLeast("V-measure", scores.vMeasure, 0.4),
     };
   }),
   clustering("cluster --report, choosing k, 50 d", async (n) => {

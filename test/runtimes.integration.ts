@@ -37,7 +37,8 @@ for (const [what, [command, own]] of Object.entries(TASKS)) {
     };
     const expected = await digest(node, 1);
     assert.is.not(await digest(node, 1, command === "train" ? { seed: 2 } : { measure: "first" }), expected);
-    for (const [name, [run, threads]] of Object.entries(RUNTIMES)) assert.is(await digest(run, threads), expected, name);
+    for (const [name, [run, threads]] of Object.entries(RUNTIMES))
+      assert.is(await digest(run, threads), expected, name);
   });
 }
 
