@@ -1,6 +1,5 @@
 // Times relvec beside its peers and prints Markdown tables. A time is shown only if its answer passed the job's check.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { availableParallelism, cpus } from "node:os";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
@@ -8,7 +7,7 @@ import { GENERATED } from "./generated.js";
 import type { Job } from "./job.js";
 import { matrixRates } from "./matrix.js";
 import { realJobs } from "./real.js";
-import { INTERFACES, type Outcome } from "./runners.js";
+import { INTERFACES, type Outcome, setUp } from "./runners.js";
 import { markdownTable } from "./table.js";
 
 const { values: flags } = parseArgs({
@@ -78,7 +77,7 @@ async function rowOf(job: Job): Promise<string[]> {
   return [job.name, job.input, ...cells, peerCell, ratio(ours[0], theirs, "seconds"), ratio(ours[0], theirs, "wall")];
 }
 
-execFileSync("bash", [resolve(import.meta.dirname, "setup.sh"), ...(data ? [data] : [])], { stdio: ["ignore", 2, 2] });
+setUp(data);
 console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.versions.node}\n`);
 const wanted = new RegExp(flags.only, "i");
 if (wanted.test("matrix kernel")) {

@@ -1,5 +1,5 @@
 // The ways to run a task: relvec's four interfaces, and the peers. Each run is a process or a browser of its own.
-import { execFile } from "node:child_process";
+import { execFile, execFileSync } from "node:child_process";
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -33,7 +33,8 @@ export type Runner = (task: Task) => Promise<Outcome>;
 
 const pathTo = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 const LIBRARY = new URL("../dist/index.js", import.meta.url).href;
-export const DENO: string = pathTo(`../test/integration/node_modules/@deno/linux-${process.arch}-glibc/deno`);
+export const CLI: string = pathTo("../dist/cli.js");
+const DENO: string = pathTo(`../test/integration/node_modules/@deno/linux-${process.arch}-glibc/deno`);
 
 export const SCRATCH: string = mkdtempSync(join(tmpdir(), "relvec-bench-"));
 process.on("exit", () => rmSync(SCRATCH, { recursive: true, force: true }));
@@ -72,7 +73,7 @@ export async function cli({ command, inputs, options }: Task): Promise<Outcome> 
     output: command === "analogy" ? undefined : output,
     report: options.report && join(SCRATCH, "out.html"),
   };
-  const args = [pathTo("../dist/cli.js"), command, ...inputs, ...flagsOf({ ...named, ...files, json: true })];
+  const args = [CLI, command, ...inputs, ...flagsOf({ ...named, ...files, json: true })];
   const { answer, seconds, wall, megabytes } = await measure(process.execPath, args);
 
   const relvec = await import(LIBRARY);
@@ -126,4 +127,9 @@ export function peer(script: string, inputs: string[], options: Record<string, u
   return script.endsWith(".py")
     ? measure(join(HOME, "env/bin/python"), ["-B", ...args])
     : measure(process.execPath, args);
+}
+
+/** Installs the Python peers and, given the folder of data sets, writes the large real inputs. Both are kept. */
+export function setUp(data?: string): void {
+  execFileSync("bash", [pathTo("setup.sh"), ...(data ? [data] : [])], { stdio: ["ignore", 2, 2] });
 }

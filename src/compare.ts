@@ -214,9 +214,7 @@ function classifiers({ models, features, contextVectors: _, terms: __, ...shared
   return (sets ?? [undefined]).flatMap((set) =>
     chosen.map((model) => {
       // An option such as `epochs` is for the models that have it.
-      const others = chosen
-        .flatMap((other) => optionsOf(other))
-        .filter((name) => !optionsOf(model).includes(name));
+      const others = chosen.flatMap((other) => optionsOf(other)).filter((name) => !optionsOf(model).includes(name));
       const own = { ...shared, ...Object.fromEntries(others.map((name) => [name, undefined])), model, features: set };
       return {
         place: { features: set?.join("+"), model },

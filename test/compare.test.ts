@@ -4,7 +4,7 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { graph } from "../bench/inputs.js";
 import { cluster, compare, loadVectors, readPairs, train } from "../src/index.js";
-import { assertRejects } from "./support/assert.js";
+import { rejects } from "./support/assert.js";
 import { assertFails, relvec, scratch } from "./support/cli.js";
 
 const folder = scratch();
@@ -44,7 +44,11 @@ test("every source is scored on the rows that all of them cover", async () => {
   const { pairs, vectors } = await inputs();
   const fewer = await thinned(vectors);
   const common = pairs.filter(({ head, tail }) => fewer.has(head) && fewer.has(tail));
-  const result = await compare(pairs, { vectors: [vectors, fewer], models: ["logistic"], features: ["mean", "concat"] });
+  const result = await compare(pairs, {
+    vectors: [vectors, fewer],
+    models: ["logistic"],
+    features: ["mean", "concat"],
+  });
   assert.equal(result.pairs, { read: 300, used: common.length });
   assert.equal(
     result.sources.map((source) => source.pairs),
@@ -70,15 +74,15 @@ test("a cell that cannot be run says why, and a grid of nothing else is an error
   assert.match(rows[1].note, /needs output vectors/);
   assert.is(rows[1].f1, undefined);
   assert.match(warnings.join(), /Some cells are empty/);
-  await assertRejects(() => compare(pairs, { vectors, measures: ["in-out-add"] }), /needs output vectors/);
+  await rejects(() => compare(pairs, { vectors, measures: ["in-out-add"] }), /needs output vectors/);
 });
 
 test("it refuses unlabelled pairs, unknown names and a mix of the two grids", async () => {
   const { pairs, vectors } = await inputs();
   const unlabelled = pairs.map(({ head, tail }) => ({ head, tail }));
-  await assertRejects(() => compare(unlabelled, { vectors }), /at least two relations/);
-  await assertRejects(() => compare(pairs, { vectors, measures: ["sum"] }), /must be one of/);
-  await assertRejects(() => compare(pairs, { vectors, k: 3, models: ["mlp"] }), /either clusterings/);
+  await rejects(() => compare(unlabelled, { vectors }), /at least two relations/);
+  await rejects(() => compare(pairs, { vectors, measures: ["sum"] }), /must be one of/);
+  await rejects(() => compare(pairs, { vectors, k: 3, models: ["mlp"] }), /either clusterings/);
 });
 
 test("on the command line, context vectors go with the source before them", async () => {
@@ -92,7 +96,10 @@ test("on the command line, context vectors go with the source before them", asyn
     rows.map((row) => typeof row.f1),
     ["object", "number"],
   );
-  assertFails(relvec(folder, ["compare", pairs, "--vectors", vectors, "--features", "mean+sum"]), /features must be one of/);
+  assertFails(
+    relvec(folder, ["compare", pairs, "--vectors", vectors, "--features", "mean+sum"]),
+    /features must be one of/,
+  );
 });
 
 test.run();
