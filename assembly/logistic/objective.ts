@@ -4,6 +4,7 @@
 import { multiply, pack } from "../matrix";
 import { round, thread } from "../task";
 import { at, axpy, dot, row, scale } from "../vector";
+import { decode, encode, encodeColumns, interleave, wordsFor } from "./codes";
 import { addLogits, exponentiate, multiplyElements, productLogits, ROWS } from "./model";
 
 /** Sums over triples are kept in this many parts, whatever the number of threads. A round gives each a task. */
@@ -26,6 +27,11 @@ class Problem {
   weights: usize;
   /** [lanes] */
   bias: usize;
+  /** See `measureSpreads`. */
+  spreads: usize;
+  /** A and B encoded, [2·lanes × words], and the value of each row's step. */
+  weightCodes: usize;
+  weightSteps: usize;
   termPanels: usize;
   /** 0 when no block has h∘t. */
   productPanels: usize;
@@ -37,14 +43,15 @@ class Problem {
   parts: usize;
   /** f64 [PARTS] */
   losses: usize;
-  /** [threads × ROWS × (dimensions + 4·lanes)] */
+  /** [threads × scratchSize] */
   scratch: usize;
+  scratchSize: i32;
 }
 
 
 @inline
 function scratchOf(p: Problem): usize {
-  return row(p.scratch, thread * ROWS, p.dimensions + 4 * p.lanes);
+  return row(p.scratch, thread, p.scratchSize);
 }
 
 
@@ -53,9 +60,23 @@ function partOf(p: Problem, part: i32): usize {
   return row(p.parts, part * (p.dimensions + 1), 3 * p.lanes);
 }
 
-function gatherRows(p: Problem, to: usize, terms: usize, count: i32): void {
+/** Encodes vector ∘ factors, and returns the value of a step. */
+function encodeScaled(p: Problem, code: usize, vector: usize, factors: usize): f32 {
+  const words = wordsFor(p.dimensions);
+  const values = scratchOf(p);
+  memory.fill(row(values, 2, words) - 32, 0, 32);
+  multiplyElements(values, vector, factors, p.dimensions);
+  return encode(code, values, words);
+}
+
+/** The task's rows of codes[count × words] and steps[count], for terms[count], which are rows of `x`. */
+export function encodeTerms(task: i32, problem: usize, codes: usize, steps: usize, terms: usize, count: i32): void {
+  const p = changetype<Problem>(problem);
   const d = p.dimensions;
-  for (let i = 0; i < count; i++) scale(row(to, i, d), 1, row(p.x, load<i32>(at<i32>(terms, i)), d), d);
+  for (let i = task * ROWS; i < min(count, (task + 1) * ROWS); i++) {
+    const vector = row(p.x, load<i32>(at<i32>(terms, i)), d);
+    store<f32>(at<f32>(steps, i), encodeScaled(p, row(codes, i, wordsFor(d)), vector, row(p.spreads, 1, d)));
+  }
 }
 
 /** One relation's rows of A, B and P, and its bias, from its parameters. */
@@ -67,35 +88,34 @@ export function expandWeights(relation: i32, problem: usize, parameters: usize):
     const to = row(p.weights, side * p.lanes + relation, d);
     memory.fill(to, 0, <usize>d * 4);
     for (let b = 0; b < p.blocks; b++) axpy(to, load<f32>(at<f32>(p.mix, 3 * b + side)), row(own, b, d), d);
+    if (side == 2) break;
+    const column = side * p.lanes + relation;
+    store<f32>(at<f32>(p.weightSteps, column), encodeScaled(p, row(p.weightCodes, column, wordsFor(d)), to, p.spreads));
   }
   store<f32>(at<f32>(p.bias, relation), load<f32>(row(own, p.blocks, d)));
 }
 
-/** The task's rows of `projections`. terms[count] are rows of `x`. */
-export function projectTerms(task: i32, problem: usize, terms: usize, count: i32): void {
+/** The task's rows of `projections`, for `count` encoded terms. */
+export function projectTerms(task: i32, problem: usize, codes: usize, steps: usize, count: i32): void {
   const p = changetype<Problem>(problem);
-  const first = task * ROWS;
-  const rows = min(ROWS, count - first);
+  const words = wordsFor(p.dimensions);
   const width = 2 * p.lanes;
-  const x = scratchOf(p);
-  gatherRows(p, x, at<i32>(terms, first), rows);
-  multiply<f32>(
-    row(p.projections, first, width),
-    width,
-    x,
-    p.dimensions,
-    1,
-    p.termPanels,
-    rows,
-    width,
-    p.dimensions,
-    false,
-  );
+  const end = min(count, (task + 1) * ROWS);
+  // A few rows at a time, so that they stay in the L1 cache while the panels pass.
+  for (let first = task * ROWS; first < end; first += 16) {
+    const rows = min(16, end - first);
+    const to = row(p.projections, first, width);
+    multiply<i32>(to, width, row(codes, first, words), words, 1, p.termPanels, rows, width, words, false);
+    for (let i = 0; i < rows; i++) {
+      decode(row(to, i, width), row(to, i, width), p.weightSteps, load<f32>(at<f32>(steps, first + i)), width, false);
+    }
+  }
 }
 
 /**
  * Residuals of the task's triples, and their share of the loss and of the gradient by P and the bias.
- * With `curvature`, second derivatives p(1 − p) stand in for the residuals. heads and tails are rows of `x`; ends[count × 2] are the same terms as rows of `projections`, taken `lanes` wide.
+ * With `curvature`, second derivatives p(1 − p) stand in for the residuals.
+ * heads and tails are rows of `x`; ends[count × 2] are the same terms as rows of `projections`, taken `lanes` wide.
  */
 export function scoreTriples(
   part: i32,
@@ -166,34 +186,48 @@ export function scoreTriples(
 export function gatherGradient(
   part: i32,
   problem: usize,
-  terms: usize,
+  codes: usize,
+  steps: usize,
   starts: usize,
   members: usize,
   count: i32,
 ): void {
   const p = changetype<Problem>(problem);
   const d = p.dimensions;
+  const words = wordsFor(d);
   const lanes = p.lanes;
+  const width = 2 * lanes;
   const first = (round * PARTS + part) * ROWS;
   const rows = min(ROWS, count - first);
   if (rows <= 0) return;
+  const depth = (rows + 1) >> 1;
   const x = scratchOf(p);
-  const sums = row(x, ROWS, d);
-  const panels = row(sums, ROWS, 2 * lanes);
-  memory.fill(sums, 0, <usize>rows * lanes * 8);
+  const sums = row(x, ROWS, words);
+  const panels = row(sums, ROWS, width);
+  const sumSteps = row(panels, depth, width);
+  const products = row(sumSteps, 1, width);
+  memory.fill(sums, 0, <usize>depth * width * 8);
   for (let end = 0; end < 2 * rows; end++) {
     const sum = row(sums, end, lanes);
+    const step = f32x4.splat(load<f32>(at<f32>(steps, first + (end >> 1))));
     const range = at<i32>(starts, 2 * first + end);
     for (let m = load<i32>(range); m < load<i32>(range, 4); m++) {
       const residual = row(p.residuals, load<i32>(at<i32>(members, m)), lanes);
       for (let k: usize = 0; k < <usize>lanes * 4; k += 16) {
-        v128.store(sum + k, f32x4.add(v128.load(sum + k), v128.load(residual + k)));
+        v128.store(sum + k, f32x4.add(v128.load(sum + k), f32x4.mul(step, v128.load(residual + k))));
       }
     }
   }
-  pack(panels, sums, 1, 2 * lanes, 2 * lanes, rows);
-  gatherRows(p, x, at<i32>(terms, first), rows);
-  multiply<f32>(partOf(p, part), 3 * lanes, x, 1, d, panels, d, 2 * lanes, rows, true);
+  encodeColumns(panels, sumSteps, sums, depth, width);
+  interleave(x, row(codes, first, words), rows, words);
+  for (let from = 0; from < d; from += 16) {
+    const height = min(16, d - from);
+    multiply<i32>(products, width, at<i32>(x, from), 1, 2 * words, panels, height, width, depth, false);
+    for (let j = from; j < from + height; j++) {
+      const spread = load<f32>(at<f32>(p.spreads, j));
+      decode(row(partOf(p, part), j, 3 * lanes), row(products, j - from, width), sumSteps, spread, width, true);
+    }
+  }
 }
 
 /** Moves the task's `height` rows of every part into the first part. */

@@ -1,8 +1,10 @@
 export { addUnitVectors } from "../logistic/centre";
+export { measureSpreads } from "../logistic/codes";
 export { combine, firstLoop, secondLoop } from "../logistic/lbfgs";
 export { standardise } from "../logistic/model";
 export {
   contractGradient,
+  encodeTerms,
   expandWeights,
   gatherGradient,
   projectTerms,

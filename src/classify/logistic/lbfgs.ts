@@ -45,12 +45,13 @@ export async function minimise(
     if (!Number.isFinite(loss + slope)) {
       throw new RelvecError("The loss is not a finite number. The vectors' values are too large: scale them down.");
     }
-    // Below this, a gain is lost in the rounding of f32.
-    if (-slope < 1e-7 * loss) return end(true);
+    // Below this, a gain is lost in rounding.
+    if (-slope < 1e-6 * loss) return end(true);
 
     let [step, nextLoss] = [1, loss];
     for (let tries = 0; ; tries++) {
-      if (tries === MOST_BACKTRACKS) return end(-slope < TOLERANCE * loss);
+      const settled = -slope < TOLERANCE * loss;
+      if (tries === (settled ? 2 : MOST_BACKTRACKS)) return end(settled);
       await engine.call("combine", nextX, x, step, direction, n);
       nextLoss = await evaluate(nextX, nextGradient);
       if (nextLoss <= loss + 1e-4 * step * slope) break;

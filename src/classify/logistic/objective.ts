@@ -38,6 +38,7 @@ export interface Objective {
 const PARTS = 16;
 /** Rows of the gradient, or columns of the weights, in a task. */
 const STRIP = 64;
+const SPREAD_SAMPLE = 2048;
 
 /** Cross-entropy with an L2 penalty that spares the intercepts. */
 export async function openObjective(engine: Engine<LogisticKernels>, problem: Problem): Promise<Objective> {
@@ -48,50 +49,59 @@ export async function openObjective(engine: Engine<LogisticKernels>, problem: Pr
   const columns = (hasProduct ? 3 : 2) * lanes;
   const floats = (length: number): Vector => engine.alloc(Float32Array, length);
   const weights = floats(3 * lanes * dimensions);
-  const panels = floats((3 * lanes + 4) * dimensions);
+  const words = 4 * Math.ceil(dimensions / 8);
+  const [weightCodes, termPanels] = [0, 1].map(() => engine.alloc(Int32Array, 2 * lanes * words));
+  const productPanels = floats((lanes + 4) * dimensions);
+  const spreads = floats(2 * dimensions);
+  const scratchSize = ROWS * (2 * words + 4 * lanes);
   const bias = await engine.put(new Float32Array(lanes).fill(-Infinity));
   const fields = [
     ...[dimensions, relations, lanes, blocks.length],
     problem.x.at,
     (await engine.put(Float32Array.from(blocks.flat()))).at,
     (await engine.put(problem.shares)).at,
-    ...[weights.at, bias.at, panels.at, hasProduct ? panels.subarray(2 * lanes * dimensions).at : 0],
+    ...[weights.at, bias.at, spreads.at, weightCodes.at, floats(2 * lanes).at, termPanels.at],
+    hasProduct ? productPanels.at : 0,
     floats(Math.max(...shards.map(({ terms }) => terms.length)) * 2 * lanes).at,
     floats(Math.max(...shards.map(({ ends }) => ends.length / 2)) * lanes).at,
     floats(PARTS * (dimensions + 1) * 3 * lanes).at,
     engine.alloc(Float64Array, PARTS).at,
-    floats(engine.threads * ROWS * (dimensions + 4 * lanes)).at,
+    ...[floats(engine.threads * scratchSize).at, scratchSize],
   ];
   const layout = await engine.put(Uint32Array.from(fields));
+  const stride = Math.ceil(shards[0].terms.length / SPREAD_SAMPLE);
+  const sample = await engine.put(shards[0].terms.filter((_, i) => i % stride === 0));
+  await engine.call("measureSpreads", spreads, problem.x, sample, sample.length, dimensions);
 
   const passes: ((curvature: boolean) => [Stage, number][])[] = [];
   for (const shard of shards) {
     const [termCount, n] = [shard.terms.length, shard.ends.length / 2];
     const own = (column: Int32Array): Promise<Block> => engine.put(column.subarray(shard.first, shard.first + n));
-    const terms = await engine.put(shard.terms);
+    const terms = [engine.alloc(Int32Array, termCount * words), floats(termCount)] as const;
+    await engine.parallel(
+      "encodeTerms",
+      tasksFor(termCount),
+      layout,
+      ...terms,
+      await engine.put(shard.terms),
+      termCount,
+    );
     const pairs = [await own(triples.heads), await own(triples.tails), await engine.put(shard.ends)] as const;
     const incident = [await engine.put(shard.starts), await engine.put(shard.members)] as const;
     const labels = await own(triples.relations);
     passes.push((curvature) => [
-      [engine.stage("projectTerms", tasksFor(termCount), layout, terms, termCount), 1],
+      [engine.stage("projectTerms", tasksFor(termCount), layout, ...terms, termCount), 1],
       [engine.stage("scoreTriples", PARTS, layout, ...pairs, labels, n, curvature), roundsFor(n)],
-      [engine.stage("gatherGradient", PARTS, layout, terms, ...incident, termCount), roundsFor(termCount)],
+      [engine.stage("gatherGradient", PARTS, layout, ...terms, ...incident, termCount), roundsFor(termCount)],
     ]);
   }
+  const pack = (panels: Block, rows: Block, count: number, depth: number): Stage =>
+    engine.stage("packColumns", Math.ceil(count / STRIP), panels, rows, depth, 1, count, depth, STRIP);
   const expand = (parameters: Vector): Promise<void> =>
     engine.pipeline([
       engine.stage("expandWeights", relations, layout, parameters),
-      engine.stage(
-        "packColumns",
-        Math.ceil(columns / STRIP),
-        panels,
-        weights,
-        dimensions,
-        1,
-        columns,
-        dimensions,
-        STRIP,
-      ),
+      pack(termPanels, weightCodes, 2 * lanes, words),
+      ...(hasProduct ? [pack(productPanels, weights.subarray(2 * lanes * dimensions), lanes, dimensions)] : []),
     ]);
 
   const sweep = async (parameters: Vector, sums: Vector, curvature: boolean): Promise<number> => {

@@ -71,8 +71,7 @@ async function run(modelPath: string, path: string, flags: Flags): Promise<void>
     }
   }
   const { rowsPath } = session;
-  if (rowsPath)
-    await session.write(rowsPath, formatRows(counted(), { path: rowsPath, columns, ...{ header } }), "predict");
+  if (rowsPath) await session.write(rowsPath, formatRows(counted(), { path: rowsPath, columns, header }), "predict");
   else for await (const _ of counted());
   // A stage of a pipeline sees only some of the rows, and must not fail for which ones they are.
   if (header && coverage && !pairs.used) checkCoverage(coverage, new Run());

@@ -133,9 +133,9 @@ test("reaches the minimum that plain gradient descent reaches, and scores as its
   }
   const { loss, fitted } = await fit(data, 3, ["concat", "product"]);
   close(loss, naiveLoss(point, features, relations, Array(3).fill(1 / 60), 1 / 60), 1e-4);
-  let scored;
+  const scored = [];
   await scoreBatches(fitted, { table: data.table, relationCount: 3 }, data.triples, new Run(), (own) => {
-    scored = own.probabilities;
+    scored.push(...own.probabilities);
   });
   close(
     scored,
