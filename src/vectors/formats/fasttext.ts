@@ -94,13 +94,13 @@ function ngramRows(word: string, { shortest, longest, buckets, words }: Header):
   return rows;
 }
 
-/** Checks the header of the matrix at `offset`, and returns a function that reads rows of it in ascending order. */
+/** Checks the header of the matrix at `offset`, and returns a function that reads all rows, or some in ascending order. */
 async function openMatrix(
   window: Window,
   offset: number,
   height: number,
   dimensions: number,
-): Promise<(rows: number[]) => Promise<Float32Array>> {
+): Promise<(rows?: number[]) => Promise<Float32Array>> {
   await window.visit({ count: 1, start: () => offset, length: () => MATRIX_HEADER_BYTES }, () => {
     if ([height, dimensions].some((size, i) => window.view().getBigInt64(1 + 8 * i, true) !== BigInt(size))) {
       throw window.error("a matrix does not have the size that the fastText header gives. The file is damaged.");
@@ -110,12 +110,13 @@ async function openMatrix(
   const values = row.subarray(0, dimensions);
   const length = values.byteLength;
   return async (rows) => {
-    const matrix = newMatrix(window.source.name, rows.length, dimensions);
-    const start = (i: number): number => offset + MATRIX_HEADER_BYTES + rows[i] * length;
-    await window.visit({ count: rows.length, start, length: () => length }, (i) => {
+    const count = rows?.length ?? height;
+    const matrix = newMatrix(window.source.name, count, dimensions);
+    const start = (i: number): number => offset + MATRIX_HEADER_BYTES + (rows?.[i] ?? i) * length;
+    await window.visit({ count, start, length: () => length }, (i) => {
       window.bytes.copyWithin(row.byteOffset, window.start, window.start + length);
       if (kernels.firstNonFinite(row.byteOffset, dimensions) >= 0) {
-        throw window.error(`row ${rows[i] + 1} has a non-finite value. ${NON_FINITE}`);
+        throw window.error(`row ${(rows?.[i] ?? i) + 1} has a non-finite value. ${NON_FINITE}`);
       }
       matrix.set(values, i * dimensions);
     });
@@ -135,27 +136,27 @@ export async function readFastText(window: Window, wanted: Wanted | undefined, w
   const inputAt = window.offset;
   const outputAt = inputAt + MATRIX_HEADER_BYTES + 4 * height * dimensions;
   const size = outputAt + MATRIX_HEADER_BYTES + (hasContext ? 4 * words * dimensions : 0);
-  /** Where each input row is in `parts`, counted from 1; 0 for a row that is not read. */
-  const slots = new Uint32Array(height);
+  /** Where each input row is in `parts`, unless all are read. */
+  const slots = new Map<number, number>();
   const [parts, context] = await window.sized(size, async () => {
     const readInput = await openMatrix(window, inputAt, height, dimensions);
     if (wanted) {
-      for (const row of wordRows) slots[row] = 1;
+      for (const row of wordRows) slots.set(row, 0);
       for (const [i, word] of [...list.words, ...wanted.guesses].entries()) {
-        for (const row of ngramRows(word, header)) slots[row] = 1;
+        for (const row of ngramRows(word, header)) slots.set(row, 0);
         if (i % 1024 === 1023) await run.breathe();
       }
     }
-    const rows: number[] = [];
-    for (let row = 0; row < height; row++) if (slots[row] || !wanted) slots[row] = rows.push(row);
-    const parts = await readInput(rows);
+    const rows = [...Uint32Array.from(slots.keys()).sort()];
+    for (const [slot, row] of rows.entries()) slots.set(row, slot);
+    const parts = await readInput(wanted && rows);
     if (!withContext || !hasContext) return [parts];
     return [parts, await (await openMatrix(window, outputAt, words, dimensions))(wordRows)];
   });
 
   const mean = await openMean();
-  const meanOf = (rows: number[]): Float32Array =>
-    mean(rows.map((row) => parts.subarray((slots[row] - 1) * dimensions, slots[row] * dimensions)));
+  const part = (slot: number): Float32Array => parts.subarray(slot * dimensions, (slot + 1) * dimensions);
+  const meanOf = (rows: number[]): Float32Array => mean(rows.map((row) => part(slots.get(row) ?? row)));
   const input = newMatrix(source.name, wordRows.length, dimensions);
   for (let i = 0; i < wordRows.length; i++) {
     input.set(meanOf([wordRows[i], ...ngramRows(list.words[i], header)]), i * dimensions);
