@@ -25,7 +25,8 @@ export interface ReadOptions extends FileOptions {
 export async function withWindow<T>(source: Source, run: Run, read: (window: Window) => Promise<T>): Promise<T> {
   const opened = await openSource(source, run.options.signal);
   try {
-    return await read(await Window.open(opened, run));
+    const window = await Window.open(opened, run);
+    return await read(window).finally(() => window.close());
   } finally {
     await opened.close();
   }

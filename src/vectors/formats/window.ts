@@ -11,6 +11,9 @@ const PIECE = 1 << 18;
 const GAP = 1 << 17;
 const READS_AT_ONCE = 4;
 
+/** A new one costs as much as reading a small file, since it sets off a garbage collection. */
+let spare: Workspace | undefined;
+
 const decoder = /* @__PURE__ */ new TextDecoder("utf-8", { ignoreBOM: true });
 
 export function decode(bytes: Uint8Array, start: number, end: number): string {
@@ -53,7 +56,14 @@ export class Window {
   }
 
   static async open(source: OpenSource, run: Run): Promise<Window> {
-    return new Window(source, await Workspace.open(2 * MAX_ROW_BYTES + 2 * PIECE), run);
+    const space = spare;
+    spare = undefined;
+    return new Window(source, space ?? (await Workspace.open(2 * MAX_ROW_BYTES + 2 * PIECE)), run);
+  }
+
+  /** Leaves the memory to the next window. */
+  close(): void {
+    spare = this.space;
   }
 
   get length(): number {
