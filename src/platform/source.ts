@@ -19,11 +19,13 @@ export interface OpenSource {
   fraction(): number;
   /** Defined where the source can seek. Gives fewer bytes only at the end. */
   readAt?(offset: number, length: number): Promise<Uint8Array>;
+  /** Defined for a file on this computer: reads with no copy and no garbage, and returns how many bytes it got. */
+  readInto?(target: Uint8Array, offset: number): number;
   close(): Promise<void>;
 }
 
 /** The bytes as they are stored. */
-interface Stored extends Pick<OpenSource, "size" | "readAt"> {
+interface Stored extends Pick<OpenSource, "size" | "readAt" | "readInto"> {
   chunks: Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
   close?(): unknown;
 }
@@ -93,7 +95,9 @@ async function openFile(path: string | URL, load: NonNullable<typeof builtin>): 
     }
     return bytes;
   });
-  return { ...stored, close: () => file.close() };
+  const readInto = (target: Uint8Array, offset: number): number =>
+    load("node:fs").readSync(file.fd, target, 0, target.length, offset);
+  return { ...stored, readInto, close: () => file.close() };
 }
 
 function openStream(stream: ReadableStream<Uint8Array>): Stored {
@@ -205,7 +209,8 @@ export async function openSource(source: Source, signal?: AbortSignal): Promise<
     throw error;
   });
   if (magic[0] === 0x1f && magic[1] === 0x8b) return { ...common, ...peekable(gunzip(plain.chunks, name, signal)) };
-  return { ...common, ...plain, size, readAt: readAt && ((offset, length) => readAt(offset, length).catch(fail)) };
+  const seek: Stored["readAt"] = readAt && ((offset, length) => readAt(offset, length).catch(fail));
+  return { ...common, ...plain, size, readAt: seek, readInto: stored.readInto };
 }
 
 /** What is left of an open source, if that is at most `limit` bytes. */

@@ -1,4 +1,4 @@
-import { instantiate } from "@assemblyscript/loader";
+import { instantiateSync } from "@assemblyscript/loader";
 import { newMemory } from "../engine/machine.js";
 import { type VectorsKernels, vectorsKernels } from "../generated/vectors.js";
 
@@ -21,7 +21,8 @@ export class Workspace {
 
   static async open(size: number): Promise<Workspace> {
     const memory = newMemory(false);
-    const { instance } = await instantiate(await vectorsKernels.compile(false), { env: { memory } });
+    // The loader's asynchronous twin has Node load its HTTP client, which takes longer than most files do.
+    const { instance } = instantiateSync(await vectorsKernels.compile(false), { env: { memory } });
     const kernels = instance.exports as unknown as VectorsKernels;
     const row = Math.ceil(kernels.heapBase() / 64) * 64;
     const free = row + 4 * MAX_DIMENSIONS;

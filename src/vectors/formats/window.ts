@@ -108,13 +108,14 @@ export class Window {
     this.bytes.copyWithin(this.space.free, this.start, this.end);
     this.end = this.space.free + this.length;
     this.start = this.space.free;
+    const { readInto, size } = this.source;
     while (this.length < length && !this.ended) {
-      if (!this.pending.length) await this.pull();
-      const piece = this.pending.subarray(0, PIECE);
-      this.pending = this.pending.subarray(PIECE);
-      this.bytes.set(piece, this.end);
-      this.end += piece.length;
-      this.taken += piece.length;
+      const room = this.bytes.subarray(this.end, this.end + PIECE);
+      const added = readInto ? readInto(room, this.taken) : await this.pull(room);
+      this.ended = !added;
+      this.end += added;
+      this.taken += added;
+      await this.run.breathe(size ? Math.min(1, this.taken / size) : this.source.fraction());
     }
     return this.length >= length;
   }
@@ -161,11 +162,12 @@ export class Window {
     return result;
   }
 
-  private async pull(): Promise<void> {
-    const { done, value } = await this.chunks.next();
-    if (done) this.ended = true;
-    else this.pending = value;
-    await this.run.breathe(this.source.fraction());
+  private async pull(room: Uint8Array): Promise<number> {
+    if (!this.pending.length) this.pending = (await this.chunks.next()).value ?? this.pending;
+    const piece = this.pending.subarray(0, room.length);
+    this.pending = this.pending.subarray(room.length);
+    room.set(piece);
+    return piece.length;
   }
 
   private async seekEach(
