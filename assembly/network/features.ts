@@ -76,7 +76,7 @@ const MOST_PATHS = 6;
 const MOST_LONG_PATH_NEIGHBOURS = 8;
 
 /** A pair has few sparse features beside its hundreds of dense ones, so each is made to weigh more. */
-const STRENGTH: f32 = 2;
+let STRENGTH: f32 = 2;
 
 
 @inline
@@ -161,6 +161,7 @@ export function listFeatures(
   headVector: usize,
   tailVector: usize,
 ): bool {
+  STRENGTH = <f32>network.strength;
   let end = append(list + 8, BIAS, 1);
   if (network.withFlags) {
     if (head.vector < 0) end = append(end, NO_VECTOR, STRENGTH);
@@ -168,7 +169,7 @@ export function listFeatures(
   }
   if (network.withCosine) {
     const cosine = dot(headVector, tailVector, network.dimensions);
-    end = append(end, COSINE, 4 * STRENGTH * cosine);
+    end = append(end, COSINE, <f32>network.withCosine * (cosine - 0.15));
     if (cosine > 0.999) end = append(end, SAME_VECTOR, STRENGTH);
   }
   let inContext = false;

@@ -62,6 +62,7 @@ export class Network {
   /** Which sparse features there are, besides the bias. */
   withFlags: i32;
   withCosine: i32;
+  strength: i32;
 }
 
 /** The weighted sums of `rows` rows from `first` on, from the lists of the layer below. */

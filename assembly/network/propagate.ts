@@ -143,37 +143,3 @@ export function infer(task: i32, trainer: Trainer, samples: usize, count: i32, l
   forward(trainer.network, first, rows, 0, 0);
   memory.copy(row(logits, start + first, output.width), output.output(first), row(0, rows, output.width));
 }
-
-/** The summed cross-entropy of samples[count] at some sharpness: of their links, or else of their relations. */
-export function totalLoss(
-  trainer: Trainer,
-  samples: usize,
-  count: i32,
-  logits: usize,
-  links: bool,
-  sharpness: f32,
-): f64 {
-  const network = trainer.network;
-  let total: f64 = 0;
-  for (let i = 0; i < count; i++) {
-    const sample = sampleAt(samples, i);
-    const from = at<f32>(row(logits, i, network.output.width), links ? network.relations : 0);
-    const right = load<f32>(at<f32>(from, links ? sample.link : sample.relation));
-    const loss = softmax(trainer.scratch, from, links ? LINKS : network.relations, sharpness) - sharpness * right;
-    total += links ? loss : loss * load<f32>(at<f32>(trainer.classWeights, sample.relation));
-  }
-  return total;
-}
-
-/** How many of samples[count] have their relation ahead of all others. */
-export function countRight(network: Network, samples: usize, count: i32, logits: usize): i32 {
-  let right = 0;
-  for (let i = 0; i < count; i++) {
-    const from = row(logits, i, network.output.width);
-    let best = 0;
-    for (let j = 1; j < network.relations; j++)
-      if (load<f32>(at<f32>(from, j)) > load<f32>(at<f32>(from, best))) best = j;
-    if (best == sampleAt(samples, i).relation) right++;
-  }
-  return right;
-}

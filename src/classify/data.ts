@@ -148,10 +148,10 @@ export function warnOfUnlabelled({ pairs, counts }: Labelled, run: Run): void {
  */
 export async function prepareData(
   pairs: readonly Pair[],
-  options: DataOptions & { graph?: boolean },
+  options: DataOptions & { graph?: boolean; fewestRelations?: number },
   run: Run,
 ): Promise<Data> {
-  const { paper = false, graph = false } = options;
+  const { paper = false, graph = false, fewestRelations = 2 } = options;
   run.stage("index");
   const file = await indexFile(pairs, "the triples", run);
   const map = checkMapping(options.map, new Set(file.relations), run);
@@ -163,7 +163,7 @@ export async function prepareData(
   const relation = (name: string): string | undefined => (wanted(rename(name)) ? rename(name) : undefined);
   const given = selectLabelled(file, { terms, relations, term: String, relation, paper });
   const [givenTerms, relationCount] = [terms.names.length, relations.names.length];
-  checkRelations(given, relations.names);
+  checkRelations(given, relations.names, fewestRelations);
 
   const naming = namingOf(file.pairs);
   const names = new Names(terms, naming);
@@ -197,7 +197,7 @@ export async function prepareData(
     validation: validation && nonEmpty(usable(validation, relationCount), "validation"),
     test: test && nonEmpty(paper ? usable(test) : test, "test"),
   };
-  checkRelations(data.given, data.relations);
+  checkRelations(data.given, data.relations, fewestRelations);
   return data;
 }
 
@@ -213,14 +213,14 @@ export function nonEmpty(set: Labelled, what: string): Labelled {
   throw new RelvecError(`None of the ${what} triples can be used: they ${cause}.`);
 }
 
-function checkRelations({ triples, counts }: Labelled, names: string[]): void {
+function checkRelations({ triples, counts }: Labelled, names: string[], fewest: number): void {
   const present = [...new Set(triples.relations)].map((relation) => names[relation]);
   if (present.length > MOST_RELATIONS) {
     throw new RelvecError(
       `The triples have ${count(present.length)} relations, and the limit is ${count(MOST_RELATIONS)}. Check --columns, or leave out the rare ones with --min-count.`,
     );
   }
-  if (present.length >= 2) return;
+  if (present.length >= fewest) return;
   const which = counts.unusable ? "that have vectors " : counts.excluded ? "that are kept " : "";
   throw new RelvecError(
     `A classifier needs at least two relations, and the triples ${which}have ${present.length ? `only ${listNames(present)}` : "none"}. Add examples of another relation, such as unrelated pairs.`,

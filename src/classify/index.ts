@@ -1,3 +1,4 @@
+export { type AuditOptions, type AuditResult, type AuditRow, audit, type Reason } from "./audit.js";
 export type { PairCounts } from "./data.js";
 export { type EvaluateOptions, type EvaluateResult, evaluate } from "./evaluate.js";
 export { type Dimension, type ExplainOptions, type ExplainResult, explain, type Retrained } from "./explain.js";

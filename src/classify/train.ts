@@ -7,7 +7,7 @@ import type { Coverage } from "../vectors/coverage.js";
 import { buildModel } from "./build.js";
 import { type DataOptions, type PairCounts, prepareData } from "./data.js";
 import { joined, tally } from "./groups.js";
-import { FEATURES, type Feature, type Fit, type Training } from "./learner.js";
+import { checkFeatures, type Feature, type Fit, type Training } from "./learner.js";
 import { DEFAULT_LEARNER, LEARNERS, type Learner, type LearnerName, type LearnerOptions } from "./learners.js";
 import type { Model } from "./model.js";
 import { CLASS_WEIGHTS, type ClassWeights, weighClasses } from "./relations.js";
@@ -118,9 +118,7 @@ function chooseLearner(options: TrainOptions): { method: LearnerName; learner: L
     const stray = names.find((name) => options[name] !== undefined && !learner.options.includes(name));
     if (stray) throw new RelvecError(`${stray} is an option of --model ${other}, and this is --model ${method}.`);
   }
-  const asked = options.features?.map((feature) => oneOf("features", feature, FEATURES));
-  if (asked?.length === 0) throw new RelvecError(`features must have at least one of ${FEATURES.join(", ")}.`);
-  const features = asked && FEATURES.filter((feature) => asked.includes(feature));
+  const features = checkFeatures(options.features);
   learner.check({ ...options, features });
   return { method, learner, features };
 }

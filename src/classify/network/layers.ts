@@ -22,6 +22,8 @@ const ROLE_GROUPS = 10;
 const MOST_PATH_FEATURES = 30;
 const LAYER_FIELDS = 7;
 
+const COSINE = 16;
+const STRENGTH = 2;
 export interface Layer {
   units: number;
   width: number;
@@ -72,6 +74,7 @@ export async function putNetwork(
     relations,
     shape.dimensions,
     !paper && features.some((feature) => feature !== "graph"),
-    !paper && features.includes("product"),
+    !paper && features.includes("product") ? COSINE : 0,
+    STRENGTH,
   ]);
 }

@@ -41,6 +41,11 @@ export interface Settings {
   decay: number;
 }
 
+const RATE = 0.003;
+const INPUT_DROPOUT = 0.3;
+const DROPOUT = 0.3;
+const FORGETTING = 2;
+
 const MOST_LAYERS = 32;
 const MOST_UNITS = 8192;
 
@@ -72,7 +77,7 @@ export function shapeOf({ table, relationCount, features, paper }: Training, opt
     dimensions: table.dimensions,
     relations: relationCount,
     features: networkFeatures(features, paper),
-    hidden: options.hidden ?? (depth ? alternating : [256, 128]),
+    hidden: options.hidden ?? (depth ? alternating : [256]),
     activation: options.activation ?? "relu",
     paper,
   };
@@ -81,21 +86,20 @@ export function shapeOf({ table, relationCount, features, paper }: Training, opt
 export function settingsOf({ train, paper }: Training, options: NetworkOptions): Settings {
   const triples = train.heads.length;
   const within = (least: number, value: number, most: number) => Math.min(most, Math.max(least, Math.round(value)));
-  const defaults = paper
-    ? { learningRate: 0.001, epochs: 10, batchSize: 128, inputDropout: 0, decay: 0 }
-    : {
-        learningRate: 0.002,
-        epochs: within(4, 700_000 / triples, 60),
-        batchSize: 16 * within(1, triples / 1000, 16),
-        inputDropout: 0.2,
-        decay: 0.1,
-      };
+  const {
+    learningRate = paper ? 0.001 : RATE,
+    epochs = paper ? 10 : within(4, 2400 / Math.sqrt(triples), 30),
+    dropout = paper ? 0.2 : DROPOUT,
+    batchSize = paper ? 128 : 16 * within(1, Math.sqrt(triples) / 16, 16),
+  } = options;
+  const steps = epochs * Math.ceil(triples / batchSize);
   return {
-    ...defaults,
-    learningRate: options.learningRate ?? defaults.learningRate,
-    epochs: options.epochs ?? defaults.epochs,
+    learningRate,
+    epochs,
     // No epoch has more samples than this.
-    batchSize: Math.min(options.batchSize ?? defaults.batchSize, 3 * triples),
-    dropout: options.dropout ?? 0.2,
+    batchSize: Math.min(batchSize, 3 * triples),
+    dropout,
+    inputDropout: paper ? 0 : INPUT_DROPOUT,
+    decay: paper ? 0 : Math.min(3, FORGETTING / (RATE * steps)),
   };
 }

@@ -13,8 +13,8 @@ const UNRELATED = 2;
 const NONE = -1;
 
 /** For each true triple, the chance of also showing one with another tail, and one the wrong way round. */
-const SWAPS = 0.6;
-const REVERSALS = 0.15;
+export const SWAPS = 0.6;
+export const REVERSALS = 0.15;
 
 /** The chance that both terms pass for new ones, and that one of them does. */
 const BOTH_NEW = 0.35;
@@ -22,42 +22,69 @@ const ONE_NEW = 0.1;
 /** The chance that a term's vector is hidden, so that a pair with only one can be used. */
 const NO_VECTOR = 0.02;
 
-/** What is hidden from the network: nothing, all context, or some context and vectors by chance. */
-export type Veil = "none" | "context" | "random";
+export interface Showing {
+  /** What is hidden from the network: nothing, all context, or some context and vectors by chance. */
+  veil: "none" | "context" | "random";
+  /** Whether corrupted triples are mixed in. */
+  corrupt: boolean;
+}
 
 /** Writes samples. Each leaves out of its terms' context the edge that it was made from. */
 export class Sampler {
   private words = new Int32Array(0);
   private length = 0;
-  private veil: Veil = "none";
+  private veil: Showing["veil"] = "none";
 
   constructor(
     private readonly graph: Graph,
     private readonly found: Uint8Array,
     private readonly random: Random,
+    private readonly run: Run,
   ) {}
 
+  shuffledRows({ heads }: Triples): Int32Array {
+    return this.random.shuffle(heads.map((_, row) => row));
+  }
+
   /** The triples' rows in the given order, as they are or corrupted or both. */
-  async draw(
-    triples: Triples,
-    rows: Int32Array,
-    { veil, corrupt }: { veil: Veil; corrupt: boolean },
-    run: Run,
-  ): Promise<Int32Array> {
-    const { heads, tails, relations } = triples;
+  async draw(triples: Triples, rows: Int32Array, { veil, corrupt }: Showing): Promise<Int32Array> {
     const { random } = this;
-    this.words = new Int32Array(SAMPLE_WORDS * rows.length * (corrupt ? 3 : 1));
-    this.length = 0;
-    this.veil = veil;
+    this.begin(rows.length * (corrupt ? 3 : 1), veil);
     for (let i = 0; i < rows.length; i++) {
-      const [head, tail] = [heads[rows[i]], tails[rows[i]]];
-      this.add(head, edgeKey(head, tail, false), tail, edgeKey(tail, head, true), relations[rows[i]], AS_TYPED);
+      this.addStated(triples, rows[i]);
       // Made from other rows, so that a batch does not hold a triple beside its own corruption.
       if (corrupt && random.unit() < SWAPS) this.addSwapped(triples);
       if (corrupt && random.unit() < REVERSALS) this.addReversed(triples);
-      if (i % 16384 === 0) await run.breathe();
+      if (i % 16384 === 0) await this.run.breathe();
     }
     return this.words.subarray(0, this.length);
+  }
+
+  /** Each row as it is stated, and then the other way round. */
+  bothWays(triples: Triples, rows: Int32Array): Int32Array {
+    this.begin(2 * rows.length, "none");
+    for (const row of rows) {
+      this.addStated(triples, row);
+      this.addTurned(triples.tails[row], triples.heads[row]);
+    }
+    return this.words;
+  }
+
+  private begin(samples: number, veil: Showing["veil"]): void {
+    this.words = new Int32Array(SAMPLE_WORDS * samples);
+    this.length = 0;
+    this.veil = veil;
+  }
+
+  private addStated({ heads, tails, relations }: Triples, row: number): void {
+    const head = heads[row];
+    const tail = tails[row];
+    this.add(head, edgeKey(head, tail, false), tail, edgeKey(tail, head, true), relations[row], AS_TYPED);
+  }
+
+  /** The pair whose edge leads from `tail` to `head`. */
+  private addTurned(head: number, tail: number): void {
+    this.add(head, edgeKey(head, tail, true), tail, edgeKey(tail, head, false), NONE, REVERSED);
   }
 
   /** The head of one triple with the tail of another, so that only their combination is unusual. */
@@ -76,7 +103,7 @@ export class Sampler {
     if (head === tail || this.graph.links(head, tail)) return;
     // The triple that a user has turned round may be a new one, or one that the graph has.
     if (this.random.unit() < 0.25) this.add(head, NONE, tail, NONE, NONE, REVERSED);
-    else this.add(head, edgeKey(head, tail, true), tail, edgeKey(tail, head, false), NONE, REVERSED);
+    else this.addTurned(head, tail);
   }
 
   private add(head: number, headWithout: number, tail: number, tailWithout: number, relation: number, link: number) {

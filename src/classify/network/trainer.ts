@@ -1,4 +1,4 @@
-// A network in training: its memory, its steps and its saved form. When to stop is decided in fit.ts.
+// A network in training: its memory, its steps and its saved form. When to stop is decided in course.ts.
 import type { Block } from "../../engine/block.js";
 import type { Engine } from "../../engine/engine.js";
 import type { Random } from "../../engine/random.js";
@@ -27,12 +27,9 @@ const BLOCKS: Record<Feature, number[][]> = {
   graph: [],
 };
 
-/** The logits of some samples, for as long as the engine's scope lasts. */
-export interface Inference {
-  /** The mean cross-entropy of the relations, or of the links, with the logits multiplied by `sharpness`. */
-  loss(of: "relations" | "links", sharpness: number): Promise<number>;
-  accuracy(): Promise<number>;
-}
+const LINEAR = 2;
+const PRODUCT = 1;
+const LINK_WEIGHT = 1;
 
 export class Trainer {
   readonly layers: Layer[];
@@ -44,19 +41,19 @@ export class Trainer {
   private readonly mixes: number[][];
   private readonly depth: number;
   private readonly centre: Block<Float32Array>;
-  private network!: Block;
-  private record!: Block;
+  /** The record `Trainer`, once it is laid out. */
+  record!: Block;
   private steps = 0;
 
-  private constructor(
+  constructor(
     readonly engine: Engine<NetworkKernels>,
     readonly shape: Shape,
     private readonly settings: Settings,
     private readonly random: Random,
   ) {
     // Unit vectors are scaled so that a dense input is of the same size whatever the dimensions.
-    const linear = shape.paper ? 1 : 8;
-    const product = shape.paper ? 1 : 8 * Math.sqrt(shape.dimensions);
+    const linear = shape.paper ? 1 : LINEAR;
+    const product = shape.paper ? 1 : PRODUCT * Math.sqrt(shape.dimensions);
     this.mixes = shape.features
       .flatMap((name) => BLOCKS[name])
       .map(([a, b, c]) => [a * linear, b * linear, c * product]);
@@ -74,19 +71,12 @@ export class Trainer {
     this.centre = engine.alloc(Float32Array, shape.dimensions);
   }
 
-  static async open(
-    engine: Engine<NetworkKernels>,
-    training: Training,
-    shape: Shape,
-    settings: Settings,
-    random: Random,
-  ): Promise<Trainer> {
-    const trainer = new Trainer(engine, shape, settings, random);
-    await trainer.layOut(training);
-    return trainer;
+  /** The floats in a row of logits. */
+  get outputWidth(): number {
+    return this.layers[this.layers.length - 1].width;
   }
 
-  private async layOut({ table, train, classWeights }: Training): Promise<void> {
+  async layOut({ table, train, classWeights }: Training, graph: Graph): Promise<void> {
     const { engine, shape, layers, depth } = this;
     const { dimensions } = shape;
     const { batchSize } = this.settings;
@@ -94,10 +84,9 @@ export class Trainer {
     const widest = Math.max(depth, ...layers.map(({ width }) => width));
     const scratch = padded(SLICE * (widest + 2 * batchSize + 4));
     const vectors = floats(dimensions + table.input.length);
-    this.network = await putNetwork(engine, shape, this.layerWeights, batchSize);
     this.record = await putRecord(engine, [
-      undefined,
-      this.network,
+      shape.features.includes("graph") ? await graph.put(engine) : undefined,
+      await putNetwork(engine, shape, this.layerWeights, batchSize),
       vectors,
       await engine.put(classWeights ?? new Float32Array(shape.relations).fill(1)),
       batchSize,
@@ -127,12 +116,9 @@ export class Trainer {
     await engine.parallel("standardiseRows", Math.ceil(terms / 1024), rows, terms, 1024, this.centre, dimensions);
   }
 
-  /** Forgets all that was learned, and takes context from `graph` from now on. */
-  async restart(graph: Graph): Promise<void> {
+  /** Forgets all that was learned. */
+  async restart(): Promise<void> {
     const { engine, layers, depth } = this;
-    if (this.shape.features.includes("graph")) {
-      await engine.write(this.record, Uint32Array.of((await graph.put(engine)).at));
-    }
     await engine.call("clear", this.state, this.state.bytes);
     const inputs = this.mixes.length * this.shape.dimensions;
     await engine.call("initialise", this.weights, layers[0].units, inputs, depth, inputs, this.stream());
@@ -159,7 +145,15 @@ export class Trainer {
       const batch = [record, await engine.put(samples), count, losses] as const;
       await engine.pipeline(
         [
-          engine.stage("propagate", Math.ceil(batchSize / CHUNK), ...batch, this.stream(), inputDropout, dropout, 1),
+          engine.stage(
+            "propagate",
+            Math.ceil(batchSize / CHUNK),
+            ...batch,
+            this.stream(),
+            inputDropout,
+            dropout,
+            LINK_WEIGHT,
+          ),
           engine.stage("update", updates, record, count, this.steps, from + slope / 2, slope, decay),
         ],
         rounds,
@@ -173,19 +167,13 @@ export class Trainer {
     });
   }
 
-  async infer(samples: Int32Array): Promise<Inference> {
-    const { engine, record } = this;
+  /** Writes a row of logits for each sample. */
+  infer(samples: Block<Int32Array>, logits: Block<Float32Array>): Promise<void> {
+    const { engine } = this;
     const { batchSize } = this.settings;
     const count = samples.length / SAMPLE_WORDS;
-    const logits = engine.alloc(Float32Array, count * this.layers[this.layers.length - 1].width);
-    const rows = [await engine.put(samples), count, logits] as const;
-    const stage = engine.stage("infer", Math.ceil(batchSize / CHUNK), record, ...rows);
-    await engine.pipeline([stage], Math.ceil(count / batchSize));
-    return {
-      loss: async (of, sharpness) =>
-        (await engine.call("totalLoss", record, ...rows, of === "links", sharpness)) / count,
-      accuracy: async () => (await engine.call("countRight", this.network, ...rows)) / count,
-    };
+    const stage = engine.stage("infer", Math.ceil(batchSize / CHUNK), this.record, samples, count, logits);
+    return engine.pipeline([stage], Math.ceil(count / batchSize));
   }
 
   /** The arrays that scorer.ts reads, and the size of the weights on each dimension. */

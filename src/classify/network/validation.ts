@@ -1,36 +1,12 @@
 // The rows that say when to stop and how sure to be.
-import type { Random } from "../../engine/random.js";
-import { selectRows, type Triples } from "../../pairs/indexed.js";
-import { indicesWhere, tally } from "../groups.js";
-import type { Sampler } from "./samples.js";
+import type { Block } from "../../engine/block.js";
+import type { Triples } from "../../pairs/indexed.js";
+import { joined } from "../groups.js";
+import { SAMPLE_WORDS, type Sampler, type Showing } from "./samples.js";
 import type { Trainer } from "./trainer.js";
 
-const HELD_SHARE = 0.15;
 /** More rows than this would cost time and tell nothing new. */
-const MOST_ROWS = 3000;
-
-/** Splits off validation rows. A pair's triples stay together, and every relation keeps most of its own. */
-export function holdOut(triples: Triples, relationCount: number, random: Random): [kept: Triples, held: Triples] {
-  const { heads, tails, relations } = triples;
-  const n = heads.length;
-  const share = Math.min(HELD_SHARE, MOST_ROWS / n);
-  // Rounded by chance, so that a relation with few triples is held out as often as any, but never left with none.
-  const quotas = tally(relations, relationCount).map((count) => Math.min(count - 1, count * share + random.unit()));
-  const pairOf = (row: number): number => heads[row] * 2 ** 26 + tails[row];
-  const pairs = new Set<number>();
-  for (const row of shuffledRows(n, random)) if (quotas[relations[row]]-- > 0) pairs.add(pairOf(row));
-  const select = (held: boolean): Triples =>
-    selectRows(
-      triples,
-      indicesWhere(n, (row) => pairs.has(pairOf(row)) === held),
-    );
-  const kept = select(false);
-  return kept.heads.length ? [kept, select(true)] : [triples, kept];
-}
-
-export function shuffledRows(count: number, random: Random): Int32Array {
-  return random.shuffle(indicesWhere(count, () => true));
-}
+export const MOST_ROWS = 3000;
 
 export interface Verdict {
   /** What training minimises, after calibration. */
@@ -41,51 +17,65 @@ export interface Verdict {
   sharpness: number[];
 }
 
-/** Returns a function that scores the network as it stands on `triples`, and calibrates it. */
-export async function validator(
-  trainer: Trainer,
-  sampler: Sampler,
-  triples: Triples,
-  random: Random,
-): Promise<() => Promise<Verdict>> {
-  const { engine } = trainer;
-  const rows = shuffledRows(triples.heads.length, random).subarray(0, MOST_ROWS);
-  const asGiven = await sampler.draw(triples, rows, { veil: "none", corrupt: false }, engine.run);
-  const asNew = await sampler.draw(triples, rows, { veil: "context", corrupt: false }, engine.run);
-  const corrupted = await sampler.draw(triples, rows, { veil: "random", corrupt: true }, engine.run);
-
-  const judge = (samples: Int32Array, of: "relations" | "links") =>
-    engine.scope(async () => {
-      const inference = await trainer.infer(samples);
-      // A few rows that are all right would ask for certainty, so leaving 1 has a price that more rows outweigh.
-      const price = (sharpness: number) => (sharpness + 1 / sharpness - 2) / rows.length;
-      const best = await minimise(async (sharpness) => (await inference.loss(of, sharpness)) + price(sharpness));
-      return { ...best, accuracy: await inference.accuracy() };
-    });
-  return async () => {
-    const given = await judge(asGiven, "relations");
-    const fresh = trainer.shape.features.includes("graph") ? await judge(asNew, "relations") : given;
-    const links = await judge(corrupted, "links");
-    return {
-      objective: given.value + fresh.value + links.value,
-      loss: given.value,
-      accuracy: given.accuracy,
-      sharpness: [given.at, fresh.at, links.at],
-    };
-  };
+/** Samples and their logits. Those of fold k are from starts[k] to starts[k + 1]. */
+interface Sheet {
+  samples: Block<Int32Array>;
+  logits: Block<Float32Array>;
+  starts: number[];
 }
 
-/** Golden-section search for the least of a convex function of sharpness, to about 0.02. */
-async function minimise(f: (x: number) => Promise<number>): Promise<{ at: number; value: number }> {
-  const ratio = (3 - Math.sqrt(5)) / 2;
-  let [near, far] = [0.02, 4];
-  let at = near + ratio * (far - near);
-  let value = await f(at);
-  for (let i = 0; i < 11; i++) {
-    const next = at + ratio * (far - at);
-    const nextValue = await f(next);
-    if (nextValue < value) [near, at, value] = [at, next, nextValue];
-    else [near, far] = [next, near];
+/** Held-out rows, shown as they are, as if their terms were new, and among corrupted ones. */
+const SHOWINGS: Showing[] = [
+  { veil: "none", corrupt: false },
+  { veil: "context", corrupt: false },
+  { veil: "random", corrupt: true },
+];
+
+/** Folds of held-out rows. Each is answered by a network that did not learn from it, and all are judged together. */
+export class Validation {
+  private constructor(
+    private readonly trainer: Trainer,
+    private readonly sheets: Sheet[],
+  ) {}
+
+  static async open(trainer: Trainer, sampler: Sampler, folds: Triples[]): Promise<Validation> {
+    const sheets: Sheet[] = [];
+    for (const showing of SHOWINGS) {
+      const parts: Int32Array[] = [];
+      const starts = [0];
+      for (const [k, fold] of folds.entries()) {
+        parts.push(await sampler.draw(fold, sampler.shuffledRows(fold).subarray(0, MOST_ROWS), showing));
+        starts.push(starts[k] + parts[k].length / SAMPLE_WORDS);
+      }
+      const logits = trainer.engine.alloc(Float32Array, starts[folds.length] * trainer.outputWidth);
+      sheets.push({ samples: await trainer.engine.put(joined(...parts)), logits, starts });
+    }
+    return new Validation(trainer, sheets);
   }
-  return { at, value };
+
+  /** Keeps the answers of the network, as it stands, to one fold. */
+  async answer(fold: number): Promise<void> {
+    const { trainer } = this;
+    for (const { samples, logits, starts } of this.sheets) {
+      const own = samples.subarray(starts[fold] * SAMPLE_WORDS, starts[fold + 1] * SAMPLE_WORDS);
+      await trainer.infer(own, logits.subarray(starts[fold] * trainer.outputWidth));
+    }
+  }
+
+  /** Calibrates and scores the answers. */
+  async verdict(): Promise<Verdict> {
+    const { engine, record } = this.trainer;
+    const [given, fresh, corrupted] = this.sheets.map(
+      ({ samples, logits }) => [record, samples, samples.length / SAMPLE_WORDS, logits] as const,
+    );
+    const sharpness: number[] = [];
+    const losses: number[] = [];
+    for (const sheet of [given, fresh, corrupted]) {
+      const best = await engine.call("calibrate", ...sheet, sheet === corrupted);
+      sharpness.push(best);
+      losses.push(await engine.call("meanLoss", ...sheet, sheet === corrupted, best));
+    }
+    const accuracy = await engine.call("accuracy", ...given);
+    return { objective: losses[0] + losses[1] + losses[2], loss: losses[0], accuracy, sharpness };
+  }
 }
