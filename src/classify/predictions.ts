@@ -63,33 +63,29 @@ export function rowMaker(options: PredictOptions, relations: readonly string[]) 
   const others = runnersUp(options, relations.length);
   const n = relations.length;
 
-  return <P extends Pair>(
-    pair: P,
-    { probabilities, plausibility, reversed, usable }: Verdicts,
-    i: number,
-  ): Prediction<P> => {
+  const nameOf = (best: number, probability: number | undefined): string | undefined =>
+    probability !== undefined && probability >= minProbability ? relations[best] : undefined;
+  const byName = (own: Float32Array): Record<string, number> =>
+    Object.fromEntries(relations.map((name, k) => [name, round(own[k])]));
+
+  return <P extends Pair>(pair: P, verdicts: Verdicts, i: number): Prediction<P> => {
+    const { probabilities, plausibility, reversed } = verdicts;
     const start = i * n;
-    const ok = usable[i] > 0;
-    let best = argmax(probabilities, start, start + n);
-    let probability = ok ? round(probabilities[start + best]) : undefined;
-    const named = (): string | undefined =>
-      ok && (probability as number) >= minProbability ? relations[best] : undefined;
+    const ok = verdicts.usable[i] > 0;
+    // Spreading and then adding fields takes ten times as long.
     const row = Object.assign<Answer, P>({}, pair) as Answer;
-    row.predicted = named();
+    let best = argmax(probabilities, start, start + n);
+    const probability = ok ? round(probabilities[start + best]) : undefined;
+    row.predicted = nameOf(best, probability);
     row.probability = probability;
     if (plausibility) row.plausibility = ok ? round(plausibility[i]) : undefined;
     if (reversed) row.reversed = ok ? reversed[i] > 0 : undefined;
-    if (options.probabilities) {
-      row.probabilities = ok
-        ? Object.fromEntries(relations.map((name, k) => [name, round(probabilities[start + k])]))
-        : undefined;
-    }
+    if (options.probabilities) row.probabilities = ok ? byName(probabilities.subarray(start, start + n)) : undefined;
     for (const [nameField, probabilityField] of others) {
       probabilities[start + best] = -1;
       best = argmax(probabilities, start, start + n);
-      probability = ok ? round(probabilities[start + best]) : undefined;
-      row[nameField] = named();
-      row[probabilityField] = probability;
+      row[probabilityField] = ok ? round(probabilities[start + best]) : undefined;
+      row[nameField] = nameOf(best, row[probabilityField]);
     }
     return row as Prediction<P>;
   };

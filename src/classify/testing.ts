@@ -76,7 +76,8 @@ export function tested(
     const place = places[firsts[i]];
     const cell = scores.confusion[cells[place]];
     const probability = cell?.predicted === undefined ? undefined : answered.probability[place];
-    return { ...pairs[i], predicted: cell?.predicted, probability, correct: cell && cell.predicted === cell.relation };
+    const correct = cell && cell.predicted === cell.relation;
+    return Object.assign({}, pairs[i], { predicted: cell?.predicted, probability, correct });
   });
   return { scores, rows, cells: shown.map((i) => cells[places[i]] ?? -1) };
 }
