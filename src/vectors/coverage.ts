@@ -95,6 +95,15 @@ function suchAs({ examples }: Sample): string {
   return `such as ${examples.map(quote).join(", ")}`;
 }
 
+/** Warns of names that fit none of the terms, or that leave out identifiers. */
+export function checkNames(terms: string[], texts: string[], names: ReadonlyMap<string, string>, run: Run): void {
+  const codes = sample(terms.filter((term, i) => texts[i] === term && !names.has(term) && isCode(localName(term))));
+  if (terms.length && !terms.some((term) => names.has(term))) {
+    const [key] = names.keys();
+    run.warn(`--terms names none of the terms. Its first column must spell them, but has ${quote(key)} and the like.`);
+  } else if (codes.count) run.warn(`--terms has no text for ${count(codes.count, "identifier")}, ${suchAs(codes)}.`);
+}
+
 /**
  * Refuses a run in which next to no term has a vector or most share a few, and warns of lesser gaps.
  * With `refuse` off, for a job that has more to go on than the vectors, it only warns.

@@ -2,7 +2,7 @@
 import type { Run } from "../engine/run.js";
 import { RelvecError } from "../platform/errors.js";
 import type { Source } from "../platform/source.js";
-import { type Coverage, measureCoverage } from "./coverage.js";
+import { type Coverage, checkNames, measureCoverage } from "./coverage.js";
 import type { FileOptions } from "./formats/file.js";
 import type { Answer, Request } from "./lookup.js";
 import { type HeldVectors, type ModelOptions, openPart, type Part, type VectorSource } from "./parts.js";
@@ -136,6 +136,7 @@ async function open(
 
   async function embed(terms: string[], run: Run, labels = options.labels): Promise<Embedded> {
     const request = requestFor(terms, { ...options, labels }, names);
+    if (names.size && !given.recipe) checkNames(terms, request.texts, names, run);
     const answers: Answer[] = [];
     for (const part of parts) {
       if (!reused) run.towards((answers.length + 1) / parts.length);

@@ -76,7 +76,7 @@ for (const [name, write] of Object.entries(WRITERS)) {
           assert.equal(await outcome(inChunks(mutated, size + 1), SMALL), rows);
         },
       ),
-      seeded(Number(process.env.RUNS ?? 20)),
+      seeded(20),
     ));
 }
 
@@ -142,6 +142,13 @@ test("GloVe's uncounted <unk> row, and a first word that looks like a page, are 
   const onWarning = assert.unreachable;
   assert.equal((await loadVectors(Buffer.from("1 2\na 1 2\n<unk> 3 4\n"), { onWarning })).words, ["a", "<unk>"]);
   assert.equal((await loadVectors(Buffer.from("<html> 1 2\nweb 2.0 3 4\nb 5 6\n"))).words, ["<html>", "web 2.0", "b"]);
+});
+
+test("a .npy's word list may be padded, end its lines in any way, or hold counts", async () => {
+  const read = async (list) => (await loadVectors(npyFile(SMALL), { vectorWords: Buffer.from(list) })).words;
+  for (const list of ["\ufeffa \r\n b\r\nc\r\n \r\n", "a\rb\rc", "a 9\nb 9\nc 2\n"])
+    assert.equal(await read(list), [..."abc"]);
+  assert.equal(await read("Apollo 8\nApollo 11\nApollo 13\n"), ["Apollo 8", "Apollo 11", "Apollo 13"]);
 });
 
 test.run();

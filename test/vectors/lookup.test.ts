@@ -93,7 +93,7 @@ test("reading only the needed rows of a file finds what the whole file would", (
       const [whole, ...others] = await Promise.all(inputs);
       for (const other of others) assert.equal(other.input, whole.input);
     }),
-    seeded(Number(process.env.RUNS ?? 80)),
+    seeded(80),
   );
 });
 
@@ -123,6 +123,12 @@ test("senses of one lemma share a vector without being a collapse", async () => 
 test("a name from `terms` comes before the term's own spelling", async () => {
   const found = await embed(pairsOf("7", "Q42", "constructor"), { vectors, terms: { 7: "car", Q42: "Dogs" } });
   assert.equal([...found.vectors.input], [...vectors.get("car"), ...vectors.get("dog")]);
+});
+
+test("names that fit no term, or leave identifiers out, are reported", async () => {
+  const warnings = async (terms) => (await embed(pairsOf("car", "Q1", "Q2"), { vectors, terms })).warnings[0];
+  assert.match(await warnings({ dog: "Q1" }), /names none of the terms.*"dog"/);
+  assert.match(await warnings({ Q1: "dog" }), /no text for 1 identifier, such as "Q2"/);
 });
 
 test.run();

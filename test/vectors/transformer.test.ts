@@ -123,6 +123,10 @@ test("identifiers are read as words, and other terms and given names as they are
   assert.equal(texts.slice(-5), ["land reform", "has Part", "iPhone", "a_b c", "snake_case"]);
 });
 
+test("a tokenizer that ignores case gets no capital sigma, which JavaScript would lower differently", async () => {
+  assert.is((await run(modelFolder(), ["ΟΔΟΣ"])).texts.at(-1), "ΟΔΟσ");
+});
+
 test("terms that the tokenizer cannot tell apart are refused as a collapse", () =>
   rejects(run(modelFolder(), ["แมว", "หมา", "นก", "ปลา"]), /collapse/));
 

@@ -3,12 +3,14 @@ import { count, quote } from "../../platform/errors.js";
 import type { Vectors } from "../vectors.js";
 import { hashKey, type Wanted } from "../wanted.js";
 import { checkShape, newMatrix, WordList } from "./collector.js";
-import { decode, type Window } from "./window.js";
+import { decode, isBlank, type Window } from "./window.js";
 
 type Reader = (view: DataView, at: number, littleEndian: boolean) => number;
 
 /** The most values of a column that are read at once. */
 const RUN = 1 << 15;
+/** The bytes of a word list that tell its form. */
+const HEAD = 1 << 14;
 
 /** Node 20 has no Float16Array. */
 function readHalf(view: DataView, at: number, littleEndian: boolean): number {
@@ -60,22 +62,34 @@ async function readHeader(window: Window): Promise<Header> {
   return { height, dimensions, byColumn: byColumn === "True", bytesPerValue, littleEndian: order !== ">", read };
 }
 
+/** Whether the lines are words with falling counts, as word2vec, GloVe and gensim save a vocabulary. */
+function hasCounts(lines: string[]): boolean {
+  const counts = lines.map((line) => Number(/^[^ \t]+[ \t](\d+)\s*$/.exec(line)?.[1]));
+  return counts.length > 1 && counts.every((n, i) => n <= (counts[i - 1] ?? n));
+}
+
 /** Adds the wanted lines to the list, and returns their rows and the number of lines up to the last with a word. */
 async function readWords(window: Window, wanted: Wanted | undefined, list: WordList): Promise<[number[], number]> {
   const { bytes } = window;
   const rows: number[] = [];
   let lines = 0;
   await window.skipByteOrderMark();
+  await window.fill(HEAD);
+  const head = window.latin1(HEAD);
+  const lineEnd = head.includes("\r") && !head.includes("\n") ? "\r" : "\n";
+  const counted = hasCounts(head.split(lineEnd).slice(0, -1));
   for (let row = 0; window.length || !window.ended; ) {
-    const { start, end } = window;
+    let { start, end } = window;
     let at = start;
-    while (at < end && bytes[at] !== 0x0a) at++;
+    while (at < end && bytes[at] !== lineEnd.charCodeAt(0)) at++;
     if (at === end && !window.ended) {
       await window.extend(`line ${row + 1}`);
       continue;
     }
     window.start = Math.min(at + 1, end);
-    if (at > start && bytes[at - 1] === 0x0d) at--;
+    while (at > start && isBlank(bytes[at - 1])) at--;
+    while (counted && at > start && !isBlank(bytes[--at]));
+    while (at > start && isBlank(bytes[start])) start++;
     if (at > start) {
       lines = row + 1;
       if ((!wanted || wanted.has(hashKey(bytes, start, at), row)) && list.add(decode(bytes, start, at))) rows.push(row);

@@ -1,14 +1,12 @@
 // word2vec text, GloVe, fastText .vec and Numberbatch.
 import { count, quote } from "../../platform/errors.js";
 import { NON_FINITE, Rows } from "./rows.js";
-import { decode } from "./window.js";
+import { decode, isBlank } from "./window.js";
 
 /** A field that was meant as a value, whether or not it is a good one. */
 export const VALUE = /^[-+]?(?:(?:\d+(?:[.,]\d*)?|\.\d+)(?:e[-+]?\d+)?|nan(?:\(\w*\))?|inf(?:inity)?)$/i;
 /** "web 2.0" is a word, but "quindle -0.5" is a word and one value too many. */
 const STRAY_VALUE = /[ \t](?:-\d[\d.]*|0\.\d+|\d+\.\d{3,}|\d[\d.]*e[-+]\d+|\d+\.\d+[ \t]+\d[\d.]*)$/i;
-
-const isBlank = (byte: number): boolean => byte === 0x20 || byte === 0x09 || byte === 0x0d || byte === 0x0a;
 
 export class TextRows extends Rows {
   private readonly fields = new Uint32Array(this.row.buffer, this.row.byteOffset, 1);

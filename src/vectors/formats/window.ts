@@ -16,6 +16,8 @@ let spare: Workspace | undefined;
 
 const decoder = /* @__PURE__ */ new TextDecoder("utf-8", { ignoreBOM: true });
 
+export const isBlank = (byte: number): boolean => byte === 0x20 || byte === 0x09 || byte === 0x0d || byte === 0x0a;
+
 export function decode(bytes: Uint8Array, start: number, end: number): string {
   // For a short ASCII word this is several times as fast as a call of the decoder.
   let text = "";

@@ -44,6 +44,8 @@ export class Encoder {
   private readonly maxTokens: number;
   /** How many special tokens close a text. */
   private readonly closing: number;
+  /** What stands for Σ. JavaScript lowers a final one to ς, but the tokenizers that models are trained with give σ. */
+  private readonly sigma: string;
 
   private constructor(
     private readonly library: Transformers,
@@ -58,6 +60,7 @@ export class Encoder {
     this.maxTokens = Math.min(files.settings.maxTokens ?? tokenizer.model_max_length ?? usable, usable);
     const [whole, bare] = [true, false].map((special) => tokenizer.encode("a", { add_special_tokens: special }));
     this.closing = whole.length - 1 - whole.lastIndexOf(bare[bare.length - 1]);
+    this.sigma = tokenizer.encode("Σ").join() === tokenizer.encode("σ").join() ? "σ" : "Σ";
   }
 
   static async open(library: Transformers, files: ModelFiles, run: Run): Promise<Encoder> {
@@ -97,7 +100,7 @@ export class Encoder {
     let total = 0;
     for (const [i, text] of texts.entries()) {
       const start = (prompt + text).trim().slice(0, CHARACTERS_PER_TOKEN * maxTokens);
-      const ids = this.tokenizer.encode(lowerCase ? start.toLowerCase() : start);
+      const ids = this.tokenizer.encode((lowerCase ? start.toLowerCase() : start).replaceAll("Σ", this.sigma));
       if (ids.length > maxTokens) {
         ids.splice(maxTokens - closing, ids.length - maxTokens);
         cut.push(text);
