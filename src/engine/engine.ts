@@ -78,7 +78,7 @@ export class Engine<K> {
       // A page's own thread may not wait for others, so without a lead worker it works alone.
       if (!host) setup = await setUp(false);
     }
-    host ??= await localHost(setup);
+    host ??= localHost(setup);
     return new Engine(host, setup, await host.ask("call", "heapBase", []), setup.memory ? run.threads : 1, run);
   }
 

@@ -22,8 +22,8 @@ export interface Host {
   stop(): void;
 }
 
-export async function localHost(setup: Setup): Promise<Host> {
-  const machine = await Machine.start(setup);
+export function localHost(setup: Setup): Host {
+  const machine = Machine.start(setup);
   return {
     machine,
     ask: async (method, ...args) => Reflect.apply(machine[method], machine, args),

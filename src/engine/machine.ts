@@ -1,4 +1,4 @@
-import { instantiate } from "@assemblyscript/loader";
+import { instantiateSync } from "@assemblyscript/loader";
 import { Board, type Exports, type Stage } from "./board.js";
 
 const PAGE_BYTES = 1 << 16;
@@ -24,8 +24,9 @@ export class Machine {
     readonly board: Board,
   ) {}
 
-  static async start({ module, memory = newMemory(false), board, thread }: Setup): Promise<Machine> {
-    const { instance } = await instantiate(module, { env: { memory } });
+  static start({ module, memory = newMemory(false), board, thread }: Setup): Machine {
+    // The loader's asynchronous call looks at `Response`, which makes Node load its whole HTTP client.
+    const { instance } = instantiateSync(module, { env: { memory } });
     const kernels = instance.exports as Exports;
     return new Machine(kernels, memory, new Board(board, kernels, memory, thread));
   }

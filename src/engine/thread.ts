@@ -5,10 +5,10 @@ import { Machine, type Setup } from "./machine.js";
 
 let machine: Machine;
 
-const send = listenToStarter(async (message: Setup | Request) => {
+const send = listenToStarter((message: Setup | Request) => {
   try {
     if ("module" in message) {
-      machine = await Machine.start(message);
+      machine = Machine.start(message);
       if (message.thread > 0) machine.board.help();
       else send({} satisfies Reply);
     } else {
