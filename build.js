@@ -65,12 +65,18 @@ export const ${name}Kernels: Kernels<${type}> = /* @__PURE__ */ new Kernels(
   );
 }
 
-/** Bundles a script into the string constant `NAMESource` of src/generated/NAME.ts. */
+/**
+ * Bundles a script or a style sheet into the string constant `NAMESource` of src/generated/NAME.ts.
+ * `NAMEHash` is what a content security policy knows it by.
+ */
 async function inlineScript(name, entry) {
   const { outputFiles } = await bundle({ entryPoints: [entry], format: "iife", minify: true, write: false });
+  const [{ text }] = outputFiles;
   writeFileSync(
     `src/generated/${name}.ts`,
-    `export const ${name}Source: string = ${JSON.stringify(outputFiles[0].text)};\n`,
+    `export const ${name}Source: string = ${JSON.stringify(text)};
+export const ${name}Hash: string = "sha256-${createHash("sha256").update(text).digest("base64")}";
+`,
   );
 }
 
@@ -89,6 +95,8 @@ function writeNotices() {
 mkdirSync("src/generated", { recursive: true });
 for (const file of readdirSync("assembly/modules")) await compileKernels(basename(file, ".ts"));
 await inlineScript("thread", "src/engine/thread.ts");
+await inlineScript("report", "src/report/script.ts");
+await inlineScript("style", "src/report/styles/report.css");
 
 if (!process.argv.includes("--kernels")) {
   for (const folder of ["dist/chunks", "dist/cli"]) rmSync(folder, { recursive: true, force: true });

@@ -4,5 +4,6 @@ export { type CompareOptions, type CompareResult, type CompareRow, compare } fro
 export type { Progress, RunOptions, Seconds } from "./engine/run.js";
 export * from "./pairs/index.js";
 export { RelvecError } from "./platform/errors.js";
+export * from "./report/index.js";
 export * from "./vectors/index.js";
 export * from "./vectors/word2vec/index.js";

@@ -4,12 +4,14 @@ import { count } from "../../platform/errors.js";
 import { addRelationOptions, describeCounts, type RelationFlags, relationOptions } from "../classify.js";
 import { addCommon, addSeed, type CommonFlags, listOf, number } from "../options.js";
 import { addPairsOptions, loadPairs, type PairsFlags, writeRows } from "../pairs.js";
+import { addReport, type ReportFlags, writeReport } from "../report.js";
 import { Session } from "../session.js";
 import type { Summary } from "../terminal.js";
 import { addVectorOptions, describeCoverage, type VectorFlags, vectorInputs, vectorOptions } from "../vectors.js";
 
 interface Flags
   extends CommonFlags,
+    ReportFlags,
     PairsFlags,
     VectorFlags,
     RelationFlags,
@@ -28,6 +30,7 @@ export function define(command: Command): void {
     )
     .option("--features <list>", "any of concat, mean, diff, product and graph, as for train", listOf(String))
     .option("--epochs <n>", "the most passes over the triples", number);
+  addReport(command);
   addCommon(
     addPairsOptions(addVectorOptions(addSeed(addRelationOptions(command)))),
     "relvec audit triples.tsv -o suspects.tsv",
@@ -36,7 +39,10 @@ export function define(command: Command): void {
 }
 
 async function run(path: string, flags: Flags): Promise<void> {
-  const session = await Session.start(flags, { inputs: [path, flags.map, vectorInputs(flags)] });
+  const session = await Session.start(flags, {
+    inputs: [path, flags.map, vectorInputs(flags)],
+    outputs: [flags.report],
+  });
   const { folds, features, epochs, seed } = flags;
   const result = await audit(await loadPairs(session, path, flags, AUDIT_COLUMNS), {
     ...{ folds, features, epochs, seed },
@@ -46,6 +52,7 @@ async function run(path: string, flags: Flags): Promise<void> {
   });
   const { rows, ...rest } = result;
   for (const row of rows) row.suspicion &&= Number(row.suspicion.toFixed(6));
+  await writeReport(session, flags, result, ["Audit of", path]);
   await writeRows(session, rows, AUDIT_COLUMNS);
   await session.finish(rest, (summary) => describe(summary, result));
 }

@@ -7,10 +7,11 @@ import { describeClustering } from "../clusters.js";
 import { addMethodOptions, type MethodFlags, methodOptions } from "../method.js";
 import { addCommon, listOf, number } from "../options.js";
 import { loadPairs, writeRows } from "../pairs.js";
+import { addReport, type ReportFlags, writeReport } from "../report.js";
 import { Session } from "../session.js";
 import { describeCoverage, vectorInputs } from "../vectors.js";
 
-interface Flags extends MethodFlags {
+interface Flags extends ReportFlags, MethodFlags {
   k?: number[];
   tree?: string;
 }
@@ -25,6 +26,7 @@ export function define(command: Command): void {
     )
     .option("-o, --output <file>", "the rows, with each pair's cluster and fit (default: stdout)")
     .option("--tree <file>", "the whole tree, as SciPy's linkage matrix");
+  addReport(command);
   addCommon(
     addMethodOptions(command),
     "relvec cluster pairs.csv -o clusters.csv",
@@ -43,7 +45,7 @@ const summaryOf = ({ k, scores, clusters }: Cut): object => ({ k, scores, cluste
 
 async function run(path: string, flags: Flags): Promise<void> {
   const { k, tree } = flags;
-  const session = await Session.start(flags, { inputs: [path, vectorInputs(flags)], outputs: [tree] });
+  const session = await Session.start(flags, { inputs: [path, vectorInputs(flags)], outputs: [tree, flags.report] });
   const added = clusterColumns(k);
   const pairs = await loadPairs(session, path, flags, added);
   const result = await cluster(pairs, { ...(await methodOptions(session, flags)), k });
@@ -54,6 +56,7 @@ async function run(path: string, flags: Flags): Promise<void> {
       formatRows(merges(result.tree), { path: tree, columns: ["left", "right", "height", "size"] }),
     );
   }
+  await writeReport(session, flags, result, ["Clusters of", path]);
   await writeRows(session, result.rows, added);
   const { method, paper, coverage, choice, representatives, seconds } = result;
   const cuts = result.cuts.length > 1 ? result.cuts.map(summaryOf) : undefined;

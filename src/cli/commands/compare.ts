@@ -5,11 +5,18 @@ import { count } from "../../platform/errors.js";
 import { addFitOptions, type FitFlags, relationOptions } from "../classify.js";
 import { addCommon, type CommonFlags, listOf, number } from "../options.js";
 import { addPairsOptions, loadPairs, type PairsFlags } from "../pairs.js";
+import { addReport, type ReportFlags, writeReport } from "../report.js";
 import { Session } from "../session.js";
 import type { Cell, Summary } from "../terminal.js";
 import { addVectorOptions, type VectorFlags, vectorInputs, vectorOptions } from "../vectors.js";
 
-interface Flags extends CommonFlags, PairsFlags, VectorFlags, FitFlags, Pick<CompareOptions, "k" | "features"> {
+interface Flags
+  extends ReportFlags,
+    CommonFlags,
+    PairsFlags,
+    VectorFlags,
+    FitFlags,
+    Pick<CompareOptions, "k" | "features"> {
   measure?: CompareOptions["measures"];
   model?: CompareOptions["models"];
   validation?: string;
@@ -51,7 +58,7 @@ export function define(command: Command): void {
     .option("--validation <file>", "triples on which to stop and calibrate")
     .option("--folds <n>", "score by cross-validation", number)
     .option("--epochs <n>", "the most passes over the triples", number);
-  addPairsOptions(addVectorOptions(addFitOptions(command)));
+  addPairsOptions(addVectorOptions(addFitOptions(addReport(command))));
   for (const option of command.options) option.description = HELP[option.name()] ?? option.description;
   const contexts: (string | undefined)[] = [];
   command.on("option:context-vectors", (path: string) => {
@@ -66,7 +73,7 @@ export function define(command: Command): void {
 
 async function run(path: string, flags: Flags, contexts: (string | undefined)[]): Promise<void> {
   const inputs = [path, flags.test, flags.validation, flags.map, vectorInputs(flags), ...contexts];
-  const session = await Session.start(flags, { inputs });
+  const session = await Session.start(flags, { inputs, outputs: [flags.report] });
   const load = async (file?: string) => (file === undefined ? undefined : loadPairs(session, file, flags));
   const { measure, model, ...options } = flags as Omit<Flags, "terms" | "map">;
   const result = await compare(await loadPairs(session, path, flags), {
@@ -80,6 +87,7 @@ async function run(path: string, flags: Flags, contexts: (string | undefined)[])
     test: await load(flags.test),
     validation: await load(flags.validation),
   });
+  await writeReport(session, flags, result, ["Comparison on", path]);
   if (flags.output) {
     const columns = [...result.axes, ...result.scoreNames, "seconds", "note"];
     await session.write(flags.output, formatRows(result.rows, { path: flags.output, columns }));

@@ -4,10 +4,11 @@ import { formatRows } from "../../pairs/write.js";
 import { addFitOptions, describeCounts, describeSplit, type FitFlags, relationOptions } from "../classify.js";
 import { addCommon, type CommonFlags, listOf, number } from "../options.js";
 import { addPairsOptions, loadPairs, type PairsFlags } from "../pairs.js";
+import { addReport, type ReportFlags, writeReport } from "../report.js";
 import { Session } from "../session.js";
 import { addVectorOptions, describeCoverage, type VectorFlags, vectorInputs, vectorOptions } from "../vectors.js";
 
-interface Flags extends CommonFlags, PairsFlags, VectorFlags, FitFlags {
+interface Flags extends ReportFlags, CommonFlags, PairsFlags, VectorFlags, FitFlags {
   relation: string;
   top?: number[];
 }
@@ -24,6 +25,7 @@ export function define(command: Command): void {
     .option("-o, --output <file>", "write every dimension with its weight")
     .option("--paper", "the method of Antonov and Buscaldi: unscaled vectors, and no pair with an unknown word");
   addFitOptions(command).option("--epochs <n>", "the most passes over the triples", number);
+  addReport(command);
   addCommon(
     addPairsOptions(addVectorOptions(command)),
     "relvec explain triples.tsv --relation hypernym --top 10,50",
@@ -31,7 +33,10 @@ export function define(command: Command): void {
 }
 
 async function run(path: string, flags: Flags): Promise<void> {
-  const session = await Session.start(flags, { inputs: [path, flags.test, flags.map, vectorInputs(flags)] });
+  const session = await Session.start(flags, {
+    inputs: [path, flags.test, flags.map, vectorInputs(flags)],
+    outputs: [flags.report],
+  });
   const { rows, cells, dimensionWeights, ...result } = await explain(await loadPairs(session, path, flags), {
     ...(flags as Omit<Flags, "terms" | "map">),
     ...session.options,
@@ -39,6 +44,10 @@ async function run(path: string, flags: Flags): Promise<void> {
     ...(await relationOptions(flags)),
     test: flags.test === undefined ? undefined : await loadPairs(session, flags.test, flags),
   });
+  await writeReport(session, flags, { ...result, rows, cells, dimensionWeights }, [
+    `What carries ${flags.relation} in`,
+    path,
+  ]);
   if (flags.output) {
     const weights = result.dimensions.map(({ rank, side, dimension, weight }) => ({
       rank,

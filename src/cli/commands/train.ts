@@ -14,10 +14,17 @@ import {
 import { saveModel } from "../model.js";
 import { addCommon, type CommonFlags, listOf, number } from "../options.js";
 import { addPairsOptions, loadPairs, type PairsFlags } from "../pairs.js";
+import { addReport, type ReportFlags, writeReport } from "../report.js";
 import { Session } from "../session.js";
 import { addVectorOptions, describeCoverage, type VectorFlags, vectorInputs, vectorOptions } from "../vectors.js";
 
-interface Flags extends CommonFlags, PairsFlags, VectorFlags, FitFlags, Pick<TrainOptions, "model" | "features"> {
+interface Flags
+  extends ReportFlags,
+    CommonFlags,
+    PairsFlags,
+    VectorFlags,
+    FitFlags,
+    Pick<TrainOptions, "model" | "features"> {
   validation?: string;
   rows?: string;
 }
@@ -44,6 +51,7 @@ export function define(command: Command): void {
     .option("--dropout <share>", "mlp: the share of hidden units that each row does without", number)
     .option("--learning-rate <rate>", "mlp: Adam's highest rate", number)
     .option("--batch-size <n>", "mlp: rows in a step", number);
+  addReport(command);
   addCommon(
     addPairsOptions(addVectorOptions(command)),
     "relvec train triples.tsv -o relations.model",
@@ -54,10 +62,10 @@ export function define(command: Command): void {
 async function run(path: string, flags: Flags): Promise<void> {
   if (flags.rows && flags.testShare === 0) throw new RelvecError("--rows needs test rows, and --test-share is 0.");
   const inputs = [path, flags.test, flags.validation, flags.map, vectorInputs(flags)];
-  const session = await Session.start(flags, { inputs, outputs: [flags.rows] });
+  const session = await Session.start(flags, { inputs, outputs: [flags.rows, flags.report] });
   const load = (file: string) => loadPairs(session, file, flags, TEST_COLUMNS);
   const pairs = await load(path);
-  const { model, rows, cells, dimensionWeights, ...result } = await train(pairs, {
+  const trained = await train(pairs, {
     ...(flags as Omit<Flags, "terms" | "map">),
     ...session.options,
     ...(await vectorOptions(flags)),
@@ -65,6 +73,8 @@ async function run(path: string, flags: Flags): Promise<void> {
     test: flags.test === undefined ? undefined : await load(flags.test),
     validation: flags.validation === undefined ? undefined : await load(flags.validation),
   });
+  const { model, rows, cells, dimensionWeights, ...result } = trained;
+  await writeReport(session, flags, trained, ["Training on", path]);
   if (flags.output) await saveModel(session, model, flags.output);
   if (flags.rows) await writeTestRows(session, flags.rows, rows ?? []);
   await session.finish({ ...result, relations: model.relations }, (summary) => {

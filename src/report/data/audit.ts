@@ -1,0 +1,37 @@
+import type { AuditResult } from "../../classify/audit.js";
+import { indexer, type PairColumns, pairColumns, shown } from "./pairs.js";
+import { type Summary, summaryOf } from "./summary.js";
+
+export interface AuditData extends Summary, Pick<AuditResult, "suspects" | "relations" | "agreement" | "majority"> {
+  kind: "audit";
+  /** The triples that were judged, worst first. */
+  pairs: PairColumns;
+  suspicion: number[];
+  /** Indices in `pairs.relations`. */
+  predicted: number[];
+  line: number[];
+  /** Indices in `reasons`. */
+  reason: number[];
+  reasons: { reason: string; suspects: number }[];
+}
+
+export function auditData(result: AuditResult): AuditData {
+  const { suspects, relations, agreement, majority } = result;
+  const rows = result.rows.filter(({ suspicion }) => suspicion !== undefined);
+  const pairs = pairColumns(rows);
+  const [relationIndex, reasonIndex] = [indexer(pairs.relations), indexer(Object.keys(result.reasons))];
+  return {
+    kind: "audit",
+    ...summaryOf(result, `${result.folds}-fold cross-validation`),
+    suspects,
+    relations,
+    agreement,
+    majority,
+    pairs,
+    suspicion: rows.map(({ suspicion = 0 }) => shown(suspicion)),
+    predicted: rows.map(({ predicted }) => relationIndex(predicted)),
+    line: rows.map(({ line = 0 }) => line),
+    reason: rows.map(({ reason }) => reasonIndex(reason)),
+    reasons: Object.entries(result.reasons).map(([reason, suspects]) => ({ reason, suspects })),
+  };
+}

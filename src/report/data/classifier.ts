@@ -1,0 +1,85 @@
+import type { EvaluateResult } from "../../classify/evaluate.js";
+import type { ExplainResult } from "../../classify/explain.js";
+import type { Fit } from "../../classify/learner.js";
+import type { ClassifierScores } from "../../classify/scores.js";
+import type { SplitSummary } from "../../classify/splitter.js";
+import type { Tested } from "../../classify/testing.js";
+import type { TrainResult } from "../../classify/train.js";
+import { count } from "../../platform/errors.js";
+import { type PairColumns, pairColumns, shown } from "./pairs.js";
+import { type Summary, summaryOf } from "./summary.js";
+
+/** The rows that were scored, the surest answer first. */
+export interface TestData {
+  scores: ClassifierScores;
+  pairs: PairColumns;
+  /** Each row's index in `scores.confusion`. */
+  cells: number[];
+  /** −1 where there is no answer. */
+  probability: number[];
+}
+
+export interface ClassifierData extends Summary {
+  kind: "train" | "evaluate";
+  test?: TestData;
+  curve?: Fit["curve"];
+  /** What one point of the curve is. */
+  step?: "epoch" | "iteration";
+  /** The head's dimensions, then the tail's. */
+  weights?: number[];
+}
+
+export interface ExplainData extends Summary, Pick<ExplainResult, "relation" | "retrained" | "dimensions"> {
+  kind: "explain";
+  test: TestData;
+  weights: number[];
+}
+
+function testData({ scores, rows, cells }: Tested): TestData {
+  const probability = (row: number): number => rows[row].probability ?? -1;
+  const order = [...rows.keys()].filter((row) => cells[row] >= 0).sort((a, b) => probability(b) - probability(a));
+  return {
+    scores,
+    pairs: pairColumns(order.map((row) => rows[row])),
+    cells: order.map((row) => cells[row]),
+    probability: order.map((row) => shown(probability(row))),
+  };
+}
+
+function describeSplit({ kind, train, test, folds }: SplitSummary): string {
+  const apart = kind === "terms" ? ", with no term in common" : "";
+  if (folds) return `${folds.length}-fold cross-validation on ${count(test, "triple")}${apart}`;
+  return `fitted on ${count(train, "triple")}, scored on ${count(test)} ${kind === "file" ? "of the test set" : "held out"}${apart}`;
+}
+
+const significant = (weights: Float32Array): number[] => Array.from(weights, (weight) => Number(weight.toPrecision(4)));
+
+export function trainData(result: TrainResult): ClassifierData {
+  const { method, features, split, curve } = result;
+  const model = `${method === "mlp" ? "neural network" : "logistic regression"} on ${features.join(", ")}`;
+  return {
+    kind: "train",
+    ...summaryOf(result, model, split ? describeSplit(split) : "not scored"),
+    test: result.scores && testData(result as Tested),
+    curve,
+    step: method === "mlp" ? "epoch" : "iteration",
+    weights: significant(result.dimensionWeights),
+  };
+}
+
+export function evaluateData(result: EvaluateResult): ClassifierData {
+  return { kind: "evaluate", ...summaryOf(result), test: testData(result) };
+}
+
+export function explainData(result: ExplainResult): ExplainData {
+  const { relation, retrained, split } = result;
+  return {
+    kind: "explain",
+    ...summaryOf(result, `${relation} against the rest`, describeSplit(split)),
+    relation,
+    retrained,
+    dimensions: result.dimensions,
+    test: testData(result),
+    weights: significant(result.dimensionWeights),
+  };
+}

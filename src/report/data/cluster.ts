@@ -1,0 +1,87 @@
+import type { ClusterDescription } from "../../cluster/describe.js";
+import type { ClusterResult, Cut } from "../../cluster/result.js";
+import type { ClusterScores } from "../../cluster/scores.js";
+import type { RunOptions } from "../../engine/run.js";
+import { type PairColumns, pairColumns, shown } from "./pairs.js";
+import { type Summary, summaryOf } from "./summary.js";
+import { type TreeTop, treeTop } from "./tree.js";
+
+/** All that changes with k. */
+export interface CutData {
+  clusters: ClusterDescription[];
+  scores?: ClusterScores;
+  /** For each pair. */
+  labels: number[];
+  fit: number[];
+  /** The pairs: the one that fits best of each cluster, then the second of each, and so on. */
+  order: number[];
+  /** What the user calls each cluster, if anything. */
+  names: string[];
+}
+
+export interface ClusterData extends Summary, TreeTop {
+  kind: "cluster";
+  /** Those that were used. */
+  pairs: PairColumns;
+  /** From 0 to 1. */
+  x: number[];
+  y: number[];
+  cut: CutData;
+  /** Where k was not given: the k that was chosen, and how well each candidate separates the pairs. */
+  choice?: { k: number; candidates: { k: number; silhouette: number }[] };
+  /** Where several were given. */
+  cuts: { k: number; scores: ClusterScores }[];
+}
+
+/** The dendrogram has a branch for each cluster, within these bounds. */
+const BRANCHES = { least: 24, most: 48 };
+
+export function cutData({ clusters, scores, labels, fit }: Cut, names: readonly string[] = []): CutData {
+  const [ranks, ranked] = [new Int32Array(labels.length), new Int32Array(clusters.length)];
+  const order = [...labels.keys()].sort((a, b) => fit[b] - fit[a]);
+  for (const row of order) ranks[row] = ranked[labels[row]]++;
+  return {
+    clusters,
+    scores,
+    labels: Array.from(labels),
+    fit: Array.from(fit, (value) => shown(value, 2)),
+    order: order.sort((a, b) => ranks[a] - ranks[b] || labels[a] - labels[b]),
+    names: clusters.map((_, i) => names[i] ?? ""),
+  };
+}
+
+function coordinate(map: Float32Array, axis: number): number[] {
+  const values = map.filter((_, i) => i % 2 === axis);
+  const [least, most] = [Math.min, Math.max].map((pick) => values.reduce((a, b) => pick(a, b)));
+  return Array.from(values, (value) => (most > least ? shown((value - least) / (most - least), 4) : 0.5));
+}
+
+function relationsBySize({ clusters }: Cut): string[] {
+  const sizes = new Map<string, number>();
+  for (const { relation, count } of clusters.flatMap(({ relations = [] }) => relations)) {
+    sizes.set(relation, (sizes.get(relation) ?? 0) + count);
+  }
+  return [...sizes].sort((a, b) => b[1] - a[1]).map(([relation]) => relation);
+}
+
+export async function clusterData(
+  result: ClusterResult,
+  options: RunOptions & { names?: readonly string[] },
+): Promise<ClusterData> {
+  const { method, paper, choice, cuts } = result;
+  const map = await result.map(options);
+  return {
+    kind: "cluster",
+    ...summaryOf(result, method !== "default" && `measure ${method}`, paper && "the paper's method"),
+    pairs: pairColumns(
+      Array.from(result.used, (row) => result.rows[row]),
+      relationsBySize(result),
+    ),
+    x: coordinate(map, 0),
+    y: coordinate(map, 1),
+    ...treeTop(result.tree, Math.max(BRANCHES.least, Math.min(BRANCHES.most, result.k))),
+    cut: cutData(result, options.names),
+    choice: choice && { k: choice.k, candidates: choice.candidates },
+    cuts: cuts.length > 1 ? cuts.flatMap(({ k, scores }) => (scores ? [{ k, scores }] : [])) : [],
+  };
+}

@@ -1,0 +1,35 @@
+// From a result to the plain data that the views draw and a report holds.
+import type { AuditResult } from "../../classify/audit.js";
+import type { EvaluateResult } from "../../classify/evaluate.js";
+import type { ExplainResult } from "../../classify/explain.js";
+import type { TrainResult } from "../../classify/train.js";
+import type { ClusterResult } from "../../cluster/result.js";
+import type { CompareResult } from "../../compare.js";
+import type { RunOptions } from "../../engine/run.js";
+import { RelvecError } from "../../platform/errors.js";
+import { type AuditData, auditData } from "./audit.js";
+import { type ClassifierData, type ExplainData, evaluateData, explainData, trainData } from "./classifier.js";
+import { type ClusterData, clusterData } from "./cluster.js";
+import { type CompareData, compareData } from "./compare.js";
+
+export type Reportable = ClusterResult | TrainResult | EvaluateResult | ExplainResult | AuditResult | CompareResult;
+export type ReportData = ClusterData | ClassifierData | ExplainData | AuditData | CompareData;
+
+export interface ReportOptions extends RunOptions {
+  /** The page's heading. Default: the kind of result. */
+  title?: string;
+  /** Names for the clusters, the first cluster's first. */
+  names?: readonly string[];
+}
+
+export async function reportData(result: Reportable, options: ReportOptions): Promise<ReportData> {
+  if (typeof result === "object" && result) {
+    if ("tree" in result && typeof result.map === "function") return clusterData(result, options);
+    if ("retrained" in result) return explainData(result);
+    if ("suspects" in result) return auditData(result);
+    if ("axes" in result) return compareData(result);
+    if ("curve" in result) return trainData(result);
+    if ("cells" in result) return evaluateData(result);
+  }
+  throw new RelvecError("A report needs the whole result of cluster, train, evaluate, explain, audit or compare.");
+}

@@ -1,0 +1,37 @@
+// A matrix beside the pairs of its chosen cell.
+import { count } from "../../platform/errors.js";
+import { type Child, fill, h } from "./dom.js";
+import { type Cell, Matrix, type MatrixOptions } from "./matrix.js";
+import { type Column, Table } from "./table.js";
+
+export interface CellsOptions extends Omit<MatrixOptions, "onSelect"> {
+  pairsOf(cell: Cell): number[];
+  pairColumns: Column<number>[];
+  heading(cell: Cell): Child;
+  /** The cell that is chosen at first. */
+  first: Cell;
+}
+
+export function matrixWithPairs(options: CellsOptions): { element: HTMLElement; matrix: Matrix } {
+  const { pairsOf, pairColumns, heading, first } = options;
+  const table = new Table(pairColumns, {
+    label: "Pairs in the cell",
+    pageSize: Math.max(8, Math.min(16, options.rows.length + 1)),
+  });
+  const caption = h("div.caption", { role: "status" });
+  const onSelect = (cell: Cell): void => {
+    fill(caption, h("h3", {}, heading(cell)), h("p.aside", {}, count(cell.count, "pair")));
+    table.show(pairsOf(cell));
+  };
+  const matrix = new Matrix({ ...options, onSelect });
+  matrix.select(first);
+  return {
+    element: h(
+      "div.cells",
+      {},
+      h("div", {}, matrix.element, matrix.hint),
+      h("div.cell-pairs", {}, caption, table.element),
+    ),
+    matrix,
+  };
+}

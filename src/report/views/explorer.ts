@@ -1,0 +1,139 @@
+// The map and the list of the clustered pairs. Both show the same choice of pairs.
+import { count } from "../../platform/errors.js";
+import type { ClusterData, CutData } from "../data/cluster.js";
+import { button, fill, h, toggle } from "./dom.js";
+import { type Landmark, PairMap } from "./map.js";
+import { findPairs, type PairFilter, pairColumn, relationColumn } from "./pairs.js";
+import { colourOf, decimal, pair, panel, swatch, term } from "./parts.js";
+import { type Column, searchBox, Table } from "./table.js";
+
+const LANDMARKS = 40;
+const GRID = 24;
+
+export function clusterName({ names }: CutData, cluster: number): string {
+  return names[cluster] || String(cluster + 1);
+}
+
+export function clusterTitle({ names }: CutData, cluster: number): string {
+  return names[cluster] || `Cluster ${cluster + 1}`;
+}
+
+/** Shows only some pairs on the map and in the list, under a description of them. */
+export type Choose = (description: string, filter: PairFilter) => void;
+
+export class Explorer {
+  readonly element: HTMLElement;
+  private readonly map = new PairMap();
+  private readonly table: Table<number>;
+  private readonly status = h("div.status", { role: "status" });
+  private readonly search = searchBox("Search pairs", () => this.draw());
+  private choice?: { description: string; filter: PairFilter };
+  private byRelation = false;
+  private chosen?: number[];
+  /** For each cluster or relation, a pair in the middle of its densest part. */
+  private centres: number[] = [];
+
+  constructor(private readonly data: ClusterData) {
+    const { pairs } = data;
+    const labelled = pairs.relations.length > 0;
+    const columns: Column<number>[] = [
+      pairColumn(pairs),
+      { title: "Cluster", cell: (row) => this.clusterSwatch(row) },
+      ...(labelled ? [{ ...relationColumn(pairs), minor: true }] : []),
+      { title: "Fit", kind: "number", cell: (row) => decimal(data.cut.fit[row], 2) },
+    ];
+    this.table = new Table(columns, { label: "Pairs", pageSize: 13, onPoint: (row) => this.map.point(row) });
+    const colourBy = toggle("Colour of the dots", ["By cluster", "By relation"], (choice) => {
+      this.byRelation = choice === "By relation";
+      this.recolour();
+    });
+    this.element = panel(
+      "Map",
+      "Each dot is a pair, near the pairs whose terms are related in a like way. Distances between groups say little.",
+      h("div.controls", {}, this.search, labelled && colourBy, this.status),
+      h("div.explorer", {}, this.map.element, this.table.element),
+    );
+    this.reset();
+  }
+
+  /** Starts again from the data's cut. */
+  reset(): void {
+    this.choice = undefined;
+    this.findCentres();
+    this.draw();
+  }
+
+  readonly choose: Choose = (description, filter) => {
+    this.choice = { description, filter };
+    this.search.value = "";
+    this.draw();
+    this.element.scrollIntoView();
+    this.status.querySelector("button")?.focus({ preventScroll: true });
+  };
+
+  /** Shows new names or colours, and keeps the choice of pairs. */
+  recolour(): void {
+    this.findCentres();
+    this.table.draw();
+    this.drawMap();
+  }
+
+  private get groups(): number[] {
+    return this.byRelation ? this.data.pairs.stated : this.data.cut.labels;
+  }
+
+  private clusterSwatch(row: number): HTMLElement {
+    const { cut } = this.data;
+    return swatch(colourOf(cut.labels[row]), term(clusterName(cut, cut.labels[row])));
+  }
+
+  private findCentres(): void {
+    const { x, y } = this.data;
+    const crowds = new Int32Array(LANDMARKS * (GRID + 1) ** 2);
+    const most = new Int32Array(LANDMARKS);
+    this.centres = [];
+    this.groups.forEach((group, row) => {
+      if (group < 0 || group >= LANDMARKS) return;
+      const crowd = ++crowds[(group * (GRID + 1) + Math.round(x[row] * GRID)) * (GRID + 1) + Math.round(y[row] * GRID)];
+      if (crowd > most[group]) [most[group], this.centres[group]] = [crowd, row];
+    });
+  }
+
+  private draw(): void {
+    const { pairs, cut } = this.data;
+    const { choice } = this;
+    const query = this.search.value.trim();
+    this.chosen = choice || query ? findPairs(pairs, choice?.filter, query, cut.order) : undefined;
+    this.table.show(this.chosen ?? cut.order);
+    const clear = (): void => {
+      this.choice = undefined;
+      this.draw();
+      this.search.focus();
+    };
+    fill(
+      this.status,
+      choice &&
+        button(term(choice.description), clear, {
+          class: "chip",
+          "aria-label": `${choice.description}: show all pairs again`,
+        }),
+      `${this.chosen ? `${count(this.chosen.length)} of ` : ""}${count(cut.order.length, "pair")}`,
+    );
+    this.drawMap();
+  }
+
+  private drawMap(): void {
+    const { x, y, cut, pairs } = this.data;
+    const { groups, chosen } = this;
+    const name = (group: number): string => (this.byRelation ? pairs.relations[group] : clusterName(cut, group));
+    const landmarks = this.centres.flatMap(
+      (row, group): Landmark => ({ row, text: name(group), colour: colourOf(group) }),
+    );
+    const describe = (row: number) => [
+      h("strong", {}, pair(pairs.terms[pairs.heads[row]], pairs.terms[pairs.tails[row]])),
+      swatch(colourOf(cut.labels[row]), term(clusterTitle(cut, cut.labels[row]))),
+      pairs.stated[row] >= 0 && term(pairs.relations[pairs.stated[row]]),
+    ];
+    this.map.show({ x, y, colour: (row) => colourOf(groups[row]), describe, landmarks, chosen });
+  }
+}

@@ -1,0 +1,181 @@
+// A matrix of counts, such as a confusion matrix. Only what is in sight is drawn, so it may have any size.
+import { count } from "../../platform/errors.js";
+import { fill, h, onWidth, setStyles } from "./dom.js";
+import { percent } from "./parts.js";
+
+export interface Cell {
+  row: number;
+  column: number;
+  count: number;
+}
+
+export interface MatrixOptions {
+  rowTitle: string;
+  columnTitle: string;
+  rows: readonly string[];
+  columns: readonly string[];
+  /** Those that are not empty. */
+  cells: readonly Cell[];
+  colour(cell: Cell): string;
+  onSelect(cell: Cell): void;
+}
+
+const CHARACTER = 7;
+const ROW = 32;
+const TALLEST = 660;
+const STEPS: Record<string, [rows: number, columns: number]> = {
+  ArrowUp: [-1, 0],
+  ArrowDown: [1, 0],
+  ArrowLeft: [0, -1],
+  ArrowRight: [0, 1],
+};
+
+const longest = (names: readonly string[]): number =>
+  CHARACTER * names.reduce((most, name) => Math.max(most, name.length), 0);
+const brief = (n: number): string => (n < 10_000 ? String(n) : `${Math.round(n / 1000)}k`);
+
+export class Matrix {
+  readonly element: HTMLElement;
+  /** To go below the matrix, since some systems show no scroll bars. */
+  readonly hint = h("p.aside.footnote", { hidden: true });
+  private readonly top = h("div.matrix-top");
+  private readonly side = h("div.matrix-side");
+  private readonly field = h("div.matrix-field");
+  /** Each row's cells, from left to right. */
+  private readonly lines: Cell[][];
+  private readonly totals: number[];
+  /** The share of its row at which a cell has the full colour. */
+  private readonly fullShare: number;
+  private selected?: Cell;
+  private cellWidth = ROW;
+
+  constructor(private readonly options: MatrixOptions) {
+    const { rows, cells, rowTitle, columnTitle } = options;
+    this.lines = rows.map(() => []);
+    for (const cell of cells.toSorted((a, b) => a.column - b.column)) this.lines[cell.row].push(cell);
+    this.totals = this.lines.map((line) => line.reduce((total, cell) => total + cell.count, 0));
+    this.fullShare = cells.reduce((most, cell) => Math.max(most, cell.count / this.totals[cell.row]), 0);
+    this.element = h(
+      "div.matrix",
+      {
+        tabindex: 0,
+        role: "application",
+        "aria-label": `${rowTitle} against ${columnTitle.toLowerCase()}. The arrow keys choose a cell.`,
+        style: { "max-height": TALLEST, "--row": ROW },
+        onscroll: () => this.draw(),
+        onkeydown: (event: KeyboardEvent) => this.step(event),
+      },
+      h("div.matrix-corner", {}, h("span", {}, `${columnTitle} →`), h("span", {}, `${rowTitle} ↓`)),
+      this.top,
+      this.side,
+      this.field,
+    );
+    this.hint.append(`Scroll for all ${count(rows.length, "row")} and ${count(options.columns.length, "column")}.`);
+    onWidth(this.element, (width) => this.layOut(width));
+  }
+
+  /** Marks a cell, and scrolls the matrix, but not the page, to it. */
+  select(cell: Cell): void {
+    this.selected = cell;
+    this.reveal();
+    this.draw();
+    this.options.onSelect(cell);
+  }
+
+  private reveal(): void {
+    const { element, selected, cellWidth } = this;
+    if (!selected || !this.field.hasChildNodes()) return;
+    const within = (scroll: number, start: number, size: number, room: number): number =>
+      start < scroll || start + size > scroll + room ? start - (room - size) / 2 : scroll;
+    const [width, height] = [element.clientWidth - this.side.offsetWidth, element.clientHeight - this.top.offsetHeight];
+    element.scrollLeft = within(element.scrollLeft, selected.column * cellWidth, cellWidth, width);
+    element.scrollTop = within(element.scrollTop, selected.row * ROW, ROW, height);
+  }
+
+  private layOut(width: number): void {
+    const { rows, columns } = this.options;
+    const side = Math.max(96, Math.min(longest(rows) + 16, 0.34 * width));
+    const label = Math.min(longest(columns), 170);
+    const narrowest = this.totals.some((total) => total > 999) ? 37 : 29;
+    const fitted = (room: number): number => Math.floor(Math.max(narrowest, Math.min(96, room / columns.length)));
+    const slanted = label + 6 > fitted(width - side);
+    // Slanted labels lean out to the right of the last column.
+    const overhang = slanted ? 0.5 * label : 0;
+    this.cellWidth = fitted(width - side - overhang);
+    this.element.classList.toggle("slanted", slanted);
+    setStyles(this.element, {
+      "--column": this.cellWidth,
+      "--label": label + 8,
+      "grid-template-columns": `${side}px ${columns.length * this.cellWidth + overhang}px`,
+      "grid-template-rows": `${slanted ? 0.87 * label + 26 : 40}px ${rows.length * ROW}px`,
+    });
+    setStyles(this.field, { width: columns.length * this.cellWidth });
+    this.hint.hidden = side + columns.length * this.cellWidth <= width && rows.length * ROW < TALLEST - 180;
+    this.draw();
+  }
+
+  private draw(): void {
+    const { rows, columns } = this.options;
+    const { cellWidth, selected } = this;
+    const { scrollLeft, scrollTop, clientWidth } = this.element;
+    const inSight = (scroll: number, room: number, size: number, length: number): number[] => {
+      const first = Math.max(0, Math.floor(scroll / size) - 3);
+      return Array.from({ length: Math.min(length - first, Math.ceil(room / size) + 4) }, (_, i) => first + i);
+    };
+    const down = inSight(scrollTop, TALLEST, ROW, rows.length);
+    const across = inSight(scrollLeft, clientWidth, cellWidth, columns.length);
+    const label = (text: string, current: boolean, style: Record<string, number>) =>
+      h("span", { title: text, class: current ? "current" : undefined, style }, h("bdi", {}, text));
+    fill(
+      this.top,
+      across.map((i) => label(columns[i], i === selected?.column, { left: i * cellWidth })),
+    );
+    fill(
+      this.side,
+      down.map((i) => label(rows[i], i === selected?.row, { top: i * ROW })),
+    );
+    const cells = down
+      .flatMap((i) => this.lines[i])
+      .filter(({ column }) => column >= across[0] && column < across[0] + across.length);
+    fill(
+      this.field,
+      cells.map((cell) => this.drawCell(cell)),
+    );
+  }
+
+  private drawCell(cell: Cell): HTMLElement {
+    const { rows, columns, colour } = this.options;
+    const share = cell.count / this.totals[cell.row];
+    // The power keeps small shares visible.
+    const strength = 0.06 + 0.94 * (share / this.fullShare) ** 0.7;
+    return h(
+      "span",
+      {
+        class: `cell${strength > 0.7 ? " strong" : ""}${cell === this.selected ? " current" : ""}`,
+        title: `${rows[cell.row]} → ${columns[cell.column]}: ${count(cell.count, "pair")}, ${percent(share)} of the row`,
+        style: {
+          left: cell.column * this.cellWidth,
+          top: cell.row * ROW,
+          "--colour": colour(cell),
+          "--strength": percent(strength),
+        },
+        onclick: () => this.select(cell),
+      },
+      brief(cell.count),
+    );
+  }
+
+  /** Moves to the next cell that is not empty. */
+  private step(event: KeyboardEvent): void {
+    if (!Object.hasOwn(STEPS, event.key)) return;
+    event.preventDefault();
+    const [down, right] = STEPS[event.key];
+    const from = this.selected ?? this.options.cells[0];
+    let row = from.row + down;
+    while (this.lines[row]?.length === 0) row += down;
+    const line = this.lines[row] ?? [];
+    const gap = ({ column }: Cell): number => Math.abs(column - from.column);
+    const to = right ? line[line.indexOf(from) + right] : line.toSorted((a, b) => gap(a) - gap(b))[0];
+    if (to) this.select(to);
+  }
+}

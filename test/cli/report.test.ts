@@ -1,0 +1,41 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { dataOf, plantedFiles } from "../report/support.js";
+import { assertFails, relvec, scratch } from "../support/cli.js";
+
+const files = plantedFiles();
+const folder = scratch(files);
+const input = [join(folder, "triples.jsonl"), "--vectors", join(folder, "vectors.txt")];
+
+test("each command writes its report, which names its files but not their folder", () => {
+  const commands = [
+    ["cluster"],
+    ["train", "--model", "logistic", "-o", "saved.model"],
+    ["evaluate", "saved.model"],
+    ["explain", "--relation", "link 3"],
+    ["audit"],
+    ["compare", "--measure", "add"],
+  ];
+  for (const command of commands) {
+    const { status, stdout, stderr } = relvec(folder, [...command, ...input, "--json", "--report", "report.html"]);
+    assert.is(status, 0, stderr);
+    assert.ok(JSON.parse(stdout).seconds.report > 0);
+    const html = readFileSync(join(folder, "report.html"), "utf8");
+    const { kind, warnings } = dataOf(html);
+    assert.is(kind, command[0]);
+    assert.match(warnings.join(), / vectors\.txt /);
+    assert.match(html, /<h1>[^<]+ triples\.jsonl<\/h1>/);
+    assert.not.ok(html.includes(folder), command[0]);
+  }
+});
+
+test("a report never replaces an input, and a run that fails writes none", () => {
+  assertFails(relvec(folder, ["cluster", ...input, "--report", "triples.jsonl"]), /it is also an input/);
+  assert.is(readFileSync(join(folder, "triples.jsonl"), "utf8"), files["triples.jsonl"]);
+  assertFails(relvec(folder, ["explain", ...input, "--relation", "none", "--report", "none.html"]), /"none"/);
+  assert.not.ok(existsSync(join(folder, "none.html")));
+});
+
+test.run();
