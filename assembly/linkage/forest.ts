@@ -1,15 +1,12 @@
 // UPGMA by always merging the most similar two clusters. A merged cluster is never more similar to a third than the
 // nearer of its parts was, so old similarities are upper bounds, and are brought up to date only when they are on top.
 import { at, row } from "../vector";
-import { dropNearest, offer, select } from "./lists";
+import { copyFloats, float, int, set } from "./arrays";
+import { countFrom, dropNearest, list, nodeOf, offer } from "./lists";
 import { compareMeans, mergeMeans } from "./means";
-import { float, int, set } from "./rows";
 import { Forest, LISTED } from "./state";
-import { copyFloats, similarityRow, Tables } from "./tables";
+import { similarityRow, Tables } from "./tables";
 import { cell, mergeInTriangle, readTriangle, triangleRow } from "./triangle";
-
-/** Dot products of means that differ by less than this, for each cosine in them, differ only by rounding. */
-const ROUNDING: f32 = 5e-7;
 
 function compare(forest: Forest, a: i32, b: i32): f32 {
   return forest.triangle ? load<f32>(cell(forest.triangle, a, b)) : compareMeans(forest, a, b);
@@ -62,22 +59,13 @@ export function plant(state: usize): void {
   for (let i = 0; i < 2 * forest.leaves; i++) set<f32>(forest.keys, i, -Infinity);
 }
 
-function list(forest: Forest, slot: i32, values: usize, count: i32): void {
-  select(forest, slot, values, count);
-  if (forest.triangle || int(forest.lengths, slot) < LISTED) return;
-  // Among many ties, a bound that rounding had put above the rest would call for one search after another.
-  const last = int(forest.slots, int(forest.neighbours, (slot + 1) * LISTED - 1));
-  const bound = min(float(forest.bounds, slot), compareMeans(forest, slot, last));
-  set<f32>(forest.bounds, slot, bound - ROUNDING * <f32>forest.factors);
-}
-
 /** Lists the neighbours of point `first + task` among the points before it, so that each two are compared once. */
 export function listFirst(task: i32, state: usize, tables: usize, first: i32): void {
   const forest = changetype<Forest>(state);
   const slot = first + task;
   const values = similarityRow(changetype<Tables>(tables), slot, slot);
   if (forest.triangle) copyFloats(triangleRow(forest.triangle, slot), values, slot);
-  list(forest, slot, values, slot);
+  list(forest, slot, values, slot, changetype<Tables>(tables).screened != 0);
 }
 
 /** Lists the neighbours of one query among all clusters. With means, `found` must have been filled. */
@@ -86,14 +74,14 @@ export function listRow(task: i32, state: usize): void {
   const slot = int(forest.queries, task);
   const values = row(forest.found, task, forest.stride);
   if (forest.triangle) readTriangle(values, forest, slot);
-  list(forest, slot, values, forest.count);
+  list(forest, slot, values, forest.count, !forest.triangle);
 }
 
-/** Offers the cluster in `slot` each of nodes[count] as it now is, once. */
-function inherit(forest: Forest, slot: i32, nodes: usize, count: i32): void {
+/** Offers the cluster in `slot` each of entries[count] as it now is, once. */
+function inherit(forest: Forest, slot: i32, entries: usize, count: i32): void {
   const own = int(forest.nodes, slot);
   for (let i = 0; i < count; i++) {
-    const node = rootOf(forest, int(nodes, i));
+    const node = rootOf(forest, nodeOf(int(entries, i)));
     const other = int(forest.slots, node);
     if (node == own || int(forest.seen, other) == own) continue;
     set<i32>(forest.seen, other, own);
@@ -121,14 +109,17 @@ function merge(forest: Forest, a: i32, b: i32, similarity: f32): void {
   else mergeMeans(forest, a, b, <f32>(weightB / weight));
   forest.count--;
 
+  // A neighbour that was below the new bound for both parts is below it for the whole.
+  const bound = max(float(forest.bounds, a), float(forest.bounds, b));
+  const lengthA = countFrom(forest, a, bound);
+  const lengthB = countFrom(forest, b, bound);
   // The similarities in b's list are of no more use, so a's neighbours can wait there.
   const waiting = row(forest.similarities, b, LISTED);
-  const length = int(forest.lengths, a);
-  copyFloats(waiting, row(forest.neighbours, a, LISTED), length);
+  copyFloats(waiting, row(forest.neighbours, a, LISTED), lengthA);
   set<i32>(forest.lengths, a, 0);
-  set<f32>(forest.bounds, a, max(float(forest.bounds, a), float(forest.bounds, b)));
-  inherit(forest, a, waiting, length);
-  inherit(forest, a, row(forest.neighbours, b, LISTED), int(forest.lengths, b));
+  set<f32>(forest.bounds, a, bound);
+  inherit(forest, a, waiting, lengthA);
+  inherit(forest, a, row(forest.neighbours, b, LISTED), lengthB);
   rank(forest, a);
   setKey(forest, b, -Infinity);
 }
@@ -138,7 +129,7 @@ function step(forest: Forest): bool {
   const slot = topSlot(forest);
   if (int(forest.lengths, slot) == 0) return false;
   const listed = int(forest.neighbours, slot * LISTED);
-  const node = rootOf(forest, listed);
+  const node = rootOf(forest, nodeOf(listed));
   const other = int(forest.slots, node);
   if (node == listed) {
     merge(forest, min(slot, other), max(slot, other), float(forest.similarities, slot * LISTED));
@@ -153,21 +144,31 @@ function step(forest: Forest): bool {
   return true;
 }
 
-/** Of the `most` clusters on top, makes queries of those whose lists will run out among them. Returns how many. */
+/** Whether a cluster's list is known to name its nearest neighbour. */
+function isReady(forest: Forest, slot: i32): bool {
+  const entry = int(forest.neighbours, slot * LISTED);
+  return int(forest.lengths, slot) > 0 && entry >= 0 && int(forest.parents, entry) == entry;
+}
+
+/**
+ * Makes queries of the top cluster, whose list has run out, and of those with the next highest bounds, whose lists
+ * will: a search costs less in company. Returns how many there are, up to `most`.
+ */
 function chooseQueries(forest: Forest, most: i32): i32 {
-  let taken = 0;
-  let level: f32 = 0;
-  for (; taken < most && float(forest.keys, 1) > -Infinity; taken++) {
-    const slot = topSlot(forest);
-    level = float(forest.keys, 1);
-    set<i32>(forest.queries, taken, slot);
-    setKey(forest, slot, -Infinity);
-  }
-  let chosen = 0;
-  for (let i = 0; i < taken; i++) {
-    const slot = int(forest.queries, i);
-    if (float(forest.bounds, slot) >= level) set<i32>(forest.queries, chosen++, slot);
-    else rank(forest, slot);
+  const queries = forest.queries;
+  const bounds = forest.bounds;
+  const top = topSlot(forest);
+  set<i32>(queries, 0, top);
+  let chosen = 1;
+  let least: f32 = -Infinity;
+  for (let place = 0; place < forest.count; place++) {
+    const slot = int(forest.order, place);
+    const bound = float(bounds, slot);
+    if (bound <= least || slot == top || isReady(forest, slot)) continue;
+    let i = chosen < most ? chosen++ : most - 1;
+    for (; i > 1 && float(bounds, int(queries, i - 1)) < bound; i--) set<i32>(queries, i, int(queries, i - 1));
+    set<i32>(queries, i, slot);
+    if (chosen == most) least = float(bounds, int(queries, most - 1));
   }
   return chosen;
 }

@@ -1,16 +1,17 @@
 // Similarities of clusters from their mean vectors. Under a bilinear measure, that of the means is the mean of them all.
-import { multiply, pack, PANEL, transposeSquare } from "../matrix";
+import { multiply, PANEL } from "../matrix";
 import { thread } from "../task";
-import { at, axpy, dot, row } from "../vector";
-import { int, ROWS, set } from "./rows";
+import { at, axpy, dot, row, scale } from "../vector";
+import { float, int, set } from "./arrays";
+import { ROWS } from "./rows";
+import { quantise, slackOf, UNIT, wordsOf } from "./screen";
 import { Forest } from "./state";
-import { copyFloats } from "./tables";
 import { blend } from "./triangle";
 
 
 @inline
 function meanOf(forest: Forest, slot: i32): usize {
-  return row(forest.means, int(forest.places, slot), forest.parts * forest.depth);
+  return row(forest.means, slot, forest.parts * forest.depth);
 }
 
 export function compareMeans(forest: Forest, a: i32, b: i32): f32 {
@@ -23,52 +24,60 @@ export function compareMeans(forest: Forest, a: i32, b: i32): f32 {
   return sum;
 }
 
-/** Merges slot b, which has `share` of the weight, into slot a. The last mean fills the gap. */
+/** Merges slot b, which has `share` of the weight, into slot a. The last cluster in `order` fills the gap. */
 export function mergeMeans(forest: Forest, a: i32, b: i32, share: f32): void {
-  const width = forest.parts * forest.depth;
+  blend(meanOf(forest, a), meanOf(forest, b), share, forest.parts * forest.depth);
   const last = int(forest.order, forest.count - 1);
-  blend(meanOf(forest, a), meanOf(forest, b), share, width);
-  copyFloats(meanOf(forest, b), meanOf(forest, last), width);
-  set<i32>(forest.order, int(forest.places, b), last);
-  set<i32>(forest.places, last, int(forest.places, b));
+  const gap = int(forest.places, b);
+  set<i32>(forest.order, gap, last);
+  set<i32>(forest.places, last, gap);
+  set<f32>(forest.columnLengths, gap, 0);
+  set<f32>(forest.columnLengths, int(forest.places, a), 0);
 }
 
-/**
- * Packs eight of the queries, each as the vector whose dot product with a mean is their similarity.
- * `scratch` is [threads × 8 × parts × depth].
- */
-export function packQueries(task: i32, state: usize, panels: usize, scratch: usize, queries: i32): void {
+/** Quantises the vector whose dot product with a mean is the similarity of one query to it. */
+export function prepareQuery(task: i32, state: usize): void {
   const forest = changetype<Forest>(state);
   const depth = forest.depth;
   const width = forest.parts * depth;
-  const rows = row(scratch, thread * PANEL, width);
-  const count = min(PANEL, queries - task * PANEL);
-  memory.fill(rows, 0, (<usize>(count * width)) << 2);
-  for (let i = 0; i < count; i++) {
-    const mean = meanOf(forest, int(forest.queries, task * PANEL + i));
-    for (let f = 0; f < forest.factors; f++) {
-      const to = row(row(rows, i, width), int(forest.form, 2 * f + 1), depth);
-      axpy(to, 1, row(mean, int(forest.form, 2 * f), depth), depth);
-    }
+  const vector = row(forest.queryVectors, task, width);
+  const mean = meanOf(forest, int(forest.queries, task));
+  scale(vector, 0, mean, width);
+  for (let f = 0; f < forest.factors; f++) {
+    axpy(row(vector, int(forest.form, 2 * f + 1), depth), 1, row(mean, int(forest.form, 2 * f), depth), depth);
   }
-  pack(row(panels, task * PANEL, width), rows, width, 1, count, width);
+  set<f32>(forest.queryLengths, task, quantise(vector, vector, width));
 }
 
-/** The task's 64 columns of `found`. The means change too often to be packed, so they are the left operand. */
-export function multiplyMeans(task: i32, state: usize, panels: usize, scratch: usize, queries: i32): void {
+function packColumn(forest: Forest, place: i32): void {
+  const width = forest.parts * forest.depth;
+  const words = wordsOf(width);
+  const vector = row(forest.scratch, thread, width);
+  set<f32>(forest.columnLengths, place, quantise(vector, meanOf(forest, int(forest.order, place)), width));
+  const column = at<i32>(row(forest.panels, place & -PANEL, words), place % PANEL);
+  for (let p = 0; p < words; p++) set<i32>(column, p * PANEL, int(vector, p));
+}
+
+/** Fills the task's 64 columns of `found` with upper bounds. */
+export function screenMeans(task: i32, state: usize, queries: i32): void {
   const forest = changetype<Forest>(state);
   const width = forest.parts * forest.depth;
+  const words = wordsOf(width);
   const first = task * ROWS;
   const count = min(ROWS, forest.count - first);
-  const block = row(scratch, thread * ROWS, PANEL);
-  for (let q = 0; q < queries; q += PANEL) {
-    const means = row(forest.means, first, width);
-    multiply<f32>(block, PANEL, means, width, 1, row(panels, q, width), count, PANEL, width, false);
-    for (let half = 0; half < PANEL; half += 4) {
-      const out = at<f32>(row(forest.found, q + half, forest.stride), first);
-      for (let i = 0; i < count; i += 4) {
-        transposeSquare(at<f32>(out, i), (<usize>forest.stride) << 2, at<f32>(block, i * PANEL + half), PANEL << 2);
-      }
+  const lengths = at<f32>(forest.columnLengths, first);
+  for (let j = 0; j < count; j++) if (float(lengths, j) == 0) packColumn(forest, first + j);
+
+  const found = at<f32>(forest.found, first);
+  const panels = row(forest.panels, first, words);
+  multiply<i32>(found, forest.stride, forest.queryVectors, width, 1, panels, queries, count, words, false);
+  const slack = i32x4.splat(slackOf(width));
+  for (let q = 0; q < queries; q++) {
+    const length = f32x4.splat(UNIT * float(forest.queryLengths, q));
+    for (let j = 0; j < count; j += 4) {
+      const to = at<f32>(row(found, q, forest.stride), j);
+      const product = f32x4.convert_i32x4_s(i32x4.add(v128.load(to), slack));
+      v128.store(to, f32x4.mul(f32x4.mul(product, length), v128.load(at<f32>(lengths, j))));
     }
   }
 }

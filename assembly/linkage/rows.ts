@@ -1,27 +1,11 @@
 // Tasks that prepare vectors, 64 rows each. `vectors` is [terms × depth], and `terms`, `heads` and `tails` index it.
 import { pack, PANEL } from "../matrix";
 import { thread } from "../task";
-import { at, axpy, normalise, row, scale } from "../vector";
+import { axpy, normalise, row, scale } from "../vector";
+import { copyFloats, float, int, set } from "./arrays";
+import { quantise, wordsOf } from "./screen";
 
 export const ROWS: i32 = 64;
-
-
-@inline
-export function int(array: usize, index: i32): i32 {
-  return load<i32>(at<i32>(array, index));
-}
-
-
-@inline
-export function float(array: usize, index: i32): f32 {
-  return load<f32>(at<f32>(array, index));
-}
-
-
-@inline
-export function set<T>(array: usize, index: i32, value: T): void {
-  store<T>(at<T>(array, index), value);
-}
 
 /** Scales each row to unit length, and writes lengths[count]. */
 export function normaliseRows(task: i32, vectors: usize, lengths: usize, count: i32, depth: i32): void {
@@ -30,19 +14,25 @@ export function normaliseRows(task: i32, vectors: usize, lengths: usize, count: 
   }
 }
 
-/** out[count × depth] = head − tail. */
-export function subtractRows(
+/** out[count × depth] += factor · the terms' vectors. */
+export function addRows(
   task: i32,
   out: usize,
+  factor: f32,
   vectors: usize,
-  heads: usize,
-  tails: usize,
+  terms: usize,
   count: i32,
   depth: i32,
 ): void {
   for (let i = task * ROWS; i < min(count, (task + 1) * ROWS); i++) {
-    scale(row(out, i, depth), 1, row(vectors, int(heads, i), depth), depth);
-    axpy(row(out, i, depth), -1, row(vectors, int(tails, i), depth), depth);
+    axpy(row(out, i, depth), factor, row(vectors, int(terms, i), depth), depth);
+  }
+}
+
+/** Quantises each row where it is, and writes lengths[count]. */
+export function quantiseRows(task: i32, vectors: usize, lengths: usize, count: i32, depth: i32): void {
+  for (let i = task * ROWS; i < min(count, (task + 1) * ROWS); i++) {
+    set<f32>(lengths, i, quantise(row(vectors, i, depth), row(vectors, i, depth), depth));
   }
 }
 
@@ -51,7 +41,7 @@ export function shareLengths(task: i32, shares: usize, lengths: usize, own: usiz
   for (let i = task * ROWS; i < min(count, (task + 1) * ROWS); i++) {
     const a = <f64>float(lengths, int(own, i));
     const b = <f64>float(lengths, int(other, i));
-    set<f32>(shares, i, a > 0 && isFinite(a) ? <f32>(a / sqrt(a * a + b * b)) : 0);
+    set<f32>(shares, i, a > 0 ? <f32>(a / sqrt(a * a + b * b)) : 0);
   }
 }
 
@@ -71,7 +61,7 @@ export function gatherRows(
   }
 }
 
-/** Packs the vectors of terms[count] for `multiply`. `scratch` is [threads × 8 × depth]. */
+/** Packs the vectors of terms[count] for `multiply`, quantised if `screened`. `scratch` is [threads × 8 × depth]. */
 export function packRows(
   task: i32,
   panels: usize,
@@ -80,11 +70,17 @@ export function packRows(
   terms: usize,
   count: i32,
   depth: i32,
+  screened: bool,
 ): void {
   const rows = row(scratch, thread * PANEL, depth);
+  const words = screened ? wordsOf(depth) : depth;
   for (let i = task * ROWS; i < min(count, (task + 1) * ROWS); i += PANEL) {
     const width = min(PANEL, count - i);
-    gatherRows(0, rows, depth, vectors, at<i32>(terms, i), 0, width, depth);
-    pack(row(panels, i, depth), rows, depth, 1, width, depth);
+    for (let j = 0; j < width; j++) {
+      const vector = row(vectors, int(terms, i + j), depth);
+      if (screened) quantise(row(rows, j, depth), vector, depth);
+      else copyFloats(row(rows, j, depth), vector, depth);
+    }
+    pack(row(panels, i, words), rows, depth, 1, width, words);
   }
 }

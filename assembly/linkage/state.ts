@@ -22,7 +22,7 @@ export class Forest {
   /** The inverse of `order`, kept only with means. */
   places: usize;
 
-  /** [points × LISTED]: nodes that were near, and how similar they were. */
+  /** [points × LISTED]: nodes that were near, and how similar they were. `~node` marks a mere upper bound. */
   neighbours: usize;
   similarities: usize;
   lengths: usize;
@@ -45,11 +45,21 @@ export class Forest {
 
   /** Similarities below the diagonal, row by row. Null when there are means instead. */
   triangle: usize;
-  /** [count × parts × depth], in `order`. */
+  /** [points × parts × depth]. */
   means: usize;
   parts: i32;
   depth: i32;
   /** [factors × 2]: the parts whose dot products add up to a similarity. */
   form: usize;
   factors: i32;
+  /** The means in `order`, quantised and packed, and their lengths. A length of zero asks for the column anew. */
+  panels: usize;
+  columnLengths: usize;
+  /** [queries × parts × depth], quantised, and their lengths. */
+  queryVectors: usize;
+  queryLengths: usize;
+  /** [threads × parts × depth]. */
+  scratch: usize;
+  /** How many upper bounds were too close to tell apart. */
+  rescored: i32;
 }

@@ -1,6 +1,6 @@
 // Similarities of clusters from a stored matrix, which works for any measure.
 import { at } from "../vector";
-import { int, set } from "./rows";
+import { int, set } from "./arrays";
 import { Forest } from "./state";
 
 /** The similarities of a slot to all lower slots. */

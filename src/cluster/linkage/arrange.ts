@@ -1,51 +1,35 @@
 // Which pairs stand for the rest, and in which order they are compared.
-import type { Run } from "../../engine/run.js";
-import { RelvecError } from "../../platform/errors.js";
-import { range, type TermPairs, type TermVectors } from "./points.js";
+import type { Block } from "../../engine/block.js";
+import { type LinkageEngine, range, type TermPairs, type Terms } from "./points.js";
 
-/** For each row, the first that is equal to it in every one of the matrices [· × width]. */
-export async function firstEqualRows(matrices: Int32Array[], width: number, run: Run): Promise<Int32Array> {
-  const firsts = new Int32Array(matrices[0].length / width);
-  const shift = Math.clz32(2 * firsts.length + 1);
-  const buckets = new Int32Array(2 ** (32 - shift)).fill(-1);
-  const equal = (a: number, b: number): boolean =>
-    matrices.every((words) => equalRuns(words, a * width, b * width, width));
-  for (let row = 0; row < firsts.length; row++) {
-    let bucket = hashRun(matrices[0], row * width, width) >>> shift;
-    while (buckets[bucket] >= 0 && !equal(row, buckets[bucket])) bucket = (bucket + 1) % buckets.length;
-    if (buckets[bucket] < 0) buckets[bucket] = row;
-    firsts[row] = buckets[bucket];
-    if (row % 4096 === 0) await run.breathe();
-  }
-  return firsts;
-}
+/** The words that one call of the kernel reads. */
+const SLICE = 1 << 20;
+/** The walk does not follow a term with more pairs than this, since it would lead everywhere. */
+const HUB = 32;
 
-function hashRun(words: Int32Array, start: number, length: number): number {
-  let hash = 0;
-  for (let i = start; i < start + length; i++) {
-    if ((words[i] & 0x7f800000) === 0x7f800000) throw new RelvecError("A vector holds NaN or an infinity.");
-    hash = Math.imul(hash ^ (hash >>> 15) ^ words[i], 0x9e3779b1);
-  }
-  return hash;
-}
-
-function equalRuns(words: Int32Array, a: number, b: number, length: number): boolean {
-  for (let i = 0; i < length; i++) if (words[a + i] !== words[b + i]) return false;
-  return true;
+/** For each row, the first that is equal to it in both of the matrices [· × width]. */
+function firstEqualRows(engine: LinkageEngine, a: Block, b: Block, width: number): Promise<Int32Array> {
+  return engine.scope(async () => {
+    const rows = a.length / width;
+    const bits = 33 - Math.clz32(rows);
+    const [firsts, buckets] = [engine.alloc(Int32Array, rows), engine.alloc(Int32Array, 2 ** bits)];
+    const step = Math.ceil(SLICE / (width + 16));
+    for (let start = 0; start < rows; start += step) {
+      await engine.call("findEqualRows", firsts, buckets, bits, a, b, width, start, Math.min(rows, start + step));
+    }
+    return engine.read(firsts);
+  });
 }
 
 /** The pairs with one term for each distinct vector: senses of a word often share theirs. */
-export async function shareTerms(table: TermVectors, { heads, tails }: TermPairs, run: Run): Promise<TermPairs> {
-  const matrices = table.context ? [table.input, table.context] : [table.input];
-  const bits = matrices.map((values) => new Int32Array(values.buffer, values.byteOffset, values.length));
-  const firsts = await firstEqualRows(bits, table.dimensions, run);
+export async function shareTerms(engine: LinkageEngine, terms: Terms, { heads, tails }: TermPairs): Promise<TermPairs> {
+  const firsts = await firstEqualRows(engine, terms.input, terms.context, terms.depth);
   return { heads: heads.map((term) => firsts[term]), tails: tails.map((term) => firsts[term]) };
 }
 
 /** For each pair, the first with the same terms. */
-export function firstEqualPairs({ heads, tails }: TermPairs, run: Run): Promise<Int32Array> {
-  const terms = new Int32Array(2 * heads.length).map((_, i) => (i % 2 ? tails : heads)[i >> 1]);
-  return firstEqualRows([terms], 2, run);
+export async function firstEqualPairs(engine: LinkageEngine, { heads, tails }: TermPairs): Promise<Int32Array> {
+  return firstEqualRows(engine, await engine.put(heads), await engine.put(tails), 1);
 }
 
 export function selectPairs({ heads, tails }: TermPairs, rows: Int32Array): TermPairs {
@@ -79,7 +63,7 @@ export function walkOrder({ heads, tails }: TermPairs, termCount: number): Int32
         if (taken[end >> 1]) continue;
         taken[end >> 1] = 1;
         order[placed++] = end >> 1;
-        if (degrees[vertexOf(end ^ 1)] <= 8) reached.push(vertexOf(end ^ 1));
+        if (degrees[vertexOf(end ^ 1)] <= HUB) reached.push(vertexOf(end ^ 1));
       }
       firstEnds[vertex] = -1;
       for (const next of reached.sort((a, b) => degrees[b] - degrees[a])) stack.push(next);

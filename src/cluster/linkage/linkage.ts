@@ -6,7 +6,7 @@ import { count, RelvecError } from "../../platform/errors.js";
 import { definitionOf, MEASURES, type Measure, needsContext } from "../measures.js";
 import { agglomerate, type Storage } from "./agglomerate.js";
 import { firstEqualPairs, selectPairs, shareTerms, walkOrder } from "./arrange.js";
-import { loadPoints, range, type TermPairs, type TermVectors } from "./points.js";
+import { loadPoints, loadTerms, type Points, range, type TermPairs, type TermVectors } from "./points.js";
 import { sweep } from "./sweep.js";
 import { buildTree, type Tree } from "./tree.js";
 
@@ -14,6 +14,8 @@ export type { TermPairs, Tree };
 
 /** The most points whose matrix, of 3.3 GiB, leaves room for their vectors. */
 const MATRIX_LIMIT = 42_000;
+/** Up to here the matrix fits the cache. */
+const MATRIX_IS_QUICKER = 1500;
 
 /** The tree of the pairs under a measure. `storage` is for tests: the size of the job decides it. */
 export function linkPairs(
@@ -23,7 +25,7 @@ export function linkPairs(
   run: Run,
   storage?: Storage,
 ): Promise<Tree> {
-  return link(vectorsFor(measure, table), pairs, measure, run, undefined, storage);
+  return link(table, pairs, measure, run, undefined, storage);
 }
 
 /** The tree of points [n × dimensions] by cosine. Positive `weights` count in the averages, but not in the sizes. */
@@ -46,7 +48,6 @@ export async function similarities(
   measure: Measure,
   run: Run,
 ): Promise<Float32Array> {
-  const vectors = vectorsFor(measure, table);
   const [rows, columns] = [a.heads.length, b.heads.length];
   if (rows * columns === 0) return new Float32Array(0);
   const both = (side: keyof TermPairs): Int32Array => {
@@ -57,24 +58,21 @@ export async function similarities(
   };
   return runJob(linkageKernels, run, async (engine) => {
     const out = engine.alloc(Float32Array, rows * columns);
-    const points = await loadPoints(engine, vectors, { heads: both("heads"), tails: both("tails") }, measure);
+    const points = await loadPoints(
+      engine,
+      await loadTerms(engine, table, measure),
+      { heads: both("heads"), tails: both("tails") },
+      measure,
+    );
     await sweep(engine, points, {
       first: columns,
       columns: () => columns,
       consume: (tables, start, end) =>
         engine.stage("storeRow", end - start, out.subarray((start - columns) * columns), tables, start, columns),
-      progress: (end) => (end - columns) / rows,
+      progress: (done, total) => done / total,
     });
     return engine.read(out);
   });
-}
-
-function vectorsFor(measure: Measure, { dimensions, input, context }: TermVectors): TermVectors {
-  if (!needsContext(measure)) return { dimensions, input };
-  if (context) return { dimensions, input, context };
-  throw new RelvecError(
-    `The measure ${measure} needs output vectors, and these vectors have none. Give --context-vectors, or use another measure.`,
-  );
 }
 
 async function link(
@@ -87,37 +85,40 @@ async function link(
 ): Promise<Tree> {
   const n = given.heads.length;
   if (n < 2) return new Float64Array(0);
-  const { dimensions, input } = table;
-  const pairs = await shareTerms(table, given, run);
-  if (measure === "first") pairs.tails = pairs.heads;
-  // Under the in-out measures a pair can be more similar to another than to itself, so its copies may part.
-  const firsts = needsContext(measure) ? range(n) : await firstEqualPairs(pairs, run);
-  const distinct = firsts.filter((first, leaf) => first === leaf);
-  storage ??= chooseStorage(measure, distinct.length, dimensions);
+  return runJob(linkageKernels, run, async (engine) => {
+    const terms = await loadTerms(engine, table, measure);
+    const pairs = await shareTerms(engine, terms, given);
+    if (measure === "first") pairs.tails = pairs.heads;
+    // Under the in-out measures a pair can be more similar to another than to itself, so its copies may part.
+    const firsts = needsContext(measure) ? range(n) : await firstEqualPairs(engine, pairs);
+    const distinct = firsts.filter((first, leaf) => first === leaf);
+    storage ??= chooseStorage(measure, distinct.length);
 
-  const leaders = walkOrder(selectPairs(pairs, distinct), input.length / dimensions).map((i) => distinct[i]);
-  const totals = new Float64Array(n);
-  firsts.forEach((first, leaf) => {
-    totals[first] += leafWeights?.[leaf] ?? 1;
+    const leaders = walkOrder(selectPairs(pairs, distinct), terms.input.length / terms.depth).map((i) => distinct[i]);
+    const totals = new Float64Array(n);
+    firsts.forEach((first, leaf) => {
+      totals[first] += leafWeights?.[leaf] ?? 1;
+    });
+    const points = await loadPoints(engine, terms, selectPairs(pairs, leaders), measure);
+    const merges = await agglomerate(
+      engine,
+      points,
+      Float64Array.from(leaders, (leaf) => totals[leaf]),
+      storage,
+    );
+    const ownHeight = (point: number): number => heightOfCopies(points, point, measure);
+    return buildTree({ firsts, leaders, ownHeight }, merges, points.ceiling);
   });
-  const weights = Float64Array.from(leaders, (leaf) => totals[leaf]);
-  const merges = await runJob(linkageKernels, run, async (engine) =>
-    agglomerate(engine, await loadPoints(engine, table, selectPairs(pairs, leaders), measure), weights, storage),
-  );
-
-  const isZero = (term: number): boolean => input.subarray(term * dimensions, (term + 1) * dimensions).every((x) => !x);
-  const ownHeight = (leaf: number): number => {
-    const [head, tail] = [pairs.heads[leaf], pairs.tails[leaf]];
-    if (measure === "diff") return Number(head === tail);
-    const zeros = Number(isZero(head)) + Number(isZero(tail));
-    return measure === "add" ? zeros : Number(zeros > (measure === "concat" ? 1 : 0));
-  };
-  return buildTree({ firsts, leaders, ownHeight }, merges, definitionOf(measure).ceiling);
 }
 
-function chooseStorage(measure: Measure, points: number, dimensions: number): Storage {
-  const { multiplies, parts } = definitionOf(measure);
-  if (!multiplies) return points <= 10_000 && parts.length * dimensions > 200 ? "matrix" : "means";
+/** The height at which identical pairs join: zero, unless a zero vector keeps a pair from being similar to itself. */
+function heightOfCopies({ sides }: Points, point: number, measure: Measure): number {
+  const zeros = sides.filter(({ lengths, terms }) => lengths[terms[point]] === 0).length;
+  return measure === "add" ? zeros : Number(zeros > (measure === "concat" ? 1 : 0));
+}
+
+function chooseStorage(measure: Measure, points: number): Storage {
+  if (!definitionOf(measure).multiplies) return points <= MATRIX_IS_QUICKER ? "matrix" : "means";
   if (points <= MATRIX_LIMIT) return "matrix";
   const scalable = MEASURES.filter((other) => !definitionOf(other).multiplies);
   throw new RelvecError(
