@@ -8,8 +8,8 @@ import { checkCoverage } from "../vectors/coverage.js";
 import { embedTerms, type VectorOptions } from "../vectors/terms.js";
 import { isUsable } from "./content.js";
 import { firstAlike, indicesWhere, tally } from "./groups.js";
-import { Names, type Naming, namingOf } from "./names.js";
-import { checkMapping, listNames, type RelationOptions, relationFilter } from "./relations.js";
+import { expandName, Names, type Naming, namingOf } from "./names.js";
+import { checkMapping, listNames, type RelationOptions, relationFilter, respell } from "./relations.js";
 
 export interface DataOptions extends RunOptions, VectorOptions, RelationOptions {
   /** Triples to score on. Nothing is fitted on them. */
@@ -154,10 +154,13 @@ export async function prepareData(
   const { paper = false, graph = false, fewestRelations = 2 } = options;
   run.stage("index");
   const file = await indexFile(pairs, "the triples", run);
-  const map = checkMapping(options.map, new Set(file.relations), run);
+  const naming = namingOf(file.pairs);
+  const stated = new Set(file.relations);
+  const chosen = respell(options, stated, (name) => expandName(name, naming.prefixes));
+  const map = checkMapping(chosen.map, stated, run);
   const rename = (name: string): string => map.get(name) ?? name;
   const filtered = options.keep || options.drop || options.minCount !== undefined;
-  const wanted = filtered ? relationFilter(options, countRelations(file, rename, paper)) : () => true;
+  const wanted = filtered ? relationFilter(chosen, countRelations(file, rename, paper)) : () => true;
   const terms = new Dictionary();
   const relations = new Dictionary(file.relations.map(rename).filter(wanted).sort());
   const relation = (name: string): string | undefined => (wanted(rename(name)) ? rename(name) : undefined);
@@ -165,7 +168,6 @@ export async function prepareData(
   const [givenTerms, relationCount] = [terms.names.length, relations.names.length];
   checkRelations(given, relations.names, fewestRelations);
 
-  const naming = namingOf(file.pairs);
   const names = new Names(terms, naming);
   const other = async (own: readonly Pair[] | undefined, what: string): Promise<Labelled | undefined> =>
     own &&
@@ -173,7 +175,7 @@ export async function prepareData(
       terms,
       relations,
       term: (name) => names.resolve(name, run),
-      relation: (name) => relation(file.relations.includes(name) ? name : names.expand(name)),
+      relation: (name) => relation(stated.has(name) ? name : names.expand(name)),
       paper,
     });
   const validation = await other(options.validation, "the validation triples");

@@ -17,14 +17,16 @@ import {
 } from "./data.js";
 import { argmax } from "./groups.js";
 import { checkModel, type Model } from "./model.js";
-import type { Names } from "./names.js";
+import { expandName, namingOf } from "./names.js";
 import {
   againstRest,
   checkMapping,
+  findRelation,
   listNames,
   noSuchRelation,
   type RelationOptions,
   relationFilter,
+  respell,
   restNames,
 } from "./relations.js";
 import { type Answered, areaUnderCurve } from "./scores.js";
@@ -57,12 +59,16 @@ export async function evaluate(
   const { names: spellings } = await model.vocabulary(run);
   run.stage("index");
   const file = await indexFile(pairs, "the triples", run);
-  const { rename, modelNames } = alignRelations(model, file, spellings, options, run);
+  const known = new Set([...file.relations, ...model.relations]);
+  const prefixes = new Map([...model.content.prefixes, ...namingOf(file.pairs).prefixes]);
+  const expand = (name: string): string => expandName(name, prefixes);
+  const chosen = respell(options, known, expand);
+  const { rename, modelNames } = alignRelations(model, file, checkMapping(chosen.map, known, run), expand, run);
   const relations = new Dictionary(modelNames);
   const learnt = relations.names.length;
   /** Each of the model's relations as an index into `relations`. */
   const merged = Int32Array.from(modelNames, (name) => relations.indexOf(name));
-  const wanted = relationFilter(options, countRelations(file, rename, paper));
+  const wanted = relationFilter(chosen, countRelations(file, rename, paper));
   const terms = new Dictionary(model.content.terms);
   let set = selectLabelled(file, {
     terms,
@@ -73,7 +79,8 @@ export async function evaluate(
   });
   nonEmpty(set, "test");
   warnOfUnlabelled(set, run);
-  const target = options.relation === undefined ? undefined : relations.indexOf(rename(options.relation));
+  const sought = options.relation && findRelation(options.relation, new Set([...known, ...modelNames]), expand);
+  const target = sought === undefined ? undefined : relations.indexOf(rename(sought));
   if (target === undefined)
     warnOfUnlearnt(set.triples.relations, relations.names, (relation) => relation < learnt, run);
   else if (target < 0 || target >= learnt)
@@ -114,15 +121,20 @@ export async function evaluate(
 }
 
 /** The mapping renames the file's relations, and also the model's, except for those that it leads to. */
-function alignRelations(model: Model, file: Indexed, spellings: Names, options: RelationOptions, run: Run) {
+function alignRelations(
+  model: Model,
+  file: Indexed,
+  map: Map<string, string>,
+  expand: (name: string) => string,
+  run: Run,
+) {
   const own = new Set(model.relations);
   const trained = new Map(model.content.map);
-  const map = checkMapping(options.map, new Set([...file.relations, ...own]), run);
   const targets = new Set(map.values());
   const modelName = (name: string): string => (targets.has(name) ? name : (map.get(name) ?? name));
   const rename = (written: string): string => {
     const name = map.get(written) ?? written;
-    const full = own.has(name) || trained.has(name) ? name : spellings.expand(name);
+    const full = own.has(name) || trained.has(name) ? name : expand(name);
     return modelName(map.has(written) && own.has(full) ? full : (trained.get(full) ?? full));
   };
   const modelNames = model.relations.map(modelName);

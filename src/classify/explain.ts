@@ -11,7 +11,16 @@ import { indicesWhere, joined, tally } from "./groups.js";
 import type { Feature, Training } from "./learner.js";
 import { checkLogisticOptions, fitLogistic, type LogisticOptions, standardTable } from "./logistic/fit.js";
 import { type LogisticArrays, lanesFor } from "./logistic/scorer.js";
-import { againstRest, CLASS_WEIGHTS, type ClassWeights, noSuchRelation, restNames, weighClasses } from "./relations.js";
+import { expandName } from "./names.js";
+import {
+  againstRest,
+  CLASS_WEIGHTS,
+  type ClassWeights,
+  findRelation,
+  noSuchRelation,
+  restNames,
+  weighClasses,
+} from "./relations.js";
 import { type Answered, areaUnderCurve, scoreAnswers } from "./scores.js";
 import { type SplitOptions, type SplitSummary, splitter } from "./splitter.js";
 import { answer, type Tested, tested } from "./testing.js";
@@ -68,14 +77,15 @@ const EXAMPLES = 5;
 /** Fits logistic regression to one relation against the rest, ranks its weights, and refits on the largest. */
 export async function explain(pairs: readonly Pair[], options: ExplainOptions): Promise<ExplainResult> {
   const run = new Run(options);
-  const { relation, paper = false, top = [1, 3, 10, 30, 100] } = options ?? {};
-  if (typeof relation !== "string") throw new RelvecError("Name the relation to explain.");
+  const { paper = false, top = [1, 3, 10, 30, 100] } = options;
+  if (typeof options.relation !== "string") throw new RelvecError("Name the relation to explain.");
   for (const n of top) wholeNumber("top", n);
   const weighting = oneOf("classWeights", options.classWeights ?? "none", CLASS_WEIGHTS);
   checkLogisticOptions(options);
   const splitData = splitter(options);
   const data = await prepareData(pairs, options, run);
   const known = data.relations.slice(0, data.relationCount);
+  const relation = findRelation(options.relation, new Set(known), (name) => expandName(name, data.naming.prefixes));
   const target = known.indexOf(relation);
   if (target < 0) throw noSuchRelation([relation], known);
   const [split] = splitData(data, run);

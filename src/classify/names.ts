@@ -18,6 +18,14 @@ export function namingOf(...files: (readonly Pair[] | undefined)[]): Naming {
   };
 }
 
+/** The IRI that `<IRI>` or `prefix:name` stands for. Other text comes back as it is. */
+export function expandName(text: string, prefixes: Naming["prefixes"]): string {
+  if (/^<\w+:\S+>$/.test(text)) return text.slice(1, -1);
+  const colon = text.indexOf(":");
+  const space = colon < 0 ? undefined : prefixes.get(text.slice(0, colon));
+  return space === undefined || /\s|^[^:]*:\/\//.test(text) ? text : space + text.slice(colon + 1);
+}
+
 /** Ambiguous labels are named one by one up to this many. */
 const MOST_REPORTED = 10;
 
@@ -39,13 +47,8 @@ export class Names {
     return this.naming.labels.size + this.naming.prefixes.size > 0;
   }
 
-  /** The IRI that `<IRI>` or `prefix:name` stands for. Other text comes back as it is. */
   expand(text: string): string {
-    if (!this.any) return text;
-    if (/^<\w+:\S+>$/.test(text)) return text.slice(1, -1);
-    const colon = text.indexOf(":");
-    const space = colon < 0 ? undefined : this.naming.prefixes.get(text.slice(0, colon));
-    return space === undefined || /\s|^[^:]*:\/\//.test(text) ? text : space + text.slice(colon + 1);
+    return this.any ? expandName(text, this.naming.prefixes) : text;
   }
 
   /** The graph's own spelling of a term. A label of several terms is reported, and stays as it is. */

@@ -24,6 +24,31 @@ export function listNames(names: Iterable<string>): string {
   return all.slice(0, 12).map(quote).join(", ") + more;
 }
 
+/** The relation that a name means. An IRI may be written `prefix:name`, or by its last part if no other has that. */
+export function findRelation(name: string, known: ReadonlySet<string>, expand: (name: string) => string): string {
+  if (known.has(name)) return name;
+  if (known.has(expand(name))) return expand(name);
+  const alike = [...known].filter((iri) => iri.includes("://") && iri.split(/[/#]/).at(-1) === name);
+  return alike.length === 1 ? alike[0] : name;
+}
+
+/** The options with the relations that they name spelled as the `known` ones are. */
+export function respell<T extends RelationOptions>(
+  options: T,
+  known: ReadonlySet<string>,
+  expand: (name: string) => string,
+): T {
+  const entries = options.map && (options.map instanceof Map ? [...options.map] : Object.entries(options.map));
+  const map =
+    entries &&
+    new Map<string, string>(
+      entries.map(([from, to]) => [findRelation(from, known, expand), known.has(expand(to)) ? expand(to) : to]),
+    );
+  const renamed = new Set([...known, ...(map?.values() ?? [])]);
+  const find = (name: string): string => findRelation(name, renamed, expand);
+  return { ...options, map, keep: options.keep?.map(find), drop: options.drop?.map(find) };
+}
+
 /** The mapping as a Map. It must rename at least one of the `known` relations. */
 export function checkMapping(mapping: Mapping | undefined, known: ReadonlySet<string>, run: Run): Map<string, string> {
   if (!mapping) return new Map();

@@ -1,4 +1,5 @@
 // A model's terms and its vectors, found again and checked against those that it was trained on.
+import { Queue } from "../engine/queue.js";
 import type { Run } from "../engine/run.js";
 import { Dictionary } from "../pairs/indexed.js";
 import { quote, RelvecError } from "../platform/errors.js";
@@ -27,6 +28,8 @@ export class Vocabulary {
   readonly terms: Dictionary;
   readonly names: Names;
   private readonly labels: Map<string, string>;
+  /** Calls of the model may overlap, and they share the embedder. */
+  private readonly lookUps = new Queue();
 
   private constructor(
     private readonly content: ModelContent,
@@ -57,7 +60,7 @@ export class Vocabulary {
       const label = this.labels.get(term) ?? (trainingRows[i] < 0 ? labels?.get(term) : undefined);
       if (label) texts.set(term, label);
     });
-    const table = await this.embedder.embed(terms, run, texts);
+    const table = await this.lookUps.add(() => this.embedder.embed(terms, run, texts), run.options.signal);
     if (this.content.context && !table.context) {
       throw new RelvecError(
         `The model needs the context vectors of ${table.coverage.vectors}. Give --context-vectors.`,

@@ -8,7 +8,7 @@ import { TEST_COLUMNS, type TestRow } from "../classify/testing.js";
 import { readMapping } from "../pairs/read.js";
 import { formatRows, outputColumns } from "../pairs/write.js";
 import { count } from "../platform/errors.js";
-import { addSeed, listOf, number } from "./options.js";
+import { addSeed, number } from "./options.js";
 import type { Session } from "./session.js";
 import type { Summary } from "./terminal.js";
 
@@ -24,11 +24,16 @@ export interface FitFlags extends RelationFlags, SplitOptions {
 const SHOWN_RELATIONS = 30;
 const SHOWN_MISTAKES = 5;
 
+/** A comma in brackets is part of a name, as in SemEval's `Cause-Effect(e1,e2)`. */
+function relationList(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(/,(?![^()]*\))/).map((name) => name.trim())];
+}
+
 export function addRelationOptions(command: Command): Command {
   return command
     .option("--map <file>", "two columns: a relation and its new name; those with the same new name become one")
-    .option("--keep <relations>", "leave out every other relation", listOf(String))
-    .option("--drop <relations>", "leave out these relations", listOf(String))
+    .option("--keep <relations>", "leave out every other relation", relationList)
+    .option("--drop <relations>", "leave out these relations", relationList)
     .option("--min-count <n>", "leave out the relations with fewer triples", number);
 }
 

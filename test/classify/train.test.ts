@@ -1,6 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { evaluate, explain, train } from "../../src/classify/index.js";
+import { readPairs } from "../../src/pairs/read.js";
 import { close, rejects } from "../support/assert.js";
 import { world } from "./world.js";
 
@@ -94,6 +95,19 @@ test("relations can be merged, kept, dropped and thinned, and one example is eno
   ]);
   const { model } = await train(learn, { ...linear, map: { "to-tool": "thing", "to-place": "thing" } });
   assert.is((await evaluate(model, held)).scores.accuracy, 1);
+});
+
+test("options name an RDF relation by its prefix or its last part", async () => {
+  const lines = pairs.map(({ head, tail, relation }) => `ex:${head} ex:${relation} ex:${tail} .`);
+  const graph = await readPairs(new Blob([`@prefix ex: <http://example.org/> .\n${lines.join("\n")}`]));
+  const { model } = await train(graph, {
+    ...linear,
+    map: { "to-place": "ex:to-tool" },
+    keep: ["to-tool", "ex:to-animal"],
+  });
+  assert.equal(model.relations, ["http://example.org/to-animal", "http://example.org/to-tool"]);
+  assert.is((await evaluate(model, graph, { relation: "ex:to-tool" })).scores.auc, 1);
+  assert.is((await explain(graph, { vectors, relation: "to-place", top: [] })).dimensions[0].dimension, 2);
 });
 
 test("class weights raise the probability of a rare relation", async () => {

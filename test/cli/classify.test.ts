@@ -46,6 +46,14 @@ test("evaluate and explain print their scores beside the baselines", () => {
   assert.match(read("weights.tsv"), /^rank\tside\tdimension\tweight\n1\ttail\t1\t/);
 });
 
+test("--keep takes names with a comma in brackets", () => {
+  const directed = tsv(pairs).replaceAll(/to-(\w+)/g, "$1(e1,e2)");
+  const { relations } = JSON.parse(
+    succeed("train - --vectors v.txt --model logistic --keep tool(e1,e2),place(e1,e2) --json", directed),
+  );
+  assert.equal(relations, ["place(e1,e2)", "tool(e1,e2)"]);
+});
+
 test("a failure leaves files as they were", () => {
   assertFails(relvec(folder, ["predict", "out/m", "triples.tsv", "-o", "v.txt"]), /also an input/);
   assert.is(read("v.txt"), vectorText(vectors));

@@ -20,7 +20,7 @@ export interface LogisticOptions {
 }
 
 /** Outside `paper`, centred vectors are scaled to about this length, which suits a penalty of 1. */
-const LENGTH = 3;
+const LENGTH = 1.75;
 /** Values kept for the triples and terms of one shard: 512 MiB. */
 const SHARD_VALUES = 2 ** 27;
 const CENTRE_SAMPLE = 16384;
