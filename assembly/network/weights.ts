@@ -45,15 +45,19 @@ export function sum(values: usize, n: i32): f64 {
   return total;
 }
 
-/** The entropy of the classes whose (weighted) counts are given: the loss of a model that has learned nothing. */
-export function entropy(counts: usize, n: i32): f64 {
-  const total = sum(counts, n);
-  let result: f64 = 0;
-  for (let i = 0; i < n; i++) {
-    const count = <f64>load<f32>(at<f32>(counts, i));
-    if (count > 0) result -= count * Math.log(count / total);
+/** The least mean loss of a model that ignores the terms, given sizes[relations], each relation's triples. */
+export function guessingLoss(trainer: Trainer, sizes: usize): f64 {
+  let triples: f64 = 0;
+  let total: f64 = 0;
+  let logarithms: f64 = 0;
+  for (let i = 0; i < trainer.network.relations; i++) {
+    const size = <f64>load<i32>(at<i32>(sizes, i));
+    const weight = size * load<f32>(at<f32>(trainer.classWeights, i));
+    triples += size;
+    total += weight;
+    if (weight > 0) logarithms += weight * Math.log(weight);
   }
-  return result;
+  return (total * Math.log(total) - logarithms) / triples;
 }
 
 /**

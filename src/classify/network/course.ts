@@ -20,7 +20,7 @@ const FOLDS = 4;
 const REFIT_BELOW = 30_000;
 /** The share of the epochs, at their end, in which the rate falls to zero. */
 const COOLING = 0.5;
-const PATIENCE = 2;
+const PATIENCE = 3;
 /** Rows are drawn this many at a time, to bound the memory. */
 const PORTION = 131_072;
 const FIXED = 0;

@@ -5,15 +5,15 @@ import type { Shape } from "./layers.js";
 export const ACTIVATIONS = ["relu", "sigmoid"] as const;
 
 export interface NetworkOptions {
-  /** The sizes of the hidden layers. Default: 256, 128; under `paper`, those of depth 5. */
+  /** The sizes of the hidden layers. Default: 256 and 128, or only 256 for under 2,000 triples to a relation; under `paper`, those of depth 5. */
   hidden?: number[];
   /** The paper's layers: this many linear ones, from 5 to 10, with hidden sizes of 300 and 100 in turn. */
   depth?: number;
   /** Default: "relu". */
   activation?: (typeof ACTIVATIONS)[number];
-  /** The share of hidden units that each training row does without. Default: 0.2. */
+  /** The share of hidden units that each training row does without. Default: 0.5 to 0.1, by the number of triples; under `paper`, 0.2. */
   dropout?: number;
-  /** Adam's highest rate. Default: 0.002; under `paper`, a steady 0.001. */
+  /** Adam's highest rate. Default: 0.003; under `paper`, a steady 0.001. */
   learningRate?: number;
   /** The most passes over the triples. Default: by their number; under `paper`, exactly 10. */
   epochs?: number;
@@ -42,9 +42,11 @@ export interface Settings {
 }
 
 const RATE = 0.003;
-const INPUT_DROPOUT = 0.3;
-const DROPOUT = 0.3;
-const FORGETTING = 2;
+/** Over the square root of the number of triples: the dropout, and the decay of the weights over the whole course. */
+const NOISE = 24;
+const FORGETTING = 140;
+/** With fewer triples than this to a relation, a second hidden layer does harm. */
+const DEEP_FROM = 2000;
 
 const MOST_LAYERS = 32;
 const MOST_UNITS = 8192;
@@ -70,27 +72,34 @@ export function networkFeatures(features: Feature[] | undefined, paper: boolean)
   return features ?? (paper ? ["concat"] : ["concat", "product", "graph"]);
 }
 
-export function shapeOf({ table, relationCount, features, paper }: Training, options: NetworkOptions): Shape {
+export function shapeOf({ table, train, relationCount, features, paper }: Training, options: NetworkOptions): Shape {
   const depth = options.depth ?? (paper ? 5 : 0);
   const alternating = Array.from({ length: depth - 1 }, (_, i) => (i % 2 ? 100 : 300));
   return {
     dimensions: table.dimensions,
     relations: relationCount,
     features: networkFeatures(features, paper),
-    hidden: options.hidden ?? (depth ? alternating : [256]),
+    hidden:
+      options.hidden ?? (depth ? alternating : train.heads.length < DEEP_FROM * relationCount ? [256] : [256, 128]),
     activation: options.activation ?? "relu",
     paper,
   };
 }
 
+function within(least: number, value: number, most: number): number {
+  return Math.min(most, Math.max(least, value));
+}
+
+/** The fewer the triples, the more passes the default makes, and the harder it is kept from learning them by heart. */
 export function settingsOf({ train, paper }: Training, options: NetworkOptions): Settings {
   const triples = train.heads.length;
-  const within = (least: number, value: number, most: number) => Math.min(most, Math.max(least, Math.round(value)));
+  const root = Math.sqrt(triples);
+  const noise = within(0.1, NOISE / root, 0.5);
   const {
     learningRate = paper ? 0.001 : RATE,
-    epochs = paper ? 10 : within(4, 2400 / Math.sqrt(triples), 30),
-    dropout = paper ? 0.2 : DROPOUT,
-    batchSize = paper ? 128 : 16 * within(1, Math.sqrt(triples) / 16, 16),
+    epochs = paper ? 10 : Math.round(within(4, 140 / Math.sqrt(root), 30)),
+    dropout = paper ? 0.2 : noise,
+    batchSize = paper ? 128 : 16 * Math.round(within(1, root / 16, 16)),
   } = options;
   const steps = epochs * Math.ceil(triples / batchSize);
   return {
@@ -99,7 +108,7 @@ export function settingsOf({ train, paper }: Training, options: NetworkOptions):
     // No epoch has more samples than this.
     batchSize: Math.min(batchSize, 3 * triples),
     dropout,
-    inputDropout: paper ? 0 : INPUT_DROPOUT,
-    decay: paper ? 0 : Math.min(3, FORGETTING / (RATE * steps)),
+    inputDropout: paper ? 0 : noise,
+    decay: paper ? 0 : Math.min(3, Math.min(3, FORGETTING / root) / (RATE * steps)),
   };
 }
