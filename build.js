@@ -3,7 +3,7 @@
 import { execSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 
 process.chdir(import.meta.dirname);
 if (!existsSync("node_modules/esbuild")) execSync("npm ci --include=dev --ignore-scripts", { stdio: ["ignore", 2, 2] });
@@ -80,6 +80,22 @@ export const ${name}Hash: string = "sha256-${createHash("sha256").update(text).d
   );
 }
 
+/** The sample pairs and the built-in vectors as modules, which any bundler can follow. */
+function writeData() {
+  const pairs = JSON.stringify(readFileSync("src/demo/wordnet-pairs.tsv", "utf8"));
+  writeFileSync("src/generated/sample.ts", `export const sampleTable: string = ${pairs};\n`);
+  const text = readFileSync("src/vectors/builtin/wordnet.rvq", "base64");
+  writeFileSync("src/generated/wordnet.js", `export default "${text}";\n`);
+  writeFileSync("src/generated/wordnet.d.ts", 'declare const text: Pick<string, "slice">;\nexport default text;\n');
+}
+
+/** The CLI shares the library's copy of the vectors' module, and reads it as data, which is quicker than parsing it. */
+const vectorsAsData = {
+  name: "vectors",
+  setup: (build) =>
+    build.onResolve({ filter: /generated\/wordnet\.js$/ }, () => ({ path: resolve("src/cli/wordnet.ts") })),
+};
+
 /** dist holds its dependencies, so it must hold their licences. */
 function writeNotices() {
   const folders = new Set([...bundled].map((input) => input.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0]));
@@ -89,6 +105,9 @@ function writeNotices() {
     const texts = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));
     return [`${name} ${version} (${license})`, ...texts.map((file) => readFileSync(`${folder}/${file}`))].join("\n\n");
   });
+  notices.push(
+    `The built-in vectors and pairs come from WordNet.\n\n${readFileSync("src/vectors/builtin/WORDNET-LICENSE")}`,
+  );
   writeFileSync("dist/NOTICES.txt", notices.join(`\n${"-".repeat(80)}\n`));
 }
 
@@ -97,16 +116,19 @@ for (const file of readdirSync("assembly/modules")) await compileKernels(basenam
 await inlineScript("thread", "src/engine/thread.ts");
 await inlineScript("report", "src/report/script.ts");
 await inlineScript("style", "src/report/styles/report.css");
+writeData();
 
 if (!process.argv.includes("--kernels")) {
   for (const folder of ["dist/chunks", "dist/cli"]) rmSync(folder, { recursive: true, force: true });
   const modules = { format: "esm", splitting: true, outdir: "dist", external: ["@huggingface/transformers"] };
-  await bundle({ ...modules, entryPoints: ["src/index.ts", "src/predict.ts"], chunkNames: "chunks/[name]-[hash]" });
+  const library = { index: "src/index.ts", predict: "src/predict.ts", wordnet: "src/generated/wordnet.js" };
+  await bundle({ ...modules, entryPoints: library, chunkNames: "chunks/[name]-[hash]" });
   await bundle({
     ...modules,
     entryPoints: { cli: "src/cli/main.ts" },
     chunkNames: "cli/[name]-[hash]",
     platform: "node",
+    plugins: [vectorsAsData],
     // The CommonJS packages in the bundle ask for Node's own modules, and nothing else.
     banner: { js: "const require = process.getBuiltinModule;" },
   });

@@ -1,6 +1,7 @@
 export * from "./classify/index.js";
 export * from "./cluster/index.js";
 export { type CompareOptions, type CompareResult, type CompareRow, compare } from "./compare.js";
+export { type DemoOptions, type DemoResult, demo } from "./demo/index.js";
 export type { Progress, RunOptions, Seconds } from "./engine/run.js";
 export * from "./pairs/index.js";
 export { RelvecError } from "./platform/errors.js";

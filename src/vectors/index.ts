@@ -1,3 +1,4 @@
+export { type AnalogyAnswer, type AnalogyMethod, type AnalogyOptions, type AnalogyResult, analogy } from "./analogy.js";
 export type { Coverage } from "./coverage.js";
 export { type EmbedOptions, type EmbedResult, embed } from "./embed.js";
 export { type LoadOptions, loadVectors } from "./load.js";

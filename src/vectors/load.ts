@@ -2,12 +2,13 @@ import { Run, type RunOptions } from "../engine/run.js";
 import { checkPair, originOf, type Pair } from "../pairs/pair.js";
 import { count, RelvecError } from "../platform/errors.js";
 import type { Source } from "../platform/source.js";
+import { loadBuiltin } from "./builtin/index.js";
 import { termMatcher } from "./lookup.js";
-import { checkContext, heldVectors, isModel, loadBuiltin, type ModelOptions, type VectorSource } from "./parts.js";
+import { checkContext, heldVectors, isModel, type ModelOptions, type VectorSource } from "./parts.js";
 import { contextBeside } from "./paths.js";
 import { type EmbedderOptions, entriesOf, requestFor, type VectorOptions } from "./terms.js";
 import { gather, type Lexicon, Vectors } from "./vectors.js";
-import { Wanted } from "./wanted.js";
+import { hashText, Wanted } from "./wanted.js";
 
 export interface LoadOptions extends RunOptions, Omit<VectorOptions, "vectors" | "paper" | keyof ModelOptions> {
   /** Keeps only the words that these pairs need, with or without `paper`. */
@@ -59,11 +60,7 @@ export async function loadWanted(
       const file = { ...options, wanted, context };
       return heldVectors(source) ?? (await import("./formats/file.js")).readVectorFile(source as Source, file, run);
     }
-    const lexicon = await loadBuiltin(run);
-    return select(
-      lexicon,
-      Array.from({ length: lexicon.size }, (_, row) => lexicon.word(row)),
-    );
+    return (await loadBuiltin()).unpack(context, wanted && ((word, row) => wanted.has(hashText(word), row)));
   };
   const { context = true } = options;
   const contextSource = context ? (options.contextVectors ?? contextBeside(source as Source)) : undefined;

@@ -3,6 +3,7 @@ import type { Run } from "../engine/run.js";
 import { count, quote, RelvecError } from "../platform/errors.js";
 import { builtin } from "../platform/runtime.js";
 import { nameOf, type Source } from "../platform/source.js";
+import { loadBuiltin } from "./builtin/index.js";
 import type { FileOptions } from "./formats/file.js";
 import type { Select } from "./formats/indexed.js";
 import { type Answer, lookUp, type Request } from "./lookup.js";
@@ -65,10 +66,6 @@ export function isModel(source: VectorSource): source is string | URL {
   return (typeof source === "string" || source instanceof URL) && /^(?!data:)[^?#]*\/$/.test(String(source));
 }
 
-export async function loadBuiltin(_run: Run): Promise<Lexicon> {
-  throw new RelvecError("Name a vector file with --vectors.");
-}
-
 export function checkContext(vectors: Lexicon, context: Lexicon): void {
   if (context.dimensions === vectors.dimensions) return;
   throw new RelvecError(
@@ -96,7 +93,7 @@ async function openStatic(
   options: PartOptions,
   run: Run,
 ): Promise<[string, SelectLexicon]> {
-  const held = source === "builtin" ? await loadBuiltin(run) : heldVectors(source);
+  const held = source === "builtin" ? await loadBuiltin() : heldVectors(source);
   if (held) return [held.name, async () => held];
   const file = source as Source;
   if (options.reused) {

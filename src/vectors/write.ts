@@ -1,4 +1,5 @@
 import { bytesOf } from "../engine/block.js";
+import { RelvecError } from "../platform/errors.js";
 import { concatBytes } from "../platform/source.js";
 import { KEYED_BY_TERM } from "./formats/detect.js";
 import { termKey } from "./spelling.js";
@@ -10,6 +11,11 @@ const CHUNK_VALUES = 1 << 16;
 function decimal(value: number): string {
   const short = Number(value.toPrecision(7));
   return String(Math.fround(short) === value ? short : Number(value.toPrecision(9)));
+}
+
+/** Refuses a name that promises a format which `formatVectors` does not write. */
+export function checkVectorPath(path: string): void {
+  if (/\.(?:gz|npy)$/i.test(path)) throw new RelvecError(`Cannot write ${path}: name a .bin, .txt or .vec file.`);
 }
 
 /**

@@ -4,7 +4,7 @@ import { originOf, type Pair, setOrigin } from "../../pairs/pair.js";
 import { count, RelvecError } from "../../platform/errors.js";
 import { embed } from "../../vectors/embed.js";
 import { contextPath } from "../../vectors/paths.js";
-import { formatVectors } from "../../vectors/write.js";
+import { checkVectorPath, formatVectors } from "../../vectors/write.js";
 import { addCommon, type CommonFlags, number } from "../options.js";
 import { OutputFiles } from "../output.js";
 import { addPairsOptions, loadPairs, type PairsFlags } from "../pairs.js";
@@ -42,7 +42,7 @@ async function readAll(session: Session, paths: string[], flags: Flags): Promise
 
 async function run(paths: string[], flags: Flags): Promise<void> {
   const { output, first } = flags;
-  if (/\.(?:gz|npy)$/i.test(output)) throw new RelvecError(`Cannot write ${output}: name a .bin, .txt or .vec file.`);
+  checkVectorPath(output);
   const inputs = [...paths, ...vectorInputs(flags)];
   const session = await Session.start(flags, { inputs });
   const pairs = await readAll(session, paths, flags);

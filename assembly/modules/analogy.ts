@@ -1,0 +1,2 @@
+export { poseQuestion, scoreAnswers } from "../analogy";
+export { enter, heapBase } from "../task";

@@ -1,0 +1,83 @@
+import type { Command } from "commander";
+import { type DemoResult, demo } from "../../demo/index.js";
+import type { Pair } from "../../pairs/pair.js";
+import { count } from "../../platform/errors.js";
+import { addCommon, addSeed, type CommonFlags } from "../options.js";
+import { writeRows } from "../pairs.js";
+import { Session } from "../session.js";
+import type { Summary } from "../terminal.js";
+
+export function define(command: Command): void {
+  command.option("-o, --output <file>", "also write the sample pairs, to try other commands on").action(run);
+  addCommon(addSeed(command), "relvec demo", "relvec demo -o sample.tsv");
+}
+
+const percent = (share = 0): string => `${Math.round(100 * share)}%`.padStart(3);
+const arrow = ({ head, tail }: Pair): string => `${head} → ${tail}`;
+
+function describeClusters(summary: Summary, { clusters, scores }: DemoResult["clustered"]): void {
+  summary.heading("1. Cluster: group the pairs without seeing their relations");
+  summary.table(
+    ["pairs", "typical pairs", "commonest relation"],
+    clusters.map(({ size, typical, relations: [commonest] = [] }) => [
+      size,
+      typical.slice(0, 2).map(arrow).join(", "),
+      `${percent(commonest.count / size)} ${commonest.relation}`,
+    ]),
+  );
+  summary.line(`  ${percent(scores?.purity)} of the pairs have their cluster's commonest relation.`);
+}
+
+function describeTraining(summary: Summary, { scores, split }: DemoResult["trained"]): void {
+  if (!scores || !split) return;
+  summary.heading(
+    `2. Train: learn the relations from ${count(split.train, "pair")}, and test on ${count(split.test)} others`,
+  );
+  const { headLookup, tailLookup, majority } = scores.baselines;
+  const accuracies = {
+    "the model": scores.accuracy,
+    "looking up the tail": tailLookup.accuracy,
+    "looking up the head": headLookup.accuracy,
+    "always one answer": majority.accuracy,
+  };
+  summary.table(
+    ["answers from", "right"],
+    Object.entries(accuracies).map(([name, share]) => [
+      name,
+      `${percent(share)} ${"█".repeat(Math.round(40 * share))}`,
+    ]),
+  );
+}
+
+function describe(summary: Summary, { pairs, clustered, trained, predictions }: DemoResult, file?: string): void {
+  const relations = count(trained.model.relations.length, "relation");
+  summary.line(`${count(pairs.length, "pair")} of WordNet's words in ${relations}, with the built-in vectors.`);
+  describeClusters(summary, clustered);
+  describeTraining(summary, trained);
+  summary.heading("3. Predict: label pairs that the model has not seen");
+  summary.table(
+    ["head", "relation", "tail", "probability"],
+    predictions.map(({ head, predicted, tail, probability }) => [head, predicted, tail, probability]),
+    2,
+  );
+  summary.heading("Next, with a file of your own or this sample");
+  if (!file) summary.line("  relvec demo -o sample.tsv");
+  summary.line(`  relvec cluster ${file ?? "sample.tsv"} -o clusters.tsv --report clusters.html`);
+  summary.line(`  relvec train ${file ?? "sample.tsv"} -o relations.model`);
+  summary.aside("  The built-in vectors are small: larger ones, given with --vectors, do better.");
+}
+
+async function run(flags: CommonFlags & { seed?: number }): Promise<void> {
+  const session = await Session.start(flags, { inputs: [] });
+  const result = await demo({ ...session.options, seed: flags.seed });
+  const { pairs, clustered, trained, predictions } = result;
+  if (flags.output) await writeRows(session, pairs, []);
+  const json = {
+    pairs: clustered.pairs,
+    cluster: { clusters: clustered.clusters, scores: clustered.scores },
+    train: { split: trained.split, scores: trained.scores },
+    predictions,
+    seconds: { cluster: clustered.seconds.total, train: trained.seconds.total, total: 0 },
+  };
+  await session.finish(json, (summary) => describe(summary, result, flags.output));
+}
