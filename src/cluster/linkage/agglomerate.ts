@@ -120,7 +120,8 @@ export async function agglomerate(
       stages.push(engine.stage("prepareQuery", queries, forest));
       stages.push(engine.stage("screenMeans", rowTasks(left), forest, queries));
     }
-    engine.run.towards(1 - (1 - swept) * (left / count));
+    // With means, the early merges are quick: they need no search.
+    engine.run.towards(swept + (1 - swept) * (1 - left / count) ** (storage === "means" ? 2 : 1));
     await engine.pipeline([...stages, engine.stage("listRow", queries, forest)]);
   }
   return { nodes: await engine.read(merges), similarities: await engine.read(levels) };

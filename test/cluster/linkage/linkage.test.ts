@@ -57,6 +57,18 @@ for (const shape of SHAPE_NAMES) {
   });
 }
 
+test("ties that are too many to screen are resolved exactly", async () => {
+  for (const [measure, shape] of [
+    ["in-out-add", "duplicates"],
+    ["first", "near"],
+    ["add", "sparse"],
+  ]) {
+    const [table, pairs] = generate(shape, 620, 12);
+    const tree = await linkPairs(table, pairs, measure, alone(), "means");
+    assertUpgma(tree, naiveSimilarities(table, pairs, pairs, measure), CEILINGS[measure]);
+  }
+});
+
 test("larger jobs give the same tree with and without a matrix, and the same bytes on any threads", async () => {
   for (const [measure, shape] of [
     ["add", "shared"],
@@ -96,6 +108,11 @@ test("identical pairs join first, in input order", async () => {
   const pairs = { heads: Int32Array.of(0, 2, 0, 2, 0), tails: Int32Array.of(1, 3, 1, 3, 1) };
   const tree = await linkPairs(randomTable(4, 5), pairs, "add", alone());
   assert.equal([...tree.subarray(0, 12)], [0, 2, 0, 2, 1, 3, 0, 2, 4, 5, 0, 3]);
+});
+
+test("merges of equal height come in order of their last pair", async () => {
+  const points = Float32Array.of(1, 0, 0, 1, 0, 2, 2, 0);
+  assert.equal([...(await linkPoints(points, 2, alone()))], [1, 2, 0, 2, 0, 3, 0, 2, 4, 5, 1, 4]);
 });
 
 test("one pair has an empty tree", async () => {
