@@ -2,7 +2,7 @@ import { Run, type RunOptions, type Seconds } from "../engine/run.js";
 import { Dictionary } from "../pairs/indexed.js";
 import { originOf, type Pair } from "../pairs/pair.js";
 import { RelvecError } from "../platform/errors.js";
-import { type Coverage, checkCoverage } from "../vectors/coverage.js";
+import type { Coverage } from "../vectors/coverage.js";
 import { consult, type Precedents } from "./baselines.js";
 import {
   countRelations,
@@ -18,6 +18,7 @@ import {
 import { argmax } from "./groups.js";
 import { checkModel, type Model } from "./model.js";
 import { expandName, namingOf } from "./names.js";
+import { refusePoorCoverage } from "./predictor.js";
 import {
   againstRest,
   checkMapping,
@@ -169,8 +170,7 @@ async function answerRows(model: Model, set: Labelled, merged: Int32Array, targe
     };
     await predictor.score(pairs, false, run, take, originOf(set.pairs)?.labels);
     const coverage = predictor.coverage as Coverage;
-    // The graph can stand in for vectors, so poor coverage is refused only when it leaves most rows unanswered.
-    if (2 * predicted.filter((relation) => relation < 0).length > n) checkCoverage(coverage, run);
+    refusePoorCoverage(model.content, coverage, predicted.filter((relation) => relation >= 0).length / n);
     predictor.report(run);
     return { predicted, probability, chances, coverage };
   } finally {

@@ -1,5 +1,5 @@
 // Scores pairs of terms with a model. It keeps a bounded number of terms ready, so memory does not grow with the input.
-import type { Run } from "../engine/run.js";
+import { Run } from "../engine/run.js";
 import { checkPair, originOf, type Pair } from "../pairs/pair.js";
 import { count, quote } from "../platform/errors.js";
 import { addCoverage, type Coverage, checkCoverage } from "../vectors/coverage.js";
@@ -124,6 +124,11 @@ export class Predictor {
     this.changed = { count: this.changed.count + changed.length, example: this.changed.example || changed[0] };
     return [heads, tails];
   }
+}
+
+/** Refuses what `train` would, unless the graph has stood in for the vectors. `answered` is a share of the pairs. */
+export function refusePoorCoverage({ features }: ModelContent, coverage: Coverage, answered: number): void {
+  if (!features.includes("graph") || answered < 0.5 || coverage.collapsed.count) checkCoverage(coverage, new Run());
 }
 
 /** Overwrites `forward` for each pair whose reverse is the more plausible or, without plausibility, the more certain. */

@@ -68,7 +68,7 @@ export function describeCounts(summary: Summary, noun: string, counts: PairCount
   ] as const;
   const others = reasons.filter(([n]) => n).map(([n, reason]) => `${count(n)} ${reason}`);
   summary.line(
-    `Used ${count(counts.used)} of ${count(counts.read, noun)}${others.length ? ` (not ${others.join(", ")})` : ""}.`,
+    `Used ${count(counts.used)} of ${count(counts.read, noun)}${others.length ? `; left out ${others.join(", ")}` : ""}.`,
   );
 }
 
@@ -109,7 +109,7 @@ export function describeScores(summary: Summary, heading: string, scores: Classi
     summary.line(
       `Training has the same pair for ${percent(leakage.duplicate)} of the rows, and its reverse for ${percent(leakage.reverse)}.`,
     );
-  }
+  } else summary.aside("The model does not hold its training pairs, so it cannot tell how many of these it has seen.");
   if (scores.unanswered)
     summary.line(`Counted as wrong: ${count(scores.unanswered, "row")} that the model could not use.`);
 

@@ -46,6 +46,12 @@ test("evaluate and explain print their scores beside the baselines", () => {
   assert.match(read("weights.tsv"), /^rank\tside\tdimension\tweight\n1\ttail\t1\t/);
 });
 
+test("a field that the first rows lack is not lost in silence", () => {
+  const line = (extra) => `${JSON.stringify({ head: words[0], tail: words[1], ...extra })}\n`;
+  const { stderr } = relvec(folder, ["predict", "out/m"], line({ id: 1 }).repeat(6000) + line({ note: "x" }));
+  assert.match(stderr, /lacks the field "note"/);
+});
+
 test("--keep takes names with a comma in brackets", () => {
   const directed = tsv(pairs).replaceAll(/to-(\w+)/g, "$1(e1,e2)");
   const { relations } = JSON.parse(

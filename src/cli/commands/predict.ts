@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import type { Prediction, PredictOptions } from "../../classify/predictions.js";
-import { Run } from "../../engine/run.js";
+import { refusePoorCoverage } from "../../classify/predictor.js";
 import { streamPairs } from "../../pairs/read.js";
 import { formatRows, outputColumns } from "../../pairs/write.js";
 import { count, quote } from "../../platform/errors.js";
-import { type Coverage, checkCoverage } from "../../vectors/coverage.js";
+import type { Coverage } from "../../vectors/coverage.js";
 import { openModel } from "../model.js";
 import { addCommon, type CommonFlags, number } from "../options.js";
 import { addPairsOptions, type PairsFlags, readOptions } from "../pairs.js";
@@ -74,7 +74,7 @@ async function run(modelPath: string, path: string, flags: Flags): Promise<void>
   if (rowsPath) await session.write(rowsPath, formatRows(counted(), { path: rowsPath, columns, header }), "predict");
   else for await (const _ of counted());
   // A stage of a pipeline sees only some of the rows, and must not fail for which ones they are.
-  if (header && coverage && !pairs.used) checkCoverage(coverage, new Run());
+  if (header && coverage) refusePoorCoverage(model.content, coverage, pairs.used / pairs.read);
   await session.finish({ pairs, coverage }, (summary) => {
     if (coverage) describeCoverage(summary, coverage);
     summary.line(`Labelled ${count(pairs.used - pairs.abstained)} of ${count(pairs.read, "pair")}.`);
@@ -85,7 +85,11 @@ async function run(modelPath: string, path: string, flags: Flags): Promise<void>
 }
 
 /** Fields that only JSON Lines and ragged tables can bring once the columns are fixed. */
-function lateFields(rows: object[], columns: string[]): string[] {
-  const longer = rows.filter((row) => Object.keys(row).length > columns.length);
-  return outputColumns(longer).filter((name) => !columns.includes(name));
+function lateFields(rows: object[], columns: string[]): Set<string> {
+  const late = new Set<string>();
+  for (const row of rows) {
+    let i = 0;
+    for (const name in row) if (name !== columns[i++] && !columns.includes(name)) late.add(name);
+  }
+  return late;
 }
