@@ -68,4 +68,18 @@ test("the command replaces no input, and leaves no stale context file in force",
   assert.is(readdirSync(folder).length, 6);
 });
 
+test("a saved model predicts the same in another folder that has only the written file", () => {
+  const triples = WORDS.flatMap((_, i) => WORDS.map((tail, j) => `Q${i}\t${i < j ? "before" : "after"}\t${tail}\n`));
+  const shared = { "t.tsv": `head\trelation\ttail\n${triples.join("")}` };
+  const names = WORDS.map((word, i) => `Q${i}\tthe ${word}s\n`).join("");
+  const here = scratch({ ...shared, "names.tsv": names, "all.bin": binaryFile(ROWS) });
+  const run = (folder, line) => relvec(folder, line.split(" "));
+  run(here, "train t.tsv --vectors all.bin --terms names.tsv --model logistic -o m");
+  run(here, "embed t.tsv --vectors all.bin --terms names.tsv -o x.txt");
+  const there = scratch({ ...shared, m: readFileSync(`${here}/m`), "x.txt": readFileSync(`${here}/x.txt`) });
+  const { stdout, status, stderr } = run(there, "predict m t.tsv --vectors x.txt");
+  assert.is(status, 0, stderr);
+  assert.is(stdout, run(here, "predict m t.tsv").stdout);
+});
+
 test.run();
