@@ -2,7 +2,7 @@
 // of the source need. It imports its tools late, since on a fresh clone it has to install them first.
 import { execSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 
 process.chdir(import.meta.dirname);
@@ -96,6 +96,16 @@ const vectorsAsData = {
     build.onResolve({ filter: /generated\/wordnet\.js$/ }, () => ({ path: resolve("src/cli/wordnet.ts") })),
 };
 
+/** A flat folder that needs nothing outside it. */
+async function buildPlayground(modules) {
+  const [source, outdir] = ["src/report/playground", "dist/playground"];
+  rmSync(outdir, { recursive: true, force: true });
+  const style = { in: "src/report/styles/playground.css", out: "style" };
+  const entryPoints = [style, ...["page", "worker"].map((name) => ({ in: `${source}/${name}.ts`, out: name }))];
+  await bundle({ ...modules, entryPoints, outdir, minify: true });
+  for (const name of ["index.html", "icon.svg"]) copyFileSync(`${source}/${name}`, `${outdir}/${name}`);
+}
+
 /** dist holds its dependencies, so it must hold their licences. */
 function writeNotices() {
   const folders = new Set([...bundled].map((input) => input.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0]));
@@ -132,6 +142,8 @@ if (!process.argv.includes("--kernels")) {
     // The CommonJS packages in the bundle ask for Node's own modules, and nothing else.
     banner: { js: "const require = process.getBuiltinModule;" },
   });
+  await buildPlayground(modules);
   writeNotices();
+  copyFileSync("dist/NOTICES.txt", "dist/playground/NOTICES.txt");
   if (process.argv.includes("--types")) execSync("npx tsc", { stdio: ["ignore", 2, 2] });
 }
