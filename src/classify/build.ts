@@ -8,6 +8,7 @@ import { fingerprints } from "./fingerprints.js";
 import type { Feature, Fitted } from "./learner.js";
 import { Model } from "./model.js";
 import type { Naming } from "./names.js";
+import { vectorChoices } from "./vocabulary.js";
 
 export interface ModelParts {
   fitted: Fitted;
@@ -45,6 +46,5 @@ export async function buildModel(parts: ModelParts, options: VectorOptions, run:
       ? precedents
       : precedents && { ...precedents, heads: undefined, tails: undefined },
   };
-  const { vectors, contextVectors, vectorWords, ignoreCount } = options;
-  return new Model(content, { vectors, contextVectors, vectorWords, ignoreCount });
+  return new Model(content, vectorChoices(options));
 }

@@ -14,7 +14,7 @@ import { checkStart, damaged, decodeModel, encodeModel, HEADER_BYTES } from "./m
 import { answerColumns, type Prediction, type PredictOptions, rowMaker } from "./predictions.js";
 import { Predictor } from "./predictor.js";
 import { SCORERS } from "./scorers.js";
-import { type ModelVectors, Vocabulary } from "./vocabulary.js";
+import { type ModelVectors, Vocabulary, vectorChoices } from "./vocabulary.js";
 
 /** Up to this many pairs are scored on the calling thread, by a predictor that stays ready for the next call. */
 const FEW_PAIRS = 1024;
@@ -98,16 +98,12 @@ export class Model {
   }
 
   /** @internal The same model with these vectors, or itself if none are named. */
-  using({ vectors, contextVectors, vectorWords, ignoreCount, terms }: ModelVectors): Model {
-    if ([vectors, contextVectors, vectorWords, ignoreCount, terms].every((option) => option === undefined)) return this;
-    const own = vectors === undefined ? this.vectors : {};
-    return new Model(this.content, {
-      vectors: vectors ?? own.vectors,
-      contextVectors: contextVectors ?? own.contextVectors,
-      vectorWords: vectorWords ?? own.vectorWords,
-      ignoreCount: ignoreCount ?? own.ignoreCount,
-      terms: new Map([...entriesOf(this.vectors.terms), ...entriesOf(terms)]),
-    });
+  using(options: ModelVectors): Model {
+    const given = vectorChoices(options);
+    if (!options.terms && !Object.keys(given).length) return this;
+    const { cache, transformers } = this.vectors;
+    const terms = new Map([...entriesOf(this.vectors.terms), ...entriesOf(options.terms)]);
+    return new Model(this.content, { ...(given.vectors ? { cache, transformers } : this.vectors), ...given, terms });
   }
 
   /** @internal Finds and checks the vectors, once. */
@@ -174,7 +170,8 @@ export async function loadModel(source: Source, options: ModelVectors & RunOptio
 }
 
 export function checkModel(model: Model): Model {
-  if (model instanceof Model) return model;
+  // `relvec` and `relvec/predict` each have a class of their own.
+  if (typeof model?.using === "function") return model;
   throw new RelvecError("Expected a model, such as loadModel gives.");
 }
 

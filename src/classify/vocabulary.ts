@@ -12,6 +12,13 @@ import { Names } from "./names.js";
 /** Where a model's vectors are now. Default: where they were in training. `terms` adds to the model's own. */
 export type ModelVectors = Omit<VectorOptions, "paper" | "language">;
 
+const CHOICES = ["vectors", "contextVectors", "vectorWords", "ignoreCount", "cache", "transformers"] as const;
+
+/** Those of a call's options that say where the vectors are. A model must not keep the rest, such as test rows. */
+export function vectorChoices(options: ModelVectors): ModelVectors {
+  return Object.fromEntries(CHOICES.filter((key) => options[key] !== undefined).map((key) => [key, options[key]]));
+}
+
 /** Training terms that are looked up at first, and at most at once, to check the vectors. */
 const PROBE = { first: 32, most: 16384 };
 /** How many of them the vectors must have for the check to end. */
