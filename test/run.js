@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 
 const [pattern = "", suffix = "test", folder = "test"] = process.argv.slice(2);
-const wanted = `${pattern}.*\\.${suffix}\\.ts$`;
+const wanted = `(${pattern}).*\\.${suffix}\\.ts$`;
 const files = readdirSync(folder, { recursive: true }).filter((file) => new RegExp(wanted, "i").test(file));
 
 const args = ["--import", "tsx", "node_modules/uvu/bin.js", folder, wanted];
