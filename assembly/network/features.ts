@@ -75,8 +75,12 @@ const MOST_NEIGHBOURS = 32;
 const MOST_PATHS = 6;
 const MOST_LONG_PATH_NEIGHBOURS = 8;
 
-/** A pair has few sparse features beside its hundreds of dense ones, so each is made to weigh more. */
-let STRENGTH: f32 = 2;
+/** The value of a flag: as long as a whole vector. */
+const STRENGTH: f32 = 2;
+
+/** The cosine says more than any one dimension. It enters as its distance from a usual value, much enlarged. */
+const USUAL_COSINE: f32 = 0.15;
+const COSINE_STRENGTH: f32 = 16;
 
 
 @inline
@@ -161,7 +165,6 @@ export function listFeatures(
   headVector: usize,
   tailVector: usize,
 ): bool {
-  STRENGTH = <f32>network.strength;
   let end = append(list + 8, BIAS, 1);
   if (network.withFlags) {
     if (head.vector < 0) end = append(end, NO_VECTOR, STRENGTH);
@@ -169,7 +172,7 @@ export function listFeatures(
   }
   if (network.withCosine) {
     const cosine = dot(headVector, tailVector, network.dimensions);
-    end = append(end, COSINE, <f32>network.withCosine * (cosine - 0.15));
+    end = append(end, COSINE, COSINE_STRENGTH * (cosine - USUAL_COSINE));
     if (cosine > 0.999) end = append(end, SAME_VECTOR, STRENGTH);
   }
   let inContext = false;

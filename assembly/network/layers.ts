@@ -19,11 +19,17 @@ export class Layer {
   weights: usize;
   /** [rows × width]. */
   outputs: usize;
-  /** [rows × width]: the loss's gradient with respect to each unit's sum. Only in training. */
-  deltas: usize;
   /** For each row, a list of the outputs that are not zero. */
   lists: usize;
   capacity: i32;
+  /** [rows × width]: the loss's gradient with respect to each unit's sum. From here on, only in training. */
+  deltas: usize;
+  /** The deltas as integers, and what one step is worth in each row. */
+  roundedDeltas: usize;
+  deltaSteps: usize;
+  /** Likewise the weights. The first hidden layer has its dense weights here instead, packed, with a step to a unit. */
+  roundedWeights: usize;
+  weightSteps: usize;
 
 
   @inline get above(): Layer {
@@ -62,7 +68,6 @@ export class Network {
   /** Which sparse features there are, besides the bias. */
   withFlags: i32;
   withCosine: i32;
-  strength: i32;
 }
 
 /** The weighted sums of `rows` rows from `first` on, from the lists of the layer below. */
@@ -94,19 +99,13 @@ function activate(x: usize, n: i32, sigmoid: bool): void {
   }
 }
 
-/** Takes rows from the sums of the first hidden layer to the logits. */
-export function forward(network: Network, first: i32, rows: i32, dropout: f32, stream: u32): void {
-  for (let layer = network.input.above; layer != network.output; layer = layer.above) {
-    stream = randomBits(stream, 0);
-    for (let i = first; i < first + rows; i++) {
-      const output = layer.output(i);
-      activate(output, layer.width, network.sigmoid != 0);
-      dropOut(output, layer.width, dropout, stream + i);
-      store<f32>(at<f32>(output, layer.units), 1);
-      listNonZero(layer.list(i), output, 1, layer.units + 1);
-    }
-    sumInputs(layer.above, first, rows);
-  }
+/** Turns a hidden layer's sums for one row into its outputs, and lists them. */
+export function fire(layer: Layer, index: i32, sigmoid: bool, dropout: f32, stream: u32): void {
+  const output = layer.output(index);
+  activate(output, layer.width, sigmoid);
+  dropOut(output, layer.width, dropout, stream + index);
+  store<f32>(at<f32>(output, layer.units), 1);
+  listNonZero(layer.list(index), output, 1, layer.units + 1);
 }
 
 /** out[n] = softmax(sharpness · logits[n]). Returns the logarithm of its denominator. */

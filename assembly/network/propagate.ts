@@ -4,26 +4,24 @@ import { randomBits } from "../random";
 import { round, thread } from "../task";
 import { at, row, scale } from "../vector";
 import { listFeatures } from "./features";
-import { blend, CHUNK, dropOut, forward, LINKS, Network, softmax, sumInputs } from "./layers";
-import { listedDots } from "./sparse";
-import { quantise, sampleAt, Trainer } from "./trainer";
+import { combineRounded, integerRow, listedDots, quantise, quantiseRows, roundList } from "./integers";
+import { blend, CHUNK, dropOut, fire, LINKS, Network, softmax, sumInputs } from "./layers";
+import { sampleAt, Trainer } from "./trainer";
 
-/** Computes the sums of the first hidden layer. Its dense part is most of all the work, and is done in 16 bits. */
+/** Computes the sums of the first hidden layer. */
 function enterRows(trainer: Trainer, samples: usize, first: i32, rows: i32, dropout: f32, stream: u32): void {
   const network = trainer.network;
   const layer = network.input.above;
   const dimensions = network.dimensions;
   const depth = trainer.depth;
   const used = trainer.blocks * dimensions;
-  const rowScales = trainer.scratch + <usize>thread * trainer.scratchBytes;
-  const sums = at<f32>(rowScales, CHUNK);
-  const integers = row(sums, CHUNK, layer.width);
+  const sums = trainer.scratch + <usize>thread * trainer.scratchBytes;
+  const input = row(sums, CHUNK, layer.width);
   for (let i = 0; i < rows; i++) {
     const sample = sampleAt(samples, first + i);
     const head = trainer.vector(sample.headVector);
     const tail = trainer.vector(sample.tailVector);
     listFeatures(network.input.list(first + i), network, trainer.graph, sample.head, sample.tail, head, tail);
-    const input = row(trainer.inputs, first + i, depth);
     for (let block = 0; block < trainer.blocks; block++) {
       const mix = row(trainer.mixes, block, 3);
       blend(
@@ -38,29 +36,42 @@ function enterRows(trainer: Trainer, samples: usize, first: i32, rows: i32, drop
     }
     for (let j = used; j < depth; j++) store<f32>(at<f32>(input, j), 0);
     dropOut(input, depth, dropout, stream + first + i);
-    store<f32>(at<f32>(rowScales, i), quantise(row(integers, i, depth >> 1), input, depth));
+    const step = quantise(integerRow(trainer.inputs, first + i, depth), input, depth);
+    store<f32>(at<f32>(trainer.inputSteps, first + i), step);
   }
   sumInputs(layer, first, rows);
-  multiply<i32>(
-    sums,
-    layer.width,
-    integers,
-    depth >> 1,
-    1,
-    trainer.panels,
-    rows,
-    (layer.units + 7) & ~7,
-    depth >> 1,
-    false,
-  );
+  const inputs = integerRow(trainer.inputs, first, depth);
+  const columns = (layer.units + 7) & ~7;
+  multiply<i32>(sums, layer.width, inputs, depth >> 1, 1, layer.roundedWeights, rows, columns, depth >> 1, false);
   for (let i = 0; i < rows; i++) {
-    const rowScale = v128.load32_splat(at<f32>(rowScales, i));
+    const rowScale = v128.load32_splat(at<f32>(trainer.inputSteps, first + i));
     for (let j = 0; j < layer.units; j += 4) {
       const to = at<f32>(layer.output(first + i), j);
       const sum = f32x4.convert_i32x4_s(v128.load(at<i32>(row(sums, i, layer.width), j)));
-      const scales = f32x4.mul(rowScale, v128.load(at<f32>(trainer.unitScales, j)));
+      const scales = f32x4.mul(rowScale, v128.load(at<f32>(layer.weightSteps, j)));
       v128.store(to, f32x4.add(v128.load(to), f32x4.mul(sum, scales)));
     }
+  }
+}
+
+/** Takes rows from the sums of the first hidden layer to the logits. */
+function forward(network: Network, first: i32, rows: i32, dropout: f32, stream: u32): void {
+  for (let layer = network.input.above; layer != network.output; layer = layer.above) {
+    const above = layer.above;
+    stream = randomBits(stream, 0);
+    for (let i = first; i < first + rows; i++) {
+      fire(layer, i, network.sigmoid != 0, dropout, stream);
+      roundList(layer.list(i), above.weightSteps);
+    }
+    combineRounded(
+      above.output(first),
+      layer.list(first),
+      layer.capacity,
+      rows,
+      above.roundedWeights,
+      above.width,
+      false,
+    );
   }
 }
 
@@ -79,17 +90,23 @@ function crossEntropy(delta: usize, logits: usize, n: i32, target: i32, weight: 
 /** Takes the rows' deltas from the output layer down to the first hidden one. */
 function backward(network: Network, first: i32, rows: i32, dropout: f32): void {
   const keep = f32x4.splat(1 - dropout);
-  const gain = f32x4.splat(1 / (1 - dropout));
+  const scaling = f32x4.splat(1 / (1 - dropout));
   for (let layer = network.output.below; layer != network.input; layer = layer.below) {
     const above = layer.above;
+    quantiseRows(above.roundedDeltas, above.deltaSteps, above.deltas, first, rows, above.width);
     for (let i = first; i < first + rows; i++) {
       const delta = layer.delta(i);
-      listedDots(delta, layer.list(i), above.delta(i), above.weights, above.width);
+      const rounded = integerRow(above.roundedDeltas, i, above.width);
+      listedDots(delta, layer.list(i), rounded, above.roundedWeights, above.weightSteps, above.width);
+      const step = f32x4.splat(load<f32>(at<f32>(above.deltaSteps, i)));
       for (let j = 0; j < layer.units; j += 4) {
         const output = v128.load(at<f32>(layer.output(i), j));
-        const slope = network.sigmoid ? f32x4.mul(output, f32x4.sub(f32x4.splat(1), f32x4.mul(output, keep))) : gain;
+        const slope = network.sigmoid ? f32x4.mul(output, f32x4.sub(f32x4.splat(1), f32x4.mul(output, keep))) : scaling;
         const active = f32x4.ne(output, f32x4.splat(0));
-        v128.store(at<f32>(delta, j), v128.and(f32x4.mul(v128.load(at<f32>(delta, j)), slope), active));
+        v128.store(
+          at<f32>(delta, j),
+          v128.and(f32x4.mul(v128.load(at<f32>(delta, j)), f32x4.mul(slope, step)), active),
+        );
       }
       for (let j = layer.units; j < layer.width; j++) store<f32>(at<f32>(delta, j), 0);
     }
@@ -106,7 +123,6 @@ export function propagate(
   stream: u32,
   inputDropout: f32,
   dropout: f32,
-  linkWeight: f32,
 ): void {
   const network = trainer.network;
   const output = network.output;
@@ -126,7 +142,7 @@ export function propagate(
     store<f32>(at<f32>(losses, start + i), weight * loss);
     if (output.units > relations) {
       const logits = at<f32>(output.output(i), relations);
-      crossEntropy(at<f32>(output.delta(i), relations), logits, LINKS, sample.link, linkWeight / <f32>size);
+      crossEntropy(at<f32>(output.delta(i), relations), logits, LINKS, sample.link, <f32>1 / <f32>size);
     }
   }
   backward(network, first, rows, dropout);

@@ -3,7 +3,7 @@ import { multiply } from "../matrix";
 import { thread } from "../task";
 import { at, axpy, row, scale } from "../vector";
 import { Graph, listFeatures, Side } from "./features";
-import { blend, CHUNK, forward, LINKS, Network, softmax, standardise, sumInputs } from "./layers";
+import { blend, CHUNK, fire, LINKS, Network, softmax, standardise, sumInputs } from "./layers";
 
 
 @unmanaged
@@ -155,7 +155,10 @@ export function scorePairs(
       true,
     );
   }
-  forward(network, first, rows, 0, 0);
+  for (let hidden = layer; hidden != network.output; hidden = hidden.above) {
+    for (let i = first; i < first + rows; i++) fire(hidden, i, network.sigmoid != 0, 0, 0);
+    sumInputs(hidden.above, first, rows);
+  }
 
   for (let i = 0; i < rows; i++) {
     const logits = network.output.output(first + i);

@@ -1,6 +1,6 @@
 // Products with a sparse operand. ReLU and dropout leave about one activation in five, and only those cost anything.
 // A list is a count, then that many entries from byte 8 on. Dense rows are a multiple of 16 floats wide.
-import { row, sumLanes } from "../vector";
+import { row } from "../vector";
 
 
 @unmanaged
@@ -98,38 +98,5 @@ export function combine(out: usize, lists: usize, capacity: i32, rows: i32, matr
       if (strip + 128 <= stride) combineStrip(to, list, matrix + strip, stride, true);
       else combineStrip(to, list, matrix + strip, stride, false);
     }
-  }
-}
-
-/** out[index] = x[width] · matrix[index, …] for each index in the list. Nothing else is written. */
-export function listedDots(out: usize, list: usize, x: usize, matrix: usize, width: i32): void {
-  const last = listEnd(list) - 8;
-  const stride = (<usize>width) << 2;
-  for (let entry = list + 8; entry <= last; entry += 32) {
-    // Four at a time; past the end, the last one is repeated.
-    const i0 = load<usize>(entry);
-    const i1 = load<usize>(min(entry + 8, last));
-    const i2 = load<usize>(min(entry + 16, last));
-    const i3 = load<usize>(min(entry + 24, last));
-    let m0 = matrix + i0 * stride;
-    let m1 = matrix + i1 * stride;
-    let m2 = matrix + i2 * stride;
-    let m3 = matrix + i3 * stride;
-    let s0 = f32x4.splat(0);
-    let s1 = s0;
-    let s2 = s0;
-    let s3 = s0;
-    for (let from = x; from != x + stride; from += 32, m0 += 32, m1 += 32, m2 += 32, m3 += 32) {
-      const low = v128.load(from);
-      const high = v128.load(from, 16);
-      s0 = f32x4.add(s0, multiplyAdd(f32x4.mul(low, v128.load(m0)), high, v128.load(m0, 16)));
-      s1 = f32x4.add(s1, multiplyAdd(f32x4.mul(low, v128.load(m1)), high, v128.load(m1, 16)));
-      s2 = f32x4.add(s2, multiplyAdd(f32x4.mul(low, v128.load(m2)), high, v128.load(m2, 16)));
-      s3 = f32x4.add(s3, multiplyAdd(f32x4.mul(low, v128.load(m3)), high, v128.load(m3, 16)));
-    }
-    store<f32>(out + (i0 << 2), sumLanes(s0));
-    store<f32>(out + (i1 << 2), sumLanes(s1));
-    store<f32>(out + (i2 << 2), sumLanes(s2));
-    store<f32>(out + (i3 << 2), sumLanes(s3));
   }
 }

@@ -1,5 +1,5 @@
 // The state of training. src/classify/network/trainer.ts writes these records.
-import { dot, row } from "../vector";
+import { row } from "../vector";
 import { Graph, Side } from "./features";
 import { Network } from "./layers";
 
@@ -47,13 +47,11 @@ export class Trainer {
   blocks: i32;
   /** The length of a dense input, with padding. */
   depth: i32;
-  /** [batchSize × depth]. */
+  /** [batchSize × depth] integers, and what one step is worth in each row. */
   inputs: usize;
+  inputSteps: usize;
   /** [units of the first hidden layer × depth]. */
   denseWeights: usize;
-  /** The same as packed 16-bit integers, and what one step of each unit's integers is worth. */
-  panels: usize;
-  unitScales: usize;
   /** Adam's first moment of a weight lies this many bytes after it, and the second as far again. */
   momentOffset: usize;
   /** [features × width of the first hidden layer], zero between steps. */
@@ -66,19 +64,4 @@ export class Trainer {
   @inline vector(index: i32): usize {
     return row(this.vectors, index + 1, this.network.dimensions);
   }
-}
-
-/** Rounds x[n] to 16-bit integers, and returns what one step is worth. n is a multiple of 8. */
-export function quantise(out: usize, x: usize, n: i32): f32 {
-  // Scaled by its length and not its largest value, no dot product of two such rows can overflow 32 bits.
-  const step = sqrt<f32>(dot(x, x, n)) / 32000;
-  const factor = f32x4.splat(step > 1e-30 ? 1 / step : 0);
-  // Adding 1.5 · 2^23 rounds to an integer, and leaves that integer in the low bits.
-  const shift = f32x4.splat(12582912);
-  for (; n > 0; n -= 8, x += 32, out += 16) {
-    const low = i32x4.sub(f32x4.add(f32x4.mul(v128.load(x), factor), shift), shift);
-    const high = i32x4.sub(f32x4.add(f32x4.mul(v128.load(x, 16), factor), shift), shift);
-    v128.store(out, i16x8.narrow_i32x4_s(low, high));
-  }
-  return step;
 }

@@ -2,15 +2,19 @@
 import { pack, PANEL } from "../matrix";
 import { round, thread } from "../task";
 import { at, axpy, row } from "../vector";
+import { combineRounded, integerRow, quantiseRows, roundList } from "./integers";
 import { Layer } from "./layers";
-import { combine, Entry, listBytes, listEnd, listNonZero } from "./sparse";
-import { quantise, Trainer } from "./trainer";
+import { Entry, listBytes, listEnd, listNonZero } from "./sparse";
+import { Trainer } from "./trainer";
 
 /** The rows of weights in one task: a multiple of PANEL. */
 export const SLICE: i32 = 32;
 
 /** The sparse features are dealt out to this many tasks: a power of two. */
 export const FEATURE_TASKS: i32 = 4;
+
+/** The most samples that are summed in integers at a time. More would leave each too few bits. */
+const SPAN: i32 = 256;
 
 const BETA1: f32 = 0.9;
 const BETA2: f32 = 0.999;
@@ -44,7 +48,7 @@ function adam(weights: usize, gradients: usize, n: i32, momentOffset: usize): vo
   }
 }
 
-/** Updates weights[rows × width], whose gradient is sparse[size × rows]ᵀ · dense[size × width]. */
+/** Updates weights[rows × width], whose gradient is sparse[size × rows]ᵀ · dense[size × width], in integers. */
 function updateRows(
   trainer: Trainer,
   weights: usize,
@@ -52,14 +56,21 @@ function updateRows(
   sparse: usize,
   sparseStride: i32,
   dense: usize,
+  steps: usize,
   width: i32,
   size: i32,
 ): void {
+  if (size == 0) return;
   const gradients = trainer.scratch + <usize>thread * trainer.scratchBytes;
   const lists = row(gradients, SLICE, width);
-  for (let i = 0; i < rows; i++)
-    listNonZero(lists + <usize>i * listBytes(size), at<f32>(sparse, i), sparseStride, size);
-  combine(gradients, lists, size, rows, dense, width);
+  for (let from = 0; from < size; from += SPAN) {
+    for (let i = 0; i < rows; i++) {
+      const list = lists + <usize>i * listBytes(SPAN + 1);
+      listNonZero(list, at<f32>(row(sparse, from, sparseStride), i), sparseStride, min(SPAN, size - from));
+      roundList(list, at<f32>(steps, from));
+    }
+    combineRounded(gradients, lists, SPAN + 1, rows, integerRow(dense, from, width), width, from > 0);
+  }
   adam(weights, gradients, rows * width, trainer.momentOffset);
 }
 
@@ -88,28 +99,22 @@ function updateFeatures(task: i32, trainer: Trainer, size: i32): void {
   }
 }
 
-/** Brings the task's slice of the 16-bit panels up to date with the dense weights. */
-export function packUnits(task: i32, trainer: Trainer): void {
-  const words = trainer.depth >> 1;
+/** Brings the packed integers of `rows` units from `first` on up to date with their dense weights. */
+function packUnits(trainer: Trainer, first: i32, rows: i32): void {
+  const layer = trainer.network.input.above;
+  const depth = trainer.depth;
   const integers = trainer.scratch + <usize>thread * trainer.scratchBytes;
-  const end = min((task + 1) * SLICE, trainer.network.input.above.units);
-  for (let first = task * SLICE; first < end; first += PANEL) {
-    const units = min(PANEL, end - first);
-    for (let i = 0; i < units; i++) {
-      const step = quantise(
-        row(integers, i, words),
-        row(trainer.denseWeights, first + i, trainer.depth),
-        trainer.depth,
-      );
-      store<f32>(at<f32>(trainer.unitScales, first + i), step);
-    }
-    pack(row(trainer.panels, first, words), integers, words, 1, units, words);
+  for (let unit = first; unit < first + rows; unit += PANEL) {
+    const units = min(PANEL, first + rows - unit);
+    quantiseRows(integers, at<f32>(layer.weightSteps, unit), row(trainer.denseWeights, unit, depth), 0, units, depth);
+    pack(integerRow(layer.roundedWeights, unit, depth), integers, depth >> 1, 1, units, depth >> 1);
   }
 }
 
 /**
  * One task of this round's step. First come the slices of the dense weights, then the sparse features, then the
  * slices of each later layer. `step` counts the steps before round 0, and the rate changes by `slope` a round.
+ * With no samples, it only rounds the weights afresh.
  */
 export function update(task: i32, trainer: Trainer, count: i32, step: i32, rate: f32, slope: f32, decay: f32): void {
   const size = min(trainer.batchSize, count - round * trainer.batchSize);
@@ -125,8 +130,9 @@ export function update(task: i32, trainer: Trainer, count: i32, step: i32, rate:
   if (first < layer.units) {
     const weights = row(trainer.denseWeights, first, trainer.depth);
     const rows = min(SLICE, layer.units - first);
-    updateRows(trainer, weights, rows, at<f32>(layer.deltas, first), layer.width, trainer.inputs, trainer.depth, size);
-    packUnits(task, trainer);
+    const deltas = at<f32>(layer.deltas, first);
+    updateRows(trainer, weights, rows, deltas, layer.width, trainer.inputs, trainer.inputSteps, trainer.depth, size);
+    packUnits(trainer, first, rows);
     return;
   }
   task -= slices(layer.units);
@@ -139,7 +145,9 @@ export function update(task: i32, trainer: Trainer, count: i32, step: i32, rate:
   const above: Layer = layer.above;
   const weights = row(above.weights, first, above.width);
   const rows = min(SLICE, layer.units + 1 - first);
-  updateRows(trainer, weights, rows, at<f32>(layer.outputs, first), layer.width, above.deltas, above.width, size);
+  const outputs = at<f32>(layer.outputs, first);
+  updateRows(trainer, weights, rows, outputs, layer.width, above.roundedDeltas, above.deltaSteps, above.width, size);
+  quantiseRows(above.roundedWeights, above.weightSteps, above.weights, first, rows, above.width);
 }
 
 

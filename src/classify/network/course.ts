@@ -23,7 +23,6 @@ const COOLING = 0.5;
 const PATIENCE = 3;
 /** Rows are drawn this many at a time, to bound the memory. */
 const PORTION = 131_072;
-const FIXED = 0;
 
 /** An epoch's share of the full rate, at its start and at its end. */
 type Rates = [from: number, to: number];
@@ -68,7 +67,7 @@ export class Course {
     const { train, validation, paper } = this.training;
     const n = train.heads.length;
     this.expect(1);
-    if (paper || FIXED) await this.follow(train, this.schedule());
+    if (paper) await this.follow(train, this.schedule());
     else if (validation?.heads.length) return (await this.validated(train, validation)).sharpness;
     else if (n * HELD_SHARE < FEWEST_ROWS) return this.crossValidated();
     else {
@@ -114,7 +113,7 @@ export class Course {
           schedule.splice(epoch + 1, Infinity, ...cooling(left));
         }
       }
-      await engine.write(trainer.weights, best.weights);
+      await trainer.setWeights(best.weights);
       this.loss = this.curve[best.epoch].loss;
       this.done = end;
       return { ...best, schedule: schedule.slice(0, best.epoch + 1) };

@@ -20,10 +20,8 @@ const LINKS = 3;
 const FIXED_FEATURES = 9;
 const ROLE_GROUPS = 10;
 const MOST_PATH_FEATURES = 30;
-const LAYER_FIELDS = 7;
+const LAYER_FIELDS = 11;
 
-const COSINE = 16;
-const STRENGTH = 2;
 export interface Layer {
   units: number;
   width: number;
@@ -50,23 +48,29 @@ export function putRecord(engine: Engine<unknown>, fields: (number | boolean | B
   return engine.put(Uint32Array.from(fields, (field) => (typeof field === "object" ? field.at : Number(field ?? 0))));
 }
 
-/** Writes the record `Network`, with room for `rows` pairs at a time. */
+/** Writes the record `Network`, with room for `rows` pairs at a time. `more` has each layer's fields for training. */
 export async function putNetwork(
   engine: Engine<unknown>,
   shape: Shape,
   weights: Block[],
   rows: number,
+  more?: Block[][],
 ): Promise<Block> {
   const { features, relations, paper } = shape;
   // A list has room for one entry more than it can hold, since a zero is written before it is left out.
   const lists = (entries: number) => [engine.alloc(Float64Array, rows * (entries + 2)), entries + 1];
   // Each term may have every role, twice over, and the reverse edge every relation.
   const entries = FIXED_FEATURES + (features.includes("graph") ? 9 * relations + MOST_PATH_FEATURES : 0);
-  const layers = layersOf(shape).flatMap(({ units, width }, i) => {
-    const [outputs, deltas] = [0, 1].map(() => engine.alloc(Float32Array, rows * width));
-    return [units, width, weights[i], outputs, deltas, ...lists(units + 1)];
-  });
-  const input = await putRecord(engine, [0, 0, 0, 0, 0, ...lists(entries), ...layers]);
+  const layers = layersOf(shape).map(({ units, width }, i) => [
+    ...[units, width, weights[i], engine.alloc(Float32Array, rows * width)],
+    ...lists(units + 1),
+    ...(more?.[i] ?? []),
+  ]);
+  const records = [[0, 0, 0, 0, ...lists(entries)], ...layers];
+  const input = await putRecord(
+    engine,
+    records.flatMap((fields) => Array.from({ length: LAYER_FIELDS }, (_, i) => fields[i])),
+  );
   return putRecord(engine, [
     input,
     input.subarray(input.length - LAYER_FIELDS),
@@ -74,7 +78,6 @@ export async function putNetwork(
     relations,
     shape.dimensions,
     !paper && features.some((feature) => feature !== "graph"),
-    !paper && features.includes("product") ? COSINE : 0,
-    STRENGTH,
+    !paper && features.includes("product"),
   ]);
 }

@@ -17,7 +17,7 @@ export const SWAPS = 0.6;
 export const REVERSALS = 0.15;
 
 /** The chance that both terms pass for new ones, and that one of them does. */
-const BOTH_NEW = 0.35;
+const BOTH_NEW = 0.5;
 const ONE_NEW = 0.1;
 /** The chance that a term's vector is hidden, so that a pair with only one can be used. */
 const NO_VECTOR = 0.02;

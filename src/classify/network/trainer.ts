@@ -14,6 +14,7 @@ import { SAMPLE_WORDS } from "./samples.js";
 // These repeat constants of assembly/network/update.ts.
 const SLICE = 32;
 const FEATURE_TASKS = 4;
+const SPAN = 256;
 
 /** The blocks of dense input that each feature adds, as the factors of the head, the tail and their product. */
 const BLOCKS: Record<Feature, number[][]> = {
@@ -27,9 +28,8 @@ const BLOCKS: Record<Feature, number[][]> = {
   graph: [],
 };
 
-const LINEAR = 2;
-const PRODUCT = 1;
-const LINK_WEIGHT = 1;
+/** The length to which the default scales a vector. Adam learns longer ones by heart, sooner than the sparse features. */
+const VECTOR_LENGTH = 2;
 
 export class Trainer {
   readonly layers: Layer[];
@@ -51,9 +51,9 @@ export class Trainer {
     private readonly settings: Settings,
     private readonly random: Random,
   ) {
-    // Unit vectors are scaled so that a dense input is of the same size whatever the dimensions.
-    const linear = shape.paper ? 1 : LINEAR;
-    const product = shape.paper ? 1 : PRODUCT * Math.sqrt(shape.dimensions);
+    // The product of two unit vectors is scaled to about unit length too.
+    const linear = shape.paper ? 1 : VECTOR_LENGTH;
+    const product = shape.paper ? 1 : Math.sqrt(shape.dimensions);
     this.mixes = shape.features
       .flatMap((name) => BLOCKS[name])
       .map(([a, b, c]) => [a * linear, b * linear, c * product]);
@@ -82,21 +82,28 @@ export class Trainer {
     const { batchSize } = this.settings;
     const floats = (length: number) => engine.alloc(Float32Array, length);
     const widest = Math.max(depth, ...layers.map(({ width }) => width));
-    const scratch = padded(SLICE * (widest + 2 * batchSize + 4));
+    const scratch = padded(SLICE * (widest + 2 * (SPAN + 2)));
+    const integers = (length: number) => engine.alloc(Uint16Array, length);
+    const more = layers.map(({ width, inputs }, i) => [
+      floats(batchSize * width),
+      integers(batchSize * width),
+      floats(batchSize),
+      integers(width * (i ? inputs : depth)),
+      floats(i ? inputs : width),
+    ]);
     const vectors = floats(dimensions + table.input.length);
     this.record = await putRecord(engine, [
       shape.features.includes("graph") ? await graph.put(engine) : undefined,
-      await putNetwork(engine, shape, this.layerWeights, batchSize),
+      await putNetwork(engine, shape, this.layerWeights, batchSize, more),
       vectors,
       await engine.put(classWeights ?? new Float32Array(shape.relations).fill(1)),
       batchSize,
       await engine.put(Float32Array.from(this.mixes.flat())),
       this.mixes.length,
       depth,
-      floats(batchSize * depth),
+      integers(batchSize * depth),
+      floats(batchSize),
       this.weights,
-      floats((layers[0].width * depth) / 2),
-      floats(layers[0].width),
       this.weights.bytes,
       floats(this.layerWeights[0].length),
       floats(engine.threads * scratch),
@@ -127,34 +134,38 @@ export class Trainer {
       const [filled, fanIn] = i ? [rows, rows - 1] : [1, Math.max(inputs, 100)];
       await engine.call("initialise", this.layerWeights[i], filled, units, width, fanIn, this.stream());
     }
-    await engine.parallel("packUnits", Math.ceil(layers[0].units / SLICE), this.record);
+    await this.roundWeights();
     this.steps = 0;
+  }
+
+  async setWeights(weights: Float32Array): Promise<void> {
+    await this.engine.write(this.weights, weights);
+    await this.roundWeights();
+  }
+
+  private roundWeights(): Promise<void> {
+    return this.engine.parallel("update", this.updateTasks, this.record, 0, 0, 0, 0, 0);
+  }
+
+  private get updateTasks(): number {
+    const rows = this.layers.map(({ units, inputs }, i) => (i ? inputs : units));
+    return rows.reduce((sum, n) => sum + Math.ceil(n / SLICE), FEATURE_TASKS);
   }
 
   /** One step for each batch of the samples, at a rate that goes from `from` to `to`. Returns the summed loss. */
   learn(samples: Int32Array, from: number, to: number): Promise<number> {
-    const { engine, record, layers } = this;
+    const { engine, record } = this;
     const { batchSize, inputDropout, dropout, decay } = this.settings;
     const count = samples.length / SAMPLE_WORDS;
     const rounds = Math.ceil(count / batchSize);
-    const slices = [layers[0].units, ...layers.slice(1).map(({ inputs }) => inputs)];
-    const updates = slices.reduce((sum, rows) => sum + Math.ceil(rows / SLICE), FEATURE_TASKS);
     const slope = (to - from) / rounds;
     return engine.scope(async () => {
       const losses = engine.alloc(Float32Array, count);
       const batch = [record, await engine.put(samples), count, losses] as const;
       await engine.pipeline(
         [
-          engine.stage(
-            "propagate",
-            Math.ceil(batchSize / CHUNK),
-            ...batch,
-            this.stream(),
-            inputDropout,
-            dropout,
-            LINK_WEIGHT,
-          ),
-          engine.stage("update", updates, record, count, this.steps, from + slope / 2, slope, decay),
+          engine.stage("propagate", Math.ceil(batchSize / CHUNK), ...batch, this.stream(), inputDropout, dropout),
+          engine.stage("update", this.updateTasks, record, count, this.steps, from + slope / 2, slope, decay),
         ],
         rounds,
       );

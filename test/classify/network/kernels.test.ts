@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { joined } from "../../../src/classify/groups.js";
 import { FEATURES } from "../../../src/classify/learner.js";
 import { Graph, graphArrays } from "../../../src/classify/network/graph.js";
 import { shapeOf } from "../../../src/classify/network/options.js";
@@ -54,8 +55,7 @@ function withNetwork(design, changes, check) {
     const weights = randomValues(used.length, seed + 1).map((value, i) => (used[i] ? value / 4 : 0));
     const setWeights = async (values) => {
       await trainer.restart();
-      await engine.write(trainer.weights, values);
-      await engine.parallel("packUnits", Math.ceil(design.hidden[0] / 32), trainer.record);
+      await trainer.setWeights(values);
     };
     await setWeights(weights);
 
@@ -125,6 +125,19 @@ test("with dropout, the gradient is that of the loss under the same masks", () =
     },
     { dropout: 0.4, inputDropout: 0.3 },
     designs.map((design) => ({ ...design, paper: true, activation: "sigmoid" })),
+  ));
+
+test("a batch that is summed in several spans has the gradient of its rows", () =>
+  property(
+    4,
+    async ({ trainer, samples, weights, setWeights, gradient }) => {
+      await trainer.learn(samples, 0, 0);
+      const once = await gradient();
+      await setWeights(weights);
+      await trainer.learn(joined(...Array(40).fill(samples)), 0, 0);
+      close(await gradient(), once, 0.01 * Math.max(...once.map(Math.abs)));
+    },
+    { batchSize: 1000 },
   ));
 
 test("a step is Adam's, with decoupled weight decay", () =>
