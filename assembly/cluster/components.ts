@@ -2,10 +2,23 @@
 import { randomUnit } from "../random";
 import { at, axpy, dot, normalise, row, scale } from "../vector";
 
-/** Writes mean[width] and subtracts it from each row of x[rows × width]. `mean` starts as zeros. */
-export function centreColumns(x: usize, mean: usize, rows: i32, width: i32): void {
-  for (let i = 0; i < rows; i++) axpy(mean, 1 / <f32>rows, row(x, i, width), width);
-  for (let i = 0; i < rows; i++) axpy(row(x, i, width), -1, mean, width);
+/**
+ * Writes mean[width], which starts as zeros, and subtracts it from each row of x[rows × width]. With counts[rows], a row
+ * counts so many times in the mean, and is scaled so that it does in xᵀx too.
+ */
+export function centreColumns(x: usize, mean: usize, counts: usize, rows: i32, width: i32): void {
+  let total = 0;
+  for (let i = 0; i < rows; i++) {
+    const count = counts ? load<i32>(at<i32>(counts, i)) : 1;
+    axpy(mean, <f32>count, row(x, i, width), width);
+    total += count;
+  }
+  scale(mean, 1 / <f32>total, mean, width);
+  for (let i = 0; i < rows; i++) {
+    const own = row(x, i, width);
+    axpy(own, -1, mean, width);
+    if (counts) scale(own, sqrt<f32>(<f32>load<i32>(at<i32>(counts, i))), own, width);
+  }
 }
 
 /** The mean squared length of the first `columns` values in the rows of x[rows × width]. */

@@ -60,28 +60,42 @@ export function findNearest(
 }
 
 /**
- * Row i of out[count × width] = unit(own · itself + unit(Σ values[j])), for the j in row lists[i] of nearest[… × k].
- * `scratch` is [threads × BLOCK × width]; `out` is not `values`.
+ * Row i of points[count × width] becomes unit(own · itself + unit(Σ values[j])), for the j in row i of
+ * nearest[count × k]. `scratch` is [threads × BLOCK × width].
  */
 export function smooth(
   task: i32,
-  out: usize,
+  points: usize,
   count: i32,
   width: i32,
   values: usize,
   nearest: usize,
-  lists: usize,
   k: i32,
   own: f32,
   scratch: usize,
 ): void {
   const sum = row(scratch, thread * BLOCK, width);
   for (let i = task * BLOCK, end = min(count, i + BLOCK); i < end; i++) {
-    const list = row(nearest, indexAt(lists, i), k);
     memory.fill(sum, 0, (<usize>width) << 2);
-    for (let j = 0; j < k; j++) axpy(sum, 1, row(values, indexAt(list, j), width), width);
+    for (let j = 0; j < k; j++) axpy(sum, 1, row(values, indexAt(row(nearest, i, k), j), width), width);
     normalise(sum, sum, width);
-    axpy(sum, own, row(out, i, width), width);
-    normalise(row(out, i, width), sum, width);
+    axpy(sum, own, row(points, i, width), width);
+    normalise(row(points, i, width), sum, width);
   }
+}
+
+/**
+ * Row i of out[count × width], which starts as zeros, becomes the unit sum of the values[count × width] of its
+ * neighbours and of those whose neighbour it is. Its neighbours are row lists[i] of nearest[… × k].
+ */
+export function diffuse(out: usize, values: usize, count: i32, width: i32, nearest: usize, lists: usize, k: i32): void {
+  for (let i = 0; i < count; i++) {
+    const list = row(nearest, indexAt(lists, i), k);
+    for (let n = 0; n < k; n++) {
+      const j = indexAt(list, n);
+      axpy(row(out, i, width), 1, row(values, j, width), width);
+      axpy(row(out, j, width), 1, row(values, i, width), width);
+    }
+  }
+  for (let i = 0; i < count; i++) normalise(row(out, i, width), row(out, i, width), width);
 }

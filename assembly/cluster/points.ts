@@ -22,7 +22,7 @@ export class Points {
   right: usize;
   heads: usize;
   tails: usize;
-  /** For features: the weight of the head, then those of the sum, the offset, the distances and the cosine. */
+  /** For features: the weights of the head, the sum, the offset, the distances and the cosine, then slopes[dimensions]. */
   weights: usize;
   /** [threads × BLOCK × width]. */
   scratch: usize;
@@ -34,18 +34,22 @@ export function indexAt(indices: usize, i: i32): i32 {
   return indices ? load<i32>(at<i32>(indices, i)) : i;
 }
 
-/** out[3n + 1] = h + t, h − t, |h − t| and cos(h, t), each with its weight. */
+/**
+ * out[3n + 1] = h + r, h − r, |h − t| and cos(h, t), each with its weight. r is the rest of the tail, less what the
+ * slopes predict of it from the head.
+ */
 function writeFeatures(out: usize, h: usize, t: usize, n: i32, weights: usize): void {
-  const head = load<f32>(weights);
+  const headWeight = load<f32>(weights);
   const sum = load<f32>(weights, 4);
   const offset = load<f32>(weights, 8);
   const distance = load<f32>(weights, 12);
-  scale(out, sum * head, h, n);
-  axpy(out, sum, t, n);
-  scale(row(out, 1, n), offset * head, h, n);
-  axpy(row(out, 1, n), -offset, t, n);
   for (let j = 0; j < n; j++) {
-    store<f32>(at<f32>(out, 2 * n + j), distance * abs<f32>(load<f32>(at<f32>(h, j)) - load<f32>(at<f32>(t, j))));
+    const head = load<f32>(at<f32>(h, j));
+    const tail = load<f32>(at<f32>(t, j));
+    const rest = tail - load<f32>(at<f32>(weights, j), 20) * head;
+    store<f32>(at<f32>(out, j), sum * (headWeight * head + rest));
+    store<f32>(at<f32>(out, n + j), offset * (headWeight * head - rest));
+    store<f32>(at<f32>(out, 2 * n + j), distance * abs<f32>(head - tail));
   }
   const lengths = sqrt<f32>(dot(h, h, n) * dot(t, t, n));
   store<f32>(row(out, 3, n), lengths > 0 ? (load<f32>(weights, 16) * dot(h, t, n)) / lengths : 0);
@@ -112,6 +116,31 @@ export function projectPoints(
   out = row(out, task * BLOCK, columns);
   multiply<f32>(out, columns, block, width, 1, panels, rows, columns, width, false);
   if (unit) for (let i = 0; i < rows; i++) normalise(row(out, i, columns), row(out, i, columns), columns);
+}
+
+/** slopes[dimensions] = `share` of the least-squares slope of each dimension of the tails on the same of the heads. */
+export function fitSlopes(slopes: usize, source: usize, share: f64): void {
+  const points = changetype<Points>(source);
+  const n = points.dimensions;
+  const count = <f64>points.count;
+  for (let j = 0; j < n; j++) {
+    let heads: f64 = 0;
+    let tails: f64 = 0;
+    let squares: f64 = 0;
+    let products: f64 = 0;
+    for (let i = 0; i < points.count; i++) {
+      const head = <f64>load<f32>(at<f32>(row(points.left, indexAt(points.heads, i), n), j));
+      const tail = <f64>load<f32>(at<f32>(row(points.right, indexAt(points.tails, i), n), j));
+      heads += head;
+      tails += tail;
+      squares += head * head;
+      products += head * tail;
+    }
+    const variance = squares - (heads * heads) / count;
+    const slope = variance > 1e-6 * squares ? (products - (heads * tails) / count) / variance : 0;
+    // A few heads can differ so little in a dimension that its slope is all noise.
+    store<f32>(at<f32>(slopes, j), <f32>(share * max<f64>(-1, min<f64>(1, slope))));
+  }
 }
 
 /** Gives the task's rows of table[count × n] unit length; with a mean[n], subtracts it and does so again. */

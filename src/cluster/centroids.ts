@@ -58,12 +58,14 @@ export async function reassign(
   points: Points,
   k: number,
   start: Int32Array,
-  passes = Math.min(MOST_PASSES, Math.floor(BUDGET / (points.count * k * points.width))),
+  { most = MOST_PASSES, onPass }: { most?: number; onPass?: (share: number) => void } = {},
 ): Promise<{ labels: Int32Array; centroids: Floats }> {
+  const passes = Math.min(most, Math.floor(BUDGET / (points.count * k * points.width)));
   const centroids = engine.alloc(Float32Array, k * points.width);
   let labels = start;
   for (let pass = 0; ; pass++) {
     const former = labels;
+    onPass?.((pass + 1) / (passes + 1));
     labels = await engine.scope(async () => {
       await engine.write(centroids, await engine.read(await centroidsOf(engine, points, k, former)));
       return passes ? nearestCentroids(engine, points, centroids) : former;

@@ -1,5 +1,4 @@
 // The number of clusters, when the user gives none.
-import { count } from "../platform/errors.js";
 import { reassign, silhouette } from "./centroids.js";
 import { type ClusterEngine, gatherRows, sampleRows } from "./components.js";
 import { cutTree } from "./cut.js";
@@ -25,10 +24,12 @@ const SAMPLE = 2048;
 /** Enough to tell a good k from a bad one. */
 const PASSES = 2;
 const RUNNERS_UP = 3;
-/** Below this, Kaufman and Rousseeuw speak of no substantial structure. */
-const WEAK = 0.25;
+/** Kaufman and Rousseeuw speak of weak structure below this silhouette. */
+const WEAK = 0.5;
+/** Weak silhouettes that reach this share of the best are as good as it. */
+const NEARLY = 0.9;
 
-/** The cut with the widest silhouette, on a sample of the pairs, of which `distinct` differ. */
+/** The best cut by its silhouette, on a sample of the pairs, of which `distinct` differ. */
 export async function chooseK(
   engine: ClusterEngine,
   { tree, method }: Hierarchy,
@@ -43,16 +44,24 @@ export async function chooseK(
   for (let k = 2; k <= most; k++) {
     await engine.scope(async () => {
       const cut = pick(cutTree(tree, k), rows);
-      const labels = method.measure ? cut : (await reassign(engine, points, k, cut, PASSES)).labels;
+      const labels = method.measure ? cut : (await reassign(engine, points, k, cut, { most: PASSES })).labels;
       candidates.push({ k, silhouette: rounded(await silhouette(engine, points, k, labels)) });
     });
   }
-  const [best, ...others] = candidates.toSorted((a, b) => b.silhouette - a.silhouette);
-  const width = best.silhouette.toFixed(2);
-  const reason = others.length
-    ? `its clusters stand apart best of k = 2 to ${most} (silhouette ${width})` +
-      (best.silhouette < WEAK ? ", though only weakly" : "") +
-      (best.k === most && most < distinct ? "; a larger k may do better" : "")
-    : `${count(distinct, "distinct pair")} allow no more`;
-  return { ...best, reason, runnersUp: others.slice(0, RUNNERS_UP), candidates };
+  return pickCandidate(candidates, most === distinct);
+}
+
+/** The peak, or where there is only a plateau, its start. `complete` says that no larger k is possible. */
+export function pickCandidate(candidates: Candidate[], complete: boolean): Choice {
+  const ranked = candidates.toSorted((a, b) => b.silhouette - a.silhouette);
+  const [best] = ranked;
+  const last = candidates[candidates.length - 1];
+  const nearlyBest = ({ silhouette }: Candidate): boolean => silhouette >= NEARLY * best.silhouette;
+  const chosen = (best.silhouette < WEAK && nearlyBest(last) && candidates.find(nearlyBest)) || best;
+  const width = `silhouette ${chosen.silhouette.toFixed(2)}`;
+  let reason = `of k = 2 to ${last.k}, its clusters stand apart best (${width})`;
+  if (last.k === 2) reason = "there are too few distinct pairs for more";
+  else if (chosen !== best) reason = `more clusters, up to ${last.k}, stand apart hardly better (${width})`;
+  else if (chosen === last && !complete) reason += "; a larger k may do better";
+  return { ...chosen, reason, runnersUp: ranked.filter((other) => other !== chosen).slice(0, RUNNERS_UP), candidates };
 }

@@ -1,17 +1,16 @@
-import { firstAlike, indicesWhere } from "../classify/groups.js";
 import { Run, type RunOptions } from "../engine/run.js";
 import { selectRows } from "../pairs/indexed.js";
 import { originOf, type Pair, setOrigin } from "../pairs/pair.js";
 import { withoutSchema } from "../pairs/select.js";
 import { count } from "../platform/errors.js";
-import { measureFit } from "./centroids.js";
+import { nearestCentroids } from "./centroids.js";
 import { chooseK } from "./choose.js";
 import type { ClusterEngine } from "./components.js";
 import { describeClusters, rounded } from "./describe.js";
-import { checkKs, growHierarchy, partition, withPoints } from "./hierarchy.js";
+import { checkKs, fitOf, growHierarchy, partition, withPoints } from "./hierarchy.js";
 import { mapPoints } from "./map.js";
 import { checkPairs, embedPairs, methodOf, type PairOptions, usableRows } from "./method.js";
-import type { Points } from "./points.js";
+import { distinctRows, type Points } from "./points.js";
 import type { ClusterResult, ClusterRow, Cut } from "./result.js";
 import { countRelations, scoreClusters } from "./scores.js";
 
@@ -47,11 +46,12 @@ export async function cluster<P extends Pair>(
   const method = methodOf(options, Boolean(table.context));
   const hierarchy = await growHierarchy(table, triples, method, run);
 
-  const cutAt = async (engine: ClusterEngine, points: Points, k: number): Promise<Cut> => {
-    const { labels, fit } = await engine.scope(async () => {
-      const { labels, centroids } = await partition(engine, hierarchy, points, k);
-      return { labels, fit: await measureFit(engine, points, centroids, labels) };
-    });
+  /** It takes the stage's progress through the `index`th of `parts`. */
+  const cutAt = async (engine: ClusterEngine, points: Points, k: number, index = 0, parts = 1): Promise<Cut> => {
+    const onPass = (share: number): void => engine.run.towards((index + share) / parts);
+    const { labels } = await engine.scope(() => partition(engine, hierarchy, points, k, onPass));
+    onPass(1);
+    const fit = await engine.scope(() => fitOf(engine, hierarchy, points, k, labels));
     const clusters = await describeClusters(triples, terms, { k, labels, fit }, engine.run);
     if (!relations.length) return { k, clusters, labels, fit };
     const counts = countRelations(labels, k, triples.relations, relations);
@@ -60,24 +60,24 @@ export async function cluster<P extends Pair>(
   };
 
   run.stage("cut");
-  const firsts = firstAlike(triples.heads, triples.tails);
-  const distinct = indicesWhere(used.length, (i) => firsts[i] === i).length;
+  const distinct = distinctRows(triples).length;
   if (asked.some((k) => k > distinct)) {
     run.warn(`k is above the ${count(distinct, "distinct pair")}, so copies of a pair are in different clusters.`);
   }
   const { choice, cuts } = await withPoints(hierarchy, run, async (engine, points) => {
     const choice = asked.length ? undefined : await engine.scope(() => chooseK(engine, hierarchy, points, distinct));
     const cuts: Cut[] = [];
-    for (const k of choice ? [choice.k] : asked) cuts.push(await cutAt(engine, points, k));
+    const ks = choice ? [choice.k] : asked;
+    for (const k of ks) cuts.push(await cutAt(engine, points, k, cuts.length, ks.length));
     return { choice, cuts };
   });
   const rows = await rowsOf(pairs, used, cuts, run);
   if (origin) setOrigin(rows, origin);
 
-  const later = <T>(stage: string, own: RunOptions, work: (engine: ClusterEngine, points: Points) => Promise<T>) => {
+  const later = (stage: string, own: RunOptions): Run => {
     const run = new Run({ threads: options.threads, ...own });
     run.stage(stage);
-    return withPoints(hierarchy, run, work);
+    return run;
   };
   return {
     method: method.measure ?? "default",
@@ -95,9 +95,27 @@ export async function cluster<P extends Pair>(
     warnings: run.warnings,
     async cut(k, own = {}) {
       checkKs([k], used.length, usable);
-      return later("cut", own, (engine, points) => cutAt(engine, points, k));
+      return withPoints(hierarchy, later("cut", own), (engine, points) => cutAt(engine, points, k));
     },
-    map: async (own = {}) => later("map", own, (engine, points) => mapPoints(engine, points, method.seed)),
+    map: async (own = {}) =>
+      withPoints(hierarchy, later("map", own), (engine, points) => mapPoints(engine, points, method.seed)),
+    async toModel({ k = cuts[0].k, ...own } = {}) {
+      checkKs([k], used.length, usable);
+      const run = later("model", own);
+      const centroids = await withPoints(hierarchy, run, async (engine, points) => {
+        const { labels, centroids } = await partition(engine, hierarchy, points, k);
+        const nearest = await nearestCentroids(engine, points, centroids);
+        const moved = labels.filter((label, i) => label !== nearest[i]).length;
+        if (moved > labels.length / 100) {
+          run.warn(
+            `The model puts a pair into the cluster with the nearest centre, which is another for ${count(moved)} of these ${count(labels.length, "pair")}.`,
+          );
+        }
+        return engine.read(centroids);
+      });
+      const { clusterModel } = await import("./model.js");
+      return clusterModel(hierarchy.space, { k, centroids }, { ...embedded, pairs }, options, run);
+    },
   };
 }
 

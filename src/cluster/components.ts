@@ -6,10 +6,10 @@ import { type Floats, type Points, type Projection, range, tasksFor } from "./po
 
 export type ClusterEngine = Engine<ClusterKernels>;
 
-/** Points that principal components are estimated from. */
-export const SAMPLE = 2048;
+/** Pairs that means and principal components are estimated from. */
+export const SAMPLE = 8192;
 /** The last components are still mixed after so few, which costs no quality: their eigenvalues are alike. */
-const ITERATIONS = 3;
+const ITERATIONS = 10;
 
 /** Up to `size` distinct indices below `count`, in rising order. */
 export function sampleRows(count: number, size: number, seed: number): Int32Array {
@@ -38,35 +38,55 @@ export async function gatherRows(engine: ClusterEngine, points: Points, rows?: I
   return values;
 }
 
-/** The points less their mean, and that mean. */
-export async function gatherCentred(engine: ClusterEngine, points: Points): Promise<{ values: Floats; mean: Floats }> {
+/** The points less their mean, and that mean. A point that counts c times is then scaled by √c. */
+export async function gatherCentred(
+  engine: ClusterEngine,
+  points: Points,
+  counts?: Int32Array,
+): Promise<{ values: Floats; mean: Floats }> {
   const values = await gatherRows(engine, points);
   const mean = engine.alloc(Float32Array, points.width);
-  await engine.call("centreColumns", values, mean, points.count, points.width);
+  await engine.call("centreColumns", values, mean, counts ? await engine.put(counts) : 0, points.count, points.width);
   return { values, mean };
 }
 
-/** The projection on the points' first principal components, at most `rank` of them. */
+interface ComponentOptions {
+  rank: number;
+  seed: number;
+  /** How often each point counts. Default: once. */
+  counts?: Int32Array;
+  halfWhiten?: boolean;
+}
+
+/** The projection on the points' first principal components, at most `rank` of them, by orthogonal iteration. */
 export function principalComponents(
   engine: ClusterEngine,
   points: Points,
-  { rank: wanted, seed, halfWhiten = false }: { rank: number; seed: number; halfWhiten?: boolean },
+  options: ComponentOptions,
 ): Promise<Projection> {
   return engine.scope(async () => {
     const { count, width } = points;
-    const rank = Math.min(wanted, width, count);
-    const { values, mean } = await gatherCentred(engine, points);
+    const rank = Math.min(options.rank, width, count);
+    const { values, mean } = await gatherCentred(engine, points, options.counts);
     const x = matrix(values, count, width);
-    const basis = engine.alloc(Float32Array, rank * width);
-    const scores = engine.alloc(Float32Array, count * rank);
+    // Each step multiplies by xᵀx. Forming it first pays unless the points are few or wide.
+    let factors = [transposed(x), x];
+    if (count * width < ITERATIONS * rank * (2 * count - width)) {
+      const scatter = engine.alloc(Float32Array, width * width);
+      await product(engine, scatter, transposed(x), x);
+      factors = [matrix(scatter, width, width)];
+    }
+    let [basis, spare] = [0, 1].map(() => engine.alloc(Float32Array, rank * Math.max(width, count)));
     const eigenvalues = engine.alloc(Float32Array, rank);
-    await engine.call("fillRandom", scores, scores.length, seed);
-    for (let i = 0; i <= ITERATIONS; i++) {
-      if (i) await product(engine, scores, x, transposed(matrix(basis, rank, width)));
-      await product(engine, basis, transposed(matrix(scores, count, rank)), x);
+    await engine.call("fillRandom", basis, rank * width, options.seed);
+    for (let i = 0; i < ITERATIONS; i++) {
+      for (const factor of factors) {
+        await product(engine, spare, matrix(basis, rank, factor.rows), factor);
+        [basis, spare] = [spare, basis];
+      }
       await engine.call("orthonormalise", basis, eigenvalues, rank, width);
     }
-    if (halfWhiten) await engine.call("halfWhiten", basis, eigenvalues, rank, width);
-    return { mean: await engine.read(mean), basis: await engine.read(basis) };
+    if (options.halfWhiten) await engine.call("halfWhiten", basis, eigenvalues, rank, width);
+    return { mean: await engine.read(mean), basis: await engine.read(basis.subarray(0, rank * width)) };
   });
 }

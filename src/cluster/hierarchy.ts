@@ -5,7 +5,7 @@ import type { Run } from "../engine/run.js";
 import { clusterKernels } from "../generated/cluster.js";
 import { count, RelvecError, wholeNumber } from "../platform/errors.js";
 import type { TermTable } from "../vectors/table.js";
-import { centroidsOf, nearestCentroids, reassign } from "./centroids.js";
+import { centroidsOf, measureFit, nearestCentroids, reassign } from "./centroids.js";
 import { type ClusterEngine, gatherRows, sampleRows } from "./components.js";
 import { cutTree, graftLeaves, orderBySize } from "./cut.js";
 import { learnSpace, measuredTable, measureSpace } from "./learn.js";
@@ -21,8 +21,8 @@ export interface Hierarchy {
   method: Method;
   pairs: IndexedPairs;
   space: Space;
-  /** The default method's points, or else the vectors from which a measure's are built. */
-  source: { values: Float32Array; width: number } | TermTable;
+  /** The default method's points after and before smoothing, or else the vectors from which a measure's are built. */
+  source: { values: Float32Array; plain: Float32Array; width: number } | TermTable;
   tree: Tree;
   representatives?: number;
 }
@@ -54,8 +54,8 @@ export async function growHierarchy(
   const n = pairs.heads.length;
   const leaders = n > limits.exact ? sampleRows(n, limits.representatives, seed) : undefined;
   const { space, source, linked, nearest } = await runJob(clusterKernels, run, async (engine) => {
-    const { space, points } = await learnSpace(engine, table, pairs, seed);
-    const source = { values: await engine.read(points.values), width: points.width };
+    const { space, points, plain } = await learnSpace(engine, table, pairs, seed);
+    const source = { values: await engine.read(points.values), plain: await engine.read(plain), width: points.width };
     if (!leaders) return { space, source, linked: source.values };
     run.stage("represent");
     const linked = await gatherRows(engine, points, leaders);
@@ -100,15 +100,28 @@ export async function partition(
   { method, tree }: Hierarchy,
   points: Points,
   k: number,
+  onPass?: (share: number) => void,
 ): Promise<{ labels: Int32Array; centroids: Floats }> {
   const cut = cutTree(tree, k);
   const { labels, centroids } = method.measure
     ? { labels: cut, centroids: await centroidsOf(engine, points, k, cut) }
-    : await reassign(engine, points, k, cut);
+    : await reassign(engine, points, k, cut, { onPass });
   const order = orderBySize(labels, k);
   const ranks = range(k).sort((a, b) => order[a] - order[b]);
   return {
     labels: pick(ranks, labels),
     centroids: await gatherRows(engine, await dense(engine, centroids, points.width), order),
   };
+}
+
+/** Each pair's cosine with the centre of its cluster. Smoothing would hide an outlier, so it is taken without. */
+export async function fitOf(
+  engine: ClusterEngine,
+  { source }: Hierarchy,
+  points: Points,
+  k: number,
+  labels: Int32Array,
+): Promise<Float32Array> {
+  const plain = "plain" in source ? await dense(engine, await engine.put(source.plain), source.width) : points;
+  return measureFit(engine, plain, await centroidsOf(engine, plain, k, labels), labels);
 }

@@ -1,4 +1,5 @@
 // Learns a space from unlabelled pairs: centred vectors for a measure, and the default method's points.
+import { indicesWhere, tally } from "../classify/groups.js";
 import { runJob } from "../engine/engine.js";
 import type { Run } from "../engine/run.js";
 import { clusterKernels } from "../generated/cluster.js";
@@ -17,9 +18,11 @@ import type { Method } from "./method.js";
 import {
   columnsOf,
   type DensePoints,
+  distinctRows,
   type Floats,
   findNearest,
   type IndexedPairs,
+  pick,
   pickPairs,
   pointsOf,
   project,
@@ -27,23 +30,24 @@ import {
   range,
   singly,
   type Terms,
-  tasksFor,
 } from "./points.js";
 import { centre, type Space, type SpaceArrays, smooth, wholeTerms } from "./space.js";
 
-const MEAN_SAMPLE = 16384;
-const TERM_RANK = 80;
-const PAIR_RANK = 24;
+const TERM_RANK = 64;
+const PAIR_RANK = 28;
 /** The spread of each kind of feature, where the sum and the offset of two unrelated terms have 1 each. */
-const SPREAD = { offset: 1.3, distances: 0.35, cosine: 0.2 };
-const ANCHORS = 4096;
-const NEIGHBOURS = 20;
+const SPREAD = { offset: 1.22, distances: 0.35, cosine: 0.2 };
+/** With more distinct tails than this for each distinct head, heads begin to count as topics. */
+const TAILS_PER_TOPIC = 2;
+const LEAST_HEAD_WEIGHT = 0.25;
+const ANCHORS = 6144;
+const NEIGHBOURS = 16;
 const PAIRS_PER_NEIGHBOUR = 50;
 const HOPS = 3;
 
 /** A sample of the pairs' terms, in which a term counts as often as it occurs. */
-function sampleTerms({ heads, tails }: IndexedPairs, size: number, seed: number): Int32Array {
-  const rows = sampleRows(2 * heads.length, size, seed);
+function sampleTerms({ heads, tails }: IndexedPairs, seed: number): Int32Array {
+  const rows = sampleRows(2 * heads.length, 2 * SAMPLE, seed);
   return rows.map((row) => (row % 2 ? tails : heads)[row >> 1]);
 }
 
@@ -55,7 +59,7 @@ async function centreTable(
   seed: number,
 ): Promise<{ input: Floats; context?: Floats; means: SpaceArrays }> {
   const { dimensions } = table;
-  const sample = singly(sampleTerms(pairs, MEAN_SAMPLE, seed));
+  const sample = singly(sampleTerms(pairs, seed));
   const centred = async (values: Float32Array): Promise<[Floats, Float32Array]> => {
     const vectors = await engine.put(values);
     const sum = await sumClusters(engine, await pointsOf(engine, wholeTerms(dimensions, vectors), sample), 1);
@@ -91,16 +95,25 @@ export function measureSpace(measure: Measure, dimensions: number, inputMean?: F
   return { settings: { layout, termWidth: dimensions, unit, neighbours: 0 }, arrays: inputMean ? { inputMean } : {} };
 }
 
-/** Where a few heads each have many tails, the heads tell the topic and not the relation, so they count for less. */
-function headWeight({ heads, tails }: IndexedPairs): number {
-  return Math.min(1, Math.max(0.25, Math.sqrt(new Set(heads).size / new Set(tails).size)));
-}
-
-/** The weights that give each kind of feature its spread. */
-function weighFeatures(engine: ClusterEngine, terms: Terms, sample: IndexedPairs, head: number): Promise<Float32Array> {
+/**
+ * The weights of the features. Where a few heads each have many tails, a head tells the topic and not the relation:
+ * it then counts for less, and what it predicts of the tail is taken out.
+ */
+function weighFeatures(
+  engine: ClusterEngine,
+  terms: Terms,
+  all: IndexedPairs,
+  sample: IndexedPairs,
+): Promise<Float32Array> {
   return engine.scope(async () => {
     const n = terms.dimensions;
-    const points = await pointsOf(engine, { ...terms, weights: Float32Array.of(head, 1, 1, 1, 1) }, sample);
+    const variety = Math.min(1, (TAILS_PER_TOPIC * new Set(all.heads).size) / new Set(all.tails).size);
+    const head = Math.max(LEAST_HEAD_WEIGHT, Math.sqrt(variety));
+    const block = engine.alloc(Float32Array, n);
+    await engine.call("fitSlopes", block, (await pointsOf(engine, terms, sample)).source, 1 - variety);
+    const slopes = await engine.read(block);
+
+    const points = await pointsOf(engine, { ...terms, weights: Float32Array.of(head, 1, 1, 1, 1, ...slopes) }, sample);
     const { values } = await gatherCentred(engine, points);
     const inverseSpread = async (from: number, columns: number): Promise<number> => {
       const variance = await engine.call("meanSquare", values.subarray(from), points.count, points.width, columns);
@@ -109,68 +122,63 @@ function weighFeatures(engine: ClusterEngine, terms: Terms, sample: IndexedPairs
     const linear = Math.SQRT2 * (await inverseSpread(0, 2 * n));
     const distances = SPREAD.distances * (await inverseSpread(2 * n, n));
     const cosine = SPREAD.cosine * (await inverseSpread(3 * n, 1));
-    return Float32Array.of(head, linear, SPREAD.offset * linear, distances, cosine);
+    return Float32Array.of(head, linear, SPREAD.offset * linear, distances, cosine, ...slopes);
   });
 }
 
-/** Smooths the points over their neighbours among a sample of them, the anchors. */
+/** Smooths the points over their neighbours among the listed ones, the anchors. */
 async function learnSmoothing(
   engine: ClusterEngine,
   points: DensePoints,
+  rows: Int32Array,
   neighbours: number,
-  seed: number,
 ): Promise<SpaceArrays> {
-  const { width, scratch } = points;
-  const rows = sampleRows(points.count, ANCHORS, seed);
   const anchors = await gatherRows(engine, points, rows);
   const nearest = await findNearest(engine, points, anchors, neighbours);
   const lists = await engine.put(rows);
   let smoothed = anchors;
   for (let hop = 1; hop < HOPS; hop++) {
     const next = engine.alloc(Float32Array, anchors.length);
-    await engine.parallel(
-      "smooth",
-      tasksFor(rows.length),
-      next,
-      rows.length,
-      width,
-      smoothed,
-      nearest,
-      lists,
-      neighbours,
-      0,
-      scratch,
-    );
+    await engine.call("diffuse", next, smoothed, rows.length, points.width, nearest, lists, neighbours);
     smoothed = next;
   }
   await smooth(engine, points, smoothed, nearest);
   return { anchors: await engine.read(anchors), smoothed: await engine.read(smoothed) };
 }
 
-/** The default method's space, and the pairs in it. `placeTerms` and `placePairs` give the same points, bit for bit. */
+/**
+ * The default method's space, the pairs in it, and the `plain` points before smoothing. It learns from each distinct
+ * pair once, since copies would be each other's only neighbours. `placePairs` gives the same points, bit for bit.
+ */
 export async function learnSpace(
   engine: ClusterEngine,
   table: TermTable,
   pairs: IndexedPairs,
   seed: number,
-): Promise<{ space: Space; points: DensePoints }> {
+): Promise<{ space: Space; points: DensePoints; plain: Floats }> {
   const { run } = engine;
-  const count = pairs.heads.length;
+  const rows = distinctRows(pairs);
+  const distinct = pickPairs(pairs, rows);
   const termCount = table.found.length;
   run.towards(0.02);
-  const { input, context, means } = await centreTable(engine, table, pairs, seed);
+  const { input, context, means } = await centreTable(engine, table, distinct, seed);
   const whole = wholeTerms(table.dimensions, input, context);
-  const termSample = await pointsOf(engine, whole, singly(sampleTerms(pairs, SAMPLE, seed)));
-  const termProjection = await principalComponents(engine, termSample, { rank: TERM_RANK, seed, halfWhiten: true });
+  const occurrences = tally(sampleTerms(distinct, seed), termCount);
+  const sampled = indicesWhere(termCount, (term) => occurrences[term]);
+  const termProjection = await principalComponents(engine, await pointsOf(engine, whole, singly(sampled)), {
+    rank: TERM_RANK,
+    seed,
+    counts: pick(occurrences, sampled),
+    halfWhiten: true,
+  });
   const termWidth = columnsOf(termProjection);
   const left = engine.alloc(Float32Array, termCount * termWidth);
   run.towards(0.1);
   await project(engine, left, await pointsOf(engine, whole, singly(range(termCount))), termProjection, false);
 
-  const sample = pickPairs(pairs, sampleRows(count, SAMPLE, seed));
-  const terms: Terms = { layout: "features", dimensions: termWidth, left };
-  const weights = await weighFeatures(engine, terms, sample, headWeight(pairs));
-  terms.weights = weights;
+  const sample = pickPairs(distinct, sampleRows(rows.length, SAMPLE, seed));
+  const weights = await weighFeatures(engine, { layout: "features", dimensions: termWidth, left }, distinct, sample);
+  const terms: Terms = { layout: "features", dimensions: termWidth, left, weights };
   const pairProjection = await principalComponents(engine, await pointsOf(engine, terms, sample), {
     rank: PAIR_RANK,
     seed,
@@ -178,10 +186,12 @@ export async function learnSpace(
   run.towards(0.2);
   const points = await projected(engine, await pointsOf(engine, terms, pairs), pairProjection);
 
+  const plain = await gatherRows(engine, points);
+
   // A point's first neighbour is often itself, so one alone would smooth nothing.
-  const neighbours = Math.min(NEIGHBOURS, Math.floor(count / PAIRS_PER_NEIGHBOUR));
+  const neighbours = Math.min(NEIGHBOURS, Math.floor(rows.length / PAIRS_PER_NEIGHBOUR));
+  const anchors = pick(rows, sampleRows(rows.length, ANCHORS, seed));
   run.towards(1);
-  const smoothing = neighbours > 1 ? await learnSmoothing(engine, points, neighbours, seed) : {};
   const arrays = {
     ...means,
     termMean: termProjection.mean,
@@ -189,7 +199,7 @@ export async function learnSpace(
     weights,
     pairMean: pairProjection.mean,
     pairBasis: pairProjection.basis,
-    ...smoothing,
+    ...(neighbours > 1 && (await learnSmoothing(engine, points, anchors, neighbours))),
   };
-  return { space: { settings: { layout: "features", termWidth, unit: true, neighbours }, arrays }, points };
+  return { space: { settings: { layout: "features", termWidth, unit: true, neighbours }, arrays }, points, plain };
 }

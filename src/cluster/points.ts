@@ -1,3 +1,4 @@
+import { firstAlike, indicesWhere } from "../classify/groups.js";
 import type { Block } from "../engine/block.js";
 import type { Engine } from "../engine/engine.js";
 import type { CentroidsKernels } from "../generated/centroids.js";
@@ -57,6 +58,12 @@ export function pick(values: Int32Array, rows: Int32Array): Int32Array {
 
 export function pickPairs({ heads, tails }: IndexedPairs, rows: Int32Array): IndexedPairs {
   return { heads: pick(heads, rows), tails: pick(tails, rows) };
+}
+
+/** The first of each set of equal pairs. */
+export function distinctRows({ heads, tails }: IndexedPairs): Int32Array {
+  const firsts = firstAlike(heads, tails);
+  return indicesWhere(firsts.length, (i) => firsts[i] === i);
 }
 
 export function range(length: number): Int32Array {

@@ -1,3 +1,4 @@
+import type { Model } from "../classify/model.js";
 import type { RunOptions, Seconds } from "../engine/run.js";
 import type { Pair } from "../pairs/pair.js";
 import type { Coverage } from "../vectors/coverage.js";
@@ -46,4 +47,6 @@ export interface ClusterResult<P = Pair> extends Cut {
   cut(k: number, options?: RunOptions): Promise<Cut>;
   /** [usable pairs × 2]: places in the plane at which alike pairs lie together. */
   map(options?: RunOptions): Promise<Float32Array>;
+  /** A model that puts new pairs into these clusters, or into those at another `k`. */
+  toModel(options?: RunOptions & { k?: number }): Promise<Model>;
 }

@@ -1,5 +1,5 @@
 // How alike pairs are: two of them, all of them, or a file's to some examples.
-import { firstAlike, joined } from "../classify/groups.js";
+import { joined } from "../classify/groups.js";
 import { runJob } from "../engine/engine.js";
 import { matrix, product, transposed } from "../engine/product.js";
 import { Run, type Seconds } from "../engine/run.js";
@@ -22,7 +22,7 @@ import {
   type PairOptions,
   usableRows,
 } from "./method.js";
-import { type IndexedPairs, pickPairs, range } from "./points.js";
+import { distinctRows, type IndexedPairs, pickPairs, range } from "./points.js";
 
 export interface SimilarOptions extends PairOptions {
   /** The examples. With several, a pair's similarity is its average over them. */
@@ -86,6 +86,9 @@ export async function similar<P extends Pair>(given: readonly P[], options: Simi
   checkPairs(given);
   const examples = [options?.like ?? []].flat();
   if (!examples.length) throw new RelvecError("similar needs an example: give like, a pair or several.");
+  if (examples.some((pair) => typeof pair?.head !== "string" || typeof pair.tail !== "string")) {
+    throw new RelvecError("Each example needs a head and a tail, both strings.");
+  }
   const top = wholeNumber("top", options.top ?? 20);
   const pairs = withoutSchema(given, (message) => run.warn(message));
   const origin = originOf(pairs);
@@ -103,8 +106,7 @@ export async function similar<P extends Pair>(given: readonly P[], options: Simi
 
   run.stage("compare");
   const usable = pickPairs(triples, used);
-  const firsts = firstAlike(usable.heads, usable.tails);
-  const others = firsts.filter((first, i) => first === i && i >= n);
+  const others = distinctRows(usable).filter((i) => i >= n);
   const method = methodOf(options, Boolean(table.context));
   const each = await compareRows(table, usable, [others, range(n)], method, run);
   const means = Float64Array.from(others, (_, i) => each.subarray(i * n, (i + 1) * n).reduce((a, b) => a + b) / n);

@@ -113,7 +113,6 @@ export function smooth(
     width,
     smoothed,
     nearest,
-    0,
     nearest.length / count,
     OWN_WEIGHT,
     scratch,

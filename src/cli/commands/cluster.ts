@@ -14,6 +14,7 @@ import { describeCoverage, vectorInputs } from "../vectors.js";
 interface Flags extends ReportFlags, MethodFlags {
   k?: number[];
   tree?: string;
+  saveModel?: string;
 }
 
 export function define(command: Command): void {
@@ -25,12 +26,13 @@ export function define(command: Command): void {
       listOf(number),
     )
     .option("-o, --output <file>", "the rows, with each pair's cluster and fit (default: stdout)")
-    .option("--tree <file>", "the whole tree, as SciPy's linkage matrix");
+    .option("--tree <file>", "the whole tree, as SciPy's linkage matrix")
+    .option("--save-model <file>", "a model with which predict puts new pairs into these clusters");
   addReport(command);
   addCommon(
     addMethodOptions(command),
     "relvec cluster pairs.csv -o clusters.csv",
-    "relvec cluster pairs.tsv -k 9,30 --vectors glove.txt -o clusters.tsv",
+    "relvec cluster pairs.tsv -k 9,30 --vectors glove.txt --save-model clusters.model -o clusters.tsv",
     "relvec cluster pairs.tsv -k 9 --paper --vectors in.bin --context-vectors out.bin --tree tree.tsv --json",
   ).action(run);
 }
@@ -45,11 +47,16 @@ const summaryOf = ({ k, scores, clusters }: Cut): object => ({ k, scores, cluste
 
 async function run(path: string, flags: Flags): Promise<void> {
   const { k, tree } = flags;
-  const session = await Session.start(flags, { inputs: [path, vectorInputs(flags)], outputs: [tree, flags.report] });
+  const outputs = [tree, flags.saveModel, flags.report];
+  const session = await Session.start(flags, { inputs: [path, vectorInputs(flags)], outputs });
   const added = clusterColumns(k);
   const pairs = await loadPairs(session, path, flags, added);
   const result = await cluster(pairs, { ...(await methodOptions(session, flags)), k });
 
+  if (flags.saveModel) {
+    const { saveModel } = await import("../model.js");
+    await saveModel(session, await session.timed("model", () => result.toModel(session.options)), flags.saveModel);
+  }
   if (tree) {
     await session.write(
       tree,
