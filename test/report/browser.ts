@@ -4,7 +4,7 @@ import * as assert from "uvu/assert";
 export async function onCleanPage(browser, url, work, { allowed = /^$/, ...options } = {}) {
   const context = await browser.newContext({ viewport: { width: 1280, height: 900 }, ...options });
   const page = await context.newPage();
-  page.setDefaultTimeout(120_000);
+  page.setDefaultTimeout(90_000);
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.stack));
   page.on("console", (message) => ["error", "warning"].includes(message.type()) && faults.push(message.text()));

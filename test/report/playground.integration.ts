@@ -59,8 +59,8 @@ async function withTheSample(page) {
   const csv = await download(page, "Rows");
   assert.is(csv.name, "WordNet-sample-clusters.csv");
   assert.equal(
-    (await readPairs(csv)).map(({ cluster, name }) => [Number(cluster), name]),
-    expected.rows.map(({ cluster }) => [cluster, cluster === 1 ? HOSTILE : ""]),
+    (await readPairs(csv)).map(({ cluster, name }) => cluster + name).join(),
+    expected.rows.map(({ cluster }) => (cluster === 1 ? `1${HOSTILE}` : cluster)).join(),
   );
   assert.is(dataOf(await (await download(page, "Report")).text()).cut.names[0], HOSTILE);
 

@@ -63,7 +63,11 @@ export function setUpClustering(): () => void {
     field.value = slider.value;
     cut();
   };
-  field.onchange = () => field.reportValidity() && cut();
+  field.onchange = () => {
+    if (!field.reportValidity()) return;
+    slider.value = field.value;
+    cut();
+  };
   measure.onchange = () => cluster(shown?.k);
   byId("cluster-run").onclick = () => cluster();
   return () => {
