@@ -106,6 +106,15 @@ async function buildPlayground(modules) {
   for (const name of ["index.html", "icon.svg"]) copyFileSync(`${source}/${name}`, `${outdir}/${name}`);
 }
 
+/** relvec/predict is one small file, from which no bundler can reach the built-in vectors. */
+const vectorsByUrl = {
+  name: "vectors",
+  setup: (build) =>
+    build.onResolve({ filter: /^\.\/text\.js$/ }, ({ resolveDir }) =>
+      basename(resolveDir) === "builtin" ? { path: join(resolveDir, "text-by-url.ts") } : undefined,
+    ),
+};
+
 /** dist holds its dependencies, so it must hold their licences. */
 function writeNotices() {
   const folders = new Set([...bundled].map((input) => input.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0]));
@@ -131,8 +140,15 @@ writeData();
 if (!process.argv.includes("--kernels")) {
   for (const folder of ["dist/chunks", "dist/cli"]) rmSync(folder, { recursive: true, force: true });
   const modules = { format: "esm", splitting: true, outdir: "dist", external: ["@huggingface/transformers"] };
-  const library = { index: "src/index.ts", predict: "src/predict.ts", wordnet: "src/generated/wordnet.js" };
+  const library = { index: "src/index.ts", wordnet: "src/generated/wordnet.js" };
   await bundle({ ...modules, entryPoints: library, chunkNames: "chunks/[name]-[hash]" });
+  await bundle({
+    ...modules,
+    entryPoints: ["src/predict.ts"],
+    splitting: false,
+    minify: true,
+    plugins: [vectorsByUrl],
+  });
   await bundle({
     ...modules,
     entryPoints: { cli: "src/cli/main.ts" },

@@ -8,7 +8,7 @@ import type { FileOptions } from "./formats/file.js";
 import type { Select } from "./formats/indexed.js";
 import { type Answer, lookUp, type Request } from "./lookup.js";
 import { contextBeside, localPath } from "./paths.js";
-import { type Lexicon, type Matrix, Vectors, type VectorsInit } from "./vectors.js";
+import { isVectors, type Lexicon, type Matrix, Vectors, type VectorsInit } from "./vectors.js";
 import { Wanted } from "./wanted.js";
 
 /** Gives one vector for each text, such as from an embedding service. */
@@ -48,7 +48,7 @@ const FUNCTION_BATCH = 256;
 
 /** The vectors, if the source is some form of them in memory. */
 export function heldVectors(source: VectorSource): Vectors | undefined {
-  if (source instanceof Vectors) return source;
+  if (isVectors(source)) return source;
   if (source instanceof Map) return new Vectors({ words: [...source.keys()], input: [...source.values()] });
   const isRecord = typeof source === "object" && [Object.prototype, null].includes(Object.getPrototypeOf(source ?? 0));
   if (!isRecord || Symbol.asyncIterator in source) return undefined;

@@ -33,6 +33,13 @@ export interface Lexicon {
   keyedByTerm?: boolean;
 }
 
+/** `relvec` and `relvec/predict` each have a class of their own, and take the other's. */
+const BRAND = Symbol.for("relvec.Vectors");
+
+export function isVectors(value: unknown): value is Vectors {
+  return BRAND in Object(value);
+}
+
 /** Words and their vectors, in memory. Where a word is repeated, the first counts. */
 export class Vectors implements Lexicon {
   readonly words: string[];
@@ -52,6 +59,7 @@ export class Vectors implements Lexicon {
   ) {
     dimensions ??= ArrayBuffer.isView(input) ? input.length / words.length : input[0]?.length;
     this.dimensions = wholeNumber(`The length of a vector in ${name}`, dimensions, 1, MAX_DIMENSIONS);
+    Object.defineProperty(this, BRAND, { value: true });
     this.words = words;
     this.name = name;
     this.input = this.flatten(input);

@@ -1,13 +1,14 @@
 import { RelvecError } from "../../platform/errors.js";
 import { fromBase64 } from "../../platform/runtime.js";
 import { openPacked, type PackedVectors } from "./packed.js";
+import { loadText } from "./text.js";
 
 /**
  * The file ships as a module of base64, since a dynamic import is the one way to a file that every bundler and
  * runtime follows with no set-up. Four characters hold three bytes, so any part can be decoded alone.
  */
 async function open(): Promise<PackedVectors> {
-  const { default: text } = await import("../../generated/wordnet.js").catch((error: Error) => {
+  const text = await loadText().catch((error: Error) => {
     throw new RelvecError(
       `Cannot load the built-in vectors (${error.message}). Deploy all of relvec's files, or name other vectors.`,
     );
