@@ -2,6 +2,7 @@
 // It keeps the pairs that a reader will recognise: single, common words, each in its most usual sense.
 import { writeFileSync } from "node:fs";
 import { Random } from "../engine/random.js";
+import { loadBuiltin } from "../vectors/builtin/index.js";
 import { readLines, readSynsets, type Synset } from "../vectors/builtin/wordnet.js";
 
 /** WordNet's pointers, by the head's part of speech and the pointer's symbol. */
@@ -22,6 +23,7 @@ const PER_TAIL = 8;
 const DELICATE =
   /\b(?:sex|genit|reproduct|semen|sperm|anus|anal\b|rectum|terror|kill|murder|nazi|slave|jew|retard|subhuman|islam)/i;
 
+const builtin = await loadBuiltin();
 const synsets = readSynsets();
 const byId = new Map(synsets.map((synset) => [synset.id, synset]));
 
@@ -42,7 +44,7 @@ for (const line of readLines("index.sense")) {
 function termOf({ id, lemmas, pointers, gloss }: Synset, lemma: number): string | undefined {
   const term = lemmas[Math.max(0, lemma - 1)];
   const plain = /^[A-Za-z][a-z]{2,}$/.test(term) && !pointers.some(({ symbol }) => symbol === ";u");
-  if (DELICATE.test(`${term} ${gloss}`)) return undefined;
+  if (DELICATE.test(`${term} ${gloss}`) || builtin.indexOf(term.toLowerCase()) < 0) return undefined;
   return plain && usual.get(term.toLowerCase())?.id === id ? term : undefined;
 }
 
