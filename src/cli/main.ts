@@ -26,6 +26,8 @@ async function main(): Promise<void> {
     .version(manifest.version)
     .configureOutput({ outputError: (text, write) => write(text.split("\n").map(printable).join("\n")) })
     .addHelpText("after", "\nExample:\n  relvec cluster pairs.csv -o clusters.tsv");
+  // A bare `npm start` runs the demo.
+  if (process.argv.length === 2 && process.env.npm_lifecycle_event === "start") process.argv.push("demo");
   const named = process.argv.slice(2).find((word) => Object.hasOwn(COMMANDS, word));
   for (const [name, description] of Object.entries(COMMANDS)) {
     const command = program.command(name).description(description);

@@ -18,7 +18,7 @@ export interface DemoResult {
 }
 
 const NEW_PAIRS = [
-  ["trumpet", "instrument"],
+  ["canoe", "boat"],
   ["pedal", "bicycle"],
   ["Lisbon", "Portugal"],
   ["Chopin", "composer"],
@@ -32,7 +32,8 @@ const NEW_PAIRS = [
 export async function demo(options: DemoOptions = {}): Promise<DemoResult> {
   const pairs = (await import("./pairs.js")).samplePairs();
   const clustered = await cluster(pairs, { ...options, k: new Set(pairs.map(({ relation }) => relation)).size });
-  const trained = await train(pairs, options);
+  // The default network is a little more accurate, but would take most of the time.
+  const trained = await train(pairs, { ...options, model: "logistic" });
   const unlabelled = NEW_PAIRS.map(([head, tail]) => ({ head, tail }));
   return { pairs, clustered, trained, predictions: await trained.model.predict(unlabelled, options) };
 }

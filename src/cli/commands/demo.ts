@@ -35,7 +35,7 @@ function describeTraining(summary: Summary, { scores, split }: DemoResult["train
   );
   const { headLookup, tailLookup, majority } = scores.baselines;
   const accuracies = {
-    "the model": scores.accuracy,
+    "logistic regression": scores.accuracy,
     "looking up the tail": tailLookup.accuracy,
     "looking up the head": headLookup.accuracy,
     "always one answer": majority.accuracy,
@@ -61,9 +61,12 @@ function describe(summary: Summary, { pairs, clustered, trained, predictions }: 
     2,
   );
   summary.heading("Next, with a file of your own or this sample");
-  if (!file) summary.line("  relvec demo -o sample.tsv");
-  summary.line(`  relvec cluster ${file ?? "sample.tsv"} -o clusters.tsv --report clusters.html`);
-  summary.line(`  relvec train ${file ?? "sample.tsv"} -o relations.model`);
+  const relvec = process.env.npm_lifecycle_event === "start" ? "npm start --" : "relvec";
+  // A name that a shell would act on is not put into a command.
+  const sample = !file ? "sample.tsv" : /^\w[\w./-]*$/.test(file) ? file : "FILE";
+  if (!file) summary.line(`  ${relvec} demo -o ${sample}`);
+  summary.line(`  ${relvec} cluster ${sample} -o clusters.tsv --report clusters.html`);
+  summary.line(`  ${relvec} train ${sample} -o relations.model`);
   summary.aside("  The built-in vectors are small: larger ones, given with --vectors, do better.");
 }
 
