@@ -44,7 +44,7 @@ export async function scoreBatches(
   }
 }
 
-export function selectTerms({ dimensions, input, context, found }: TermTable, rows: Int32Array): TermTable {
+function selectTerms({ dimensions, input, context, found }: TermTable, rows: Int32Array): TermTable {
   const pick = (matrix: Float32Array): Float32Array => {
     const picked = new Float32Array(rows.length * dimensions);
     rows.forEach(
