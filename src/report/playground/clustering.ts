@@ -50,8 +50,9 @@ export function setUpClustering(): () => void {
     cutting = true;
     await job("Clustering", async (ask) => {
       while (shown && field.validity.valid && shown.k !== field.valueAsNumber) {
-        const cut = await ask("cut", field.valueAsNumber);
-        shown.k = cut.clusters.length;
+        const k = field.valueAsNumber;
+        const cut = await ask("cut", k);
+        shown.k = k;
         await inTurn(() => shown?.view.showCut(cut));
       }
     });

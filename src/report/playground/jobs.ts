@@ -10,6 +10,7 @@ const STAGES: Record<string, string> = {
   read: "reading",
   vectors: "looking the terms up",
   represent: "placing the pairs",
+  prepare: "preparing",
   link: "building the tree",
   cut: "cutting the tree",
   map: "drawing the map",
