@@ -20,7 +20,8 @@ const FOLDS = 4;
 const REFIT_BELOW = 30_000;
 /** The share of the epochs, at their end, in which the rate falls to zero. */
 const COOLING = 0.5;
-const PATIENCE = 3;
+/** Cooling starts early after this many epochs without a gain, and takes as long as training has so far. */
+const PATIENCE = 4;
 /** Rows are drawn this many at a time, to bound the memory. */
 const PORTION = 131_072;
 
@@ -107,9 +108,9 @@ export class Course {
         if (!epoch || !mayStop || objective < best.objective) {
           best = { ...verdict, epoch, weights: await engine.read(trainer.weights) };
         }
-        if (objective < 0.99 * mark.objective) mark = { objective, epoch };
+        if (objective < 0.995 * mark.objective) mark = { objective, epoch };
         if (mayStop && epoch - mark.epoch >= PATIENCE && schedule[epoch][1] === 1) {
-          const left = Math.min(schedule.length - epoch - 1, Math.ceil((epoch + 1) / 2));
+          const left = Math.min(schedule.length - epoch - 1, epoch + 1);
           schedule.splice(epoch + 1, Infinity, ...cooling(left));
         }
       }

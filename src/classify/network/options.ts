@@ -94,14 +94,15 @@ function within(least: number, value: number, most: number): number {
 export function settingsOf({ train, paper }: Training, options: NetworkOptions): Settings {
   const triples = train.heads.length;
   const root = Math.sqrt(triples);
+  const usualEpochs = Math.round(within(4, 140 / Math.sqrt(root), 30));
   const noise = within(0.1, NOISE / root, 0.5);
   const {
     learningRate = paper ? 0.001 : RATE,
-    epochs = paper ? 10 : Math.round(within(4, 140 / Math.sqrt(root), 30)),
+    epochs = paper ? 10 : usualEpochs,
     dropout = paper ? 0.2 : noise,
     batchSize = paper ? 128 : 16 * Math.round(within(1, root / 16, 16)),
   } = options;
-  const steps = epochs * Math.ceil(triples / batchSize);
+  const steps = usualEpochs * Math.ceil(triples / batchSize);
   return {
     learningRate,
     epochs,
