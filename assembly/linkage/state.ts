@@ -2,7 +2,7 @@
 export const LISTED: i32 = 32;
 
 /**
- * The clusters of a linkage in progress, laid out by `agglomerate`. Point i starts as node i in slot i. A merge makes
+ * The clusters of a linkage in progress, laid out by `putForest`. Point i starts as node i in slot i. A merge makes
  * the next node, which takes the lower slot of its two parts. Arrays are by slot unless they say otherwise.
  */
 @unmanaged

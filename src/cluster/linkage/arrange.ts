@@ -1,46 +1,46 @@
 // Which pairs stand for the rest, and in which order they are compared.
-import type { Block } from "../../engine/block.js";
-import { type LinkageEngine, range, type TermPairs, type Terms } from "./points.js";
+import { type IndexedPairs, pick, range } from "../points.js";
+import type { LinkageEngine, Terms } from "./points.js";
 
 /** The words that one call of the kernel reads. */
 const SLICE = 1 << 20;
 /** The walk does not follow a term with more pairs than this, since it would lead everywhere. */
 const HUB = 32;
 
-/** For each row, the first that is equal to it in both of the matrices [· × width]. */
-function firstEqualRows(engine: LinkageEngine, a: Block, b: Block, width: number): Promise<Int32Array> {
-  return engine.scope(async () => {
-    const rows = a.length / width;
-    const bits = 33 - Math.clz32(rows);
-    const [firsts, buckets] = [engine.alloc(Int32Array, rows), engine.alloc(Int32Array, 2 ** bits)];
-    const step = Math.ceil(SLICE / (width + 16));
-    for (let start = 0; start < rows; start += step) {
-      await engine.call("findEqualRows", firsts, buckets, bits, a, b, width, start, Math.min(rows, start + step));
-    }
-    return engine.read(firsts);
-  });
-}
-
 /** The pairs with one term for each distinct vector: senses of a word often share theirs. */
-export async function shareTerms(engine: LinkageEngine, terms: Terms, { heads, tails }: TermPairs): Promise<TermPairs> {
-  const firsts = await firstEqualRows(engine, terms.input, terms.context, terms.depth);
-  return { heads: heads.map((term) => firsts[term]), tails: tails.map((term) => firsts[term]) };
-}
-
-/** For each pair, the first with the same terms. */
-export async function firstEqualPairs(engine: LinkageEngine, { heads, tails }: TermPairs): Promise<Int32Array> {
-  return firstEqualRows(engine, await engine.put(heads), await engine.put(tails), 1);
-}
-
-export function selectPairs({ heads, tails }: TermPairs, rows: Int32Array): TermPairs {
-  return { heads: rows.map((row) => heads[row]), tails: rows.map((row) => tails[row]) };
+export function shareTerms(
+  engine: LinkageEngine,
+  { input, context, depth }: Terms,
+  pairs: IndexedPairs,
+): Promise<IndexedPairs> {
+  return engine.scope(async () => {
+    const rows = input.length / depth;
+    const bits = 33 - Math.clz32(rows);
+    const [block, buckets] = [engine.alloc(Int32Array, rows), engine.alloc(Int32Array, 2 ** bits)];
+    const step = Math.ceil(SLICE / (depth + 16));
+    for (let start = 0; start < rows; start += step) {
+      await engine.call(
+        "findEqualRows",
+        block,
+        buckets,
+        bits,
+        input,
+        context,
+        depth,
+        start,
+        Math.min(rows, start + step),
+      );
+    }
+    const firsts = await engine.read(block);
+    return { heads: pick(firsts, pairs.heads), tails: pick(firsts, pairs.tails) };
+  });
 }
 
 /**
  * An order of the pairs in which those that share a term are close, so that a strip has few terms. It is a depth-first
  * walk of the graph of heads and tails, which takes all of a term's pairs at once and goes on with the rarest term.
  */
-export function walkOrder({ heads, tails }: TermPairs, termCount: number): Int32Array {
+export function walkOrder({ heads, tails }: IndexedPairs, termCount: number): Int32Array {
   // Pair p has ends 2p and 2p + 1. A term is one vertex as a head and another as a tail.
   const vertexOf = (end: number): number => (end % 2 ? termCount + tails[end >> 1] : heads[end >> 1]);
   const degrees = new Int32Array(2 * termCount);

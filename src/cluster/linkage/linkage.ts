@@ -1,16 +1,20 @@
 // Exact average-linkage clustering (UPGMA). Each function is a job of its own, and fills the run's current stage.
+
+import { firstAlike, joined } from "../../classify/groups.js";
 import { runJob } from "../../engine/engine.js";
 import type { Run } from "../../engine/run.js";
 import { linkageKernels } from "../../generated/linkage.js";
 import { count, RelvecError } from "../../platform/errors.js";
 import { definitionOf, MEASURES, type Measure, needsContext } from "../measures.js";
-import { agglomerate, type Storage } from "./agglomerate.js";
-import { firstEqualPairs, selectPairs, shareTerms, walkOrder } from "./arrange.js";
-import { loadPoints, loadTerms, type Points, range, type TermPairs, type TermVectors } from "./points.js";
+import { type IndexedPairs, pick, pickPairs, range, singly } from "../points.js";
+import { agglomerate } from "./agglomerate.js";
+import { shareTerms, walkOrder } from "./arrange.js";
+import { loadPoints, loadTerms, type Points, type TermVectors } from "./points.js";
+import type { Storage } from "./state.js";
 import { sweep } from "./sweep.js";
 import { buildTree, type Tree } from "./tree.js";
 
-export type { TermPairs, Tree };
+export type { Tree };
 
 /** The most points whose matrix, of 3.3 GiB, leaves room for their vectors. */
 const MATRIX_LIMIT = 42_000;
@@ -20,7 +24,7 @@ const MATRIX_IS_QUICKER = 1500;
 /** The tree of the pairs under a measure. `storage` is for tests: the size of the job decides it. */
 export function linkPairs(
   table: TermVectors,
-  pairs: TermPairs,
+  pairs: IndexedPairs,
   measure: Measure,
   run: Run,
   storage?: Storage,
@@ -36,34 +40,24 @@ export function linkPoints(
   weights?: ArrayLike<number>,
   storage?: Storage,
 ): Promise<Tree> {
-  const rows = range(points.length / dimensions);
-  return link({ dimensions, input: points }, { heads: rows, tails: rows }, "first", run, weights, storage);
+  const pairs = singly(range(points.length / dimensions));
+  return link({ dimensions, input: points }, pairs, "first", run, weights, storage);
 }
 
 /** The similarity of each pair in `a` to each in `b`, as [a × b]. */
 export async function similarities(
   table: TermVectors,
-  a: TermPairs,
-  b: TermPairs,
+  a: IndexedPairs,
+  b: IndexedPairs,
   measure: Measure,
   run: Run,
 ): Promise<Float32Array> {
   const [rows, columns] = [a.heads.length, b.heads.length];
   if (rows * columns === 0) return new Float32Array(0);
-  const both = (side: keyof TermPairs): Int32Array => {
-    const terms = new Int32Array(columns + rows);
-    terms.set(b[side]);
-    terms.set(a[side], columns);
-    return terms;
-  };
+  const both = { heads: joined(b.heads, a.heads), tails: joined(b.tails, a.tails) };
   return runJob(linkageKernels, run, async (engine) => {
     const out = engine.alloc(Float32Array, rows * columns);
-    const points = await loadPoints(
-      engine,
-      await loadTerms(engine, table, measure),
-      { heads: both("heads"), tails: both("tails") },
-      measure,
-    );
+    const points = await loadPoints(engine, await loadTerms(engine, table, measure), both, measure);
     await sweep(engine, points, {
       first: columns,
       columns: () => columns,
@@ -77,7 +71,7 @@ export async function similarities(
 
 async function link(
   table: TermVectors,
-  given: TermPairs,
+  given: IndexedPairs,
   measure: Measure,
   run: Run,
   leafWeights?: ArrayLike<number>,
@@ -90,22 +84,18 @@ async function link(
     const pairs = await shareTerms(engine, terms, given);
     if (measure === "first") pairs.tails = pairs.heads;
     // Under the in-out measures a pair can be more similar to another than to itself, so its copies may part.
-    const firsts = needsContext(measure) ? range(n) : await firstEqualPairs(engine, pairs);
+    const firsts = needsContext(measure) ? range(n) : firstAlike(pairs.heads, pairs.tails);
     const distinct = firsts.filter((first, leaf) => first === leaf);
     storage ??= chooseStorage(measure, distinct.length);
 
-    const leaders = walkOrder(selectPairs(pairs, distinct), terms.input.length / terms.depth).map((i) => distinct[i]);
+    const leaders = pick(distinct, walkOrder(pickPairs(pairs, distinct), terms.input.length / terms.depth));
     const totals = new Float64Array(n);
     firsts.forEach((first, leaf) => {
       totals[first] += leafWeights?.[leaf] ?? 1;
     });
-    const points = await loadPoints(engine, terms, selectPairs(pairs, leaders), measure);
-    const merges = await agglomerate(
-      engine,
-      points,
-      Float64Array.from(leaders, (leaf) => totals[leaf]),
-      storage,
-    );
+    const points = await loadPoints(engine, terms, pickPairs(pairs, leaders), measure);
+    const weights = Float64Array.from(leaders, (leaf) => totals[leaf]);
+    const merges = await agglomerate(engine, points, weights, storage);
     const ownHeight = (point: number): number => heightOfCopies(points, point, measure);
     return buildTree({ firsts, leaders, ownHeight }, merges, points.ceiling);
   });

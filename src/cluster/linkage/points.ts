@@ -5,17 +5,12 @@ import type { LinkageKernels } from "../../generated/linkage.js";
 import { RelvecError } from "../../platform/errors.js";
 import type { TermTable } from "../../vectors/table.js";
 import { type Definition, definitionOf, type Measure, needsContext } from "../measures.js";
+import { type IndexedPairs, range } from "../points.js";
 
 export type LinkageEngine = Engine<LinkageKernels>;
 
 /** The vectors of a `TermTable`. */
 export type TermVectors = Pick<TermTable, "dimensions" | "input" | "context">;
-
-/** Pairs as rows of a table of terms. */
-export interface TermPairs {
-  heads: Int32Array;
-  tails: Int32Array;
-}
 
 /** The terms' vectors [· × depth]. `context` is `input` where the measure does not use it. */
 export interface Terms {
@@ -49,10 +44,6 @@ export function rowTasks(rows: number): number {
   return Math.ceil(rows / ROWS);
 }
 
-export function range(length: number): Int32Array {
-  return new Int32Array(length).map((_, i) => i);
-}
-
 /** Writes the fields of an unmanaged class, which must come in its order. Several make an array of them. */
 export function putRecords(engine: LinkageEngine, ...records: Record<string, number | Block>[]): Promise<Block> {
   const fields = records.flatMap((record) => Object.values(record));
@@ -81,7 +72,7 @@ async function normalise(engine: LinkageEngine, vectors: Block<Float32Array>, de
 export async function loadPoints(
   engine: LinkageEngine,
   { input, context, depth }: Terms,
-  { heads, tails }: TermPairs,
+  { heads, tails }: IndexedPairs,
   measure: Measure,
 ): Promise<Points> {
   const definition = definitionOf(measure);

@@ -2,7 +2,8 @@
 // before it, and each similarity is put together from those tables.
 import type { Block } from "../../engine/block.js";
 import type { Stage } from "../../engine/board.js";
-import { type LinkageEngine, type Points, putRecords, range, rowTasks } from "./points.js";
+import { range } from "../points.js";
+import { type LinkageEngine, type Points, putRecords, rowTasks } from "./points.js";
 
 /** The columns that one task of `fillTable` fills. */
 const WIDTH = 128;

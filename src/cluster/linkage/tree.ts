@@ -1,5 +1,5 @@
+import { range } from "../points.js";
 import type { Merges } from "./agglomerate.js";
-import { range } from "./points.js";
 
 /**
  * SciPy's linkage matrix [(n − 1) × 4]. Row i holds `left`, `right`, `height` and `size`: it joins two nodes, the
