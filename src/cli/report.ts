@@ -1,25 +1,34 @@
+import { statSync } from "node:fs";
 import { basename } from "node:path";
 import type { Command } from "commander";
-import { nameOf } from "../platform/source.js";
+import { originOf, type Pair } from "../pairs/pair.js";
+import { readMapping } from "../pairs/read.js";
+import { labelsOf } from "../report/data/labels.js";
 import { type Reportable, report } from "../report/index.js";
 import type { Session } from "./session.js";
 
 export interface ReportFlags {
   report?: string;
+  terms?: string;
 }
 
 export function addReport(command: Command): Command {
   return command.option("--report <file>", "also write the result as one HTML page, with charts");
 }
 
-/** The page is titled by the name of the `input`, without its folders: a report gets passed around. */
+/** The title ends with the name of the pairs' file, without its folders: a report gets passed around. */
 export async function writeReport(
   session: Session,
-  { report: path }: ReportFlags,
+  { report: path, terms }: ReportFlags,
   result: Reportable,
-  [title, input]: [title: string, input: string],
+  [opening, pairs]: [opening: string, pairs: readonly Pair[]],
 ): Promise<void> {
   if (path === undefined) return;
-  const options = { ...session.options, title: `${title} ${basename(nameOf(input))}` };
-  await session.write(path, await session.timed("report", () => report(result, options)));
+  const title = `${opening} ${basename(originOf(pairs)?.name ?? "the pairs")}`;
+  const html = await session.timed("report", async () => {
+    // A pipe cannot be read again.
+    const names = terms && statSync(terms, { throwIfNoEntry: false })?.isFile() ? await readMapping(terms) : undefined;
+    return report(result, { ...session.options, title, labels: labelsOf(pairs, names) });
+  });
+  await session.write(path, html);
 }

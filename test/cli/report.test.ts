@@ -31,6 +31,28 @@ test("each command writes its report, which names its files but not their folder
   }
 });
 
+test("identifiers are shown with their RDF labels, or with their names from --terms", () => {
+  const words = ["wheel", "car", "page", "book", "oak", "tree"];
+  const links = (id) => [0, 2, 4].map((i) => [id(i), id(i + 1)]);
+  const iri = (i) => `<http://example.org/Q${i}>`;
+  const own = scratch({
+    "graph.nt": [
+      ...links(iri).map(([head, tail]) => `${head} <http://example.org/link> ${tail} .\n`),
+      ...words.map((word, i) => `${iri(i)} <http://www.w3.org/2000/01/rdf-schema#label> "${word}" .\n`),
+    ].join(""),
+    "ids.csv": `head,tail\n${links((i) => `Q${i}`).join("\n")}`,
+    "names.tsv": words.map((word, i) => `Q${i}\t${word}\n`).join(""),
+  });
+  for (const input of [["graph.nt"], ["ids.csv", "--terms", "names.tsv"]]) {
+    const { status, stderr } = relvec(own, ["cluster", ...input, "-k", "1", "--report", "report.html"]);
+    assert.is(status, 0, stderr);
+    const { pairs, cut } = dataOf(readFileSync(join(own, "report.html"), "utf8"));
+    const heads = ["oak (Q4)", "page (Q2)", "wheel (Q0)"];
+    assert.equal(pairs.heads.map((head) => pairs.terms[head]).sort(), heads);
+    assert.equal(cut.clusters[0].typical.map(({ head }) => head).sort(), heads);
+  }
+});
+
 test("a report never replaces an input, and a run that fails writes none", () => {
   assertFails(relvec(folder, ["cluster", ...input, "--report", "triples.jsonl"]), /it is also an input/);
   assert.is(readFileSync(join(folder, "triples.jsonl"), "utf8"), files["triples.jsonl"]);

@@ -55,7 +55,7 @@ test("anything but a whole result is refused", async () => {
 test("neither entry of the library, nor the CLI, loads the views at its start", () => {
   const eager = (url) => {
     const text = readFileSync(url, "utf8");
-    const imports = [...text.matchAll(/^(?:import|} from|import .* from) "(\.[^"]+)";$/gm)];
+    const imports = [...text.matchAll(/\b(?:import|from) ?"(\.[^"]+)"/g)];
     return [text, ...imports.flatMap(([, path]) => eager(new URL(path, url)))];
   };
   for (const entry of ["index.js", "predict.js", "cli.js"]) {

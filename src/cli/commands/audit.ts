@@ -44,7 +44,8 @@ async function run(path: string, flags: Flags): Promise<void> {
     outputs: [flags.report],
   });
   const { folds, features, epochs, seed } = flags;
-  const result = await audit(await loadPairs(session, path, flags, AUDIT_COLUMNS), {
+  const pairs = await loadPairs(session, path, flags, AUDIT_COLUMNS);
+  const result = await audit(pairs, {
     ...{ folds, features, epochs, seed },
     ...session.options,
     ...(await vectorOptions(flags)),
@@ -52,7 +53,7 @@ async function run(path: string, flags: Flags): Promise<void> {
   });
   const { rows, ...rest } = result;
   for (const row of rows) row.suspicion &&= Number(row.suspicion.toFixed(6));
-  await writeReport(session, flags, result, ["Audit of", path]);
+  await writeReport(session, flags, result, ["Audit of", pairs]);
   await writeRows(session, rows, AUDIT_COLUMNS);
   await session.finish(rest, (summary) => describe(summary, result));
 }

@@ -63,7 +63,7 @@ async function run(path: string, flags: Flags): Promise<void> {
       formatRows(merges(result.tree), { path: tree, columns: ["left", "right", "height", "size"] }),
     );
   }
-  await writeReport(session, flags, result, ["Clusters of", path]);
+  await writeReport(session, flags, result, ["Clusters of", pairs]);
   await writeRows(session, result.rows, added);
   const { method, paper, coverage, choice, representatives, seconds } = result;
   const cuts = result.cuts.length > 1 ? result.cuts.map(summaryOf) : undefined;

@@ -76,7 +76,8 @@ async function run(path: string, flags: Flags, contexts: (string | undefined)[])
   const session = await Session.start(flags, { inputs, outputs: [flags.report] });
   const load = async (file?: string) => (file === undefined ? undefined : loadPairs(session, file, flags));
   const { measure, model, ...options } = flags as Omit<Flags, "terms" | "map">;
-  const result = await compare(await loadPairs(session, path, flags), {
+  const pairs = await loadPairs(session, path, flags);
+  const result = await compare(pairs, {
     ...options,
     ...session.options,
     ...(await vectorOptions(flags)),
@@ -87,7 +88,7 @@ async function run(path: string, flags: Flags, contexts: (string | undefined)[])
     test: await load(flags.test),
     validation: await load(flags.validation),
   });
-  await writeReport(session, flags, result, ["Comparison on", path]);
+  await writeReport(session, flags, result, ["Comparison on", pairs]);
   if (flags.output) {
     const columns = [...result.axes, ...result.scoreNames, "seconds", "note"];
     await session.write(flags.output, formatRows(result.rows, { path: flags.output, columns }));

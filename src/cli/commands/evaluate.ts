@@ -44,7 +44,7 @@ async function run(modelPath: string, path: string, flags: Flags): Promise<void>
   const pairs = await loadPairs(session, path, flags, TEST_COLUMNS);
   const options = { ...session.options, ...(await relationOptions(flags)), relation: flags.relation };
   const { rows, cells, ...result } = await evaluate(model, pairs, options);
-  await writeReport(session, flags, { ...result, rows, cells }, ["Evaluation on", path]);
+  await writeReport(session, flags, { ...result, rows, cells }, ["Evaluation on", pairs]);
   if (flags.output) await writeTestRows(session, flags.output, rows);
   await session.finish(result, (summary) => {
     describeCoverage(summary, result.coverage);

@@ -37,7 +37,8 @@ async function run(path: string, flags: Flags): Promise<void> {
     inputs: [path, flags.test, flags.map, vectorInputs(flags)],
     outputs: [flags.report],
   });
-  const { rows, cells, dimensionWeights, ...result } = await explain(await loadPairs(session, path, flags), {
+  const pairs = await loadPairs(session, path, flags);
+  const { rows, cells, dimensionWeights, ...result } = await explain(pairs, {
     ...(flags as Omit<Flags, "terms" | "map">),
     ...session.options,
     ...(await vectorOptions(flags)),
@@ -46,7 +47,7 @@ async function run(path: string, flags: Flags): Promise<void> {
   });
   await writeReport(session, flags, { ...result, rows, cells, dimensionWeights }, [
     `What carries ${flags.relation} in`,
-    path,
+    pairs,
   ]);
   if (flags.output) {
     const weights = result.dimensions.map(({ rank, side, dimension, weight }) => ({

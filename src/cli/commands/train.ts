@@ -74,7 +74,7 @@ async function run(path: string, flags: Flags): Promise<void> {
     validation: flags.validation === undefined ? undefined : await load(flags.validation),
   });
   const { model, rows, cells, dimensionWeights, ...result } = trained;
-  await writeReport(session, flags, trained, ["Training on", path]);
+  await writeReport(session, flags, trained, ["Training on", pairs]);
   if (flags.output) await saveModel(session, model, flags.output);
   if (flags.rows) await writeTestRows(session, flags.rows, rows ?? []);
   await session.finish({ ...result, relations: model.relations }, (summary) => {

@@ -1,4 +1,5 @@
 import type { AuditResult } from "../../classify/audit.js";
+import type { Labels } from "./labels.js";
 import { indexer, type PairColumns, pairColumns, shown } from "./pairs.js";
 import { type Summary, summaryOf } from "./summary.js";
 
@@ -15,10 +16,10 @@ export interface AuditData extends Summary, Pick<AuditResult, "suspects" | "rela
   reasons: { reason: string; suspects: number }[];
 }
 
-export function auditData(result: AuditResult): AuditData {
+export function auditData(result: AuditResult, labels?: Labels): AuditData {
   const { suspects, relations, agreement, majority } = result;
   const rows = result.rows.filter(({ suspicion }) => suspicion !== undefined);
-  const pairs = pairColumns(rows);
+  const pairs = pairColumns(rows, labels);
   const [relationIndex, reasonIndex] = [indexer(pairs.relations), indexer(Object.keys(result.reasons))];
   return {
     kind: "audit",

@@ -6,6 +6,7 @@ import type { SplitSummary } from "../../classify/splitter.js";
 import type { Tested } from "../../classify/testing.js";
 import type { TrainResult } from "../../classify/train.js";
 import { count } from "../../platform/errors.js";
+import { type Labels, labelled } from "./labels.js";
 import { type PairColumns, pairColumns, shown } from "./pairs.js";
 import { type Summary, summaryOf } from "./summary.js";
 
@@ -35,12 +36,15 @@ export interface ExplainData extends Summary, Pick<ExplainResult, "relation" | "
   weights: number[];
 }
 
-function testData({ scores, rows, cells }: Tested): TestData {
+function testData({ scores, rows, cells }: Tested, labels?: Labels): TestData {
   const probability = (row: number): number => rows[row].probability ?? -1;
   const order = [...rows.keys()].filter((row) => cells[row] >= 0).sort((a, b) => probability(b) - probability(a));
   return {
     scores,
-    pairs: pairColumns(order.map((row) => rows[row])),
+    pairs: pairColumns(
+      order.map((row) => rows[row]),
+      labels,
+    ),
     cells: order.map((row) => cells[row]),
     probability: order.map((row) => shown(probability(row))),
   };
@@ -54,32 +58,33 @@ function describeSplit({ kind, train, test, folds }: SplitSummary): string {
 
 const significant = (weights: Float32Array): number[] => Array.from(weights, (weight) => Number(weight.toPrecision(4)));
 
-export function trainData(result: TrainResult): ClassifierData {
+export function trainData(result: TrainResult, labels?: Labels): ClassifierData {
   const { method, features, split, curve } = result;
   const model = `${method === "mlp" ? "neural network" : "logistic regression"} on ${features.join(", ")}`;
   return {
     kind: "train",
     ...summaryOf(result, model, split ? describeSplit(split) : "not scored"),
-    test: result.scores && testData(result as Tested),
+    test: result.scores && testData(result as Tested, labels),
     curve,
     step: method === "mlp" ? "epoch" : "iteration",
     weights: significant(result.dimensionWeights),
   };
 }
 
-export function evaluateData(result: EvaluateResult): ClassifierData {
-  return { kind: "evaluate", ...summaryOf(result), test: testData(result) };
+export function evaluateData(result: EvaluateResult, labels?: Labels): ClassifierData {
+  return { kind: "evaluate", ...summaryOf(result), test: testData(result, labels) };
 }
 
-export function explainData(result: ExplainResult): ExplainData {
+export function explainData(result: ExplainResult, labels?: Labels): ExplainData {
   const { relation, retrained, split } = result;
+  const show = (terms?: string[]) => terms?.map((term) => labelled(term, labels));
   return {
     kind: "explain",
     ...summaryOf(result, `${relation} against the rest`, describeSplit(split)),
     relation,
     retrained,
-    dimensions: result.dimensions,
-    test: testData(result),
+    dimensions: result.dimensions.map((each) => ({ ...each, highest: show(each.highest), lowest: show(each.lowest) })),
+    test: testData(result, labels),
     weights: significant(result.dimensionWeights),
   };
 }

@@ -2,6 +2,7 @@ import type { ClusterDescription } from "../../cluster/describe.js";
 import type { ClusterResult, Cut } from "../../cluster/result.js";
 import type { ClusterScores } from "../../cluster/scores.js";
 import type { RunOptions } from "../../engine/run.js";
+import { type Labels, labelled } from "./labels.js";
 import { type PairColumns, pairColumns, shown } from "./pairs.js";
 import { type Summary, summaryOf } from "./summary.js";
 import { type TreeTop, treeTop } from "./tree.js";
@@ -36,17 +37,30 @@ export interface ClusterData extends Summary, TreeTop {
 /** The dendrogram has a branch for each cluster, within these bounds. */
 const BRANCHES = { least: 24, most: 48 };
 
-export function cutData({ clusters, scores, labels, fit }: Cut, names: readonly string[] = []): CutData {
+export interface Naming {
+  /** Names for the clusters, the first cluster's first. */
+  names?: readonly string[];
+  /** The text to show in place of a term, such as the name of an identifier. */
+  labels?: Labels;
+}
+
+export function cutData({ clusters, scores, labels, fit }: Cut, naming: Naming): CutData {
+  const show = (term: string): string => labelled(term, naming.labels);
   const [ranks, ranked] = [new Int32Array(labels.length), new Int32Array(clusters.length)];
   const order = [...labels.keys()].sort((a, b) => fit[b] - fit[a]);
   for (const row of order) ranks[row] = ranked[labels[row]]++;
   return {
-    clusters,
+    clusters: clusters.map((cluster) => ({
+      ...cluster,
+      typical: cluster.typical.map((pair) => ({ ...pair, head: show(pair.head), tail: show(pair.tail) })),
+      heads: cluster.heads.map(show),
+      tails: cluster.tails.map(show),
+    })),
     scores,
     labels: Array.from(labels),
     fit: Array.from(fit, (value) => shown(value, 2)),
     order: order.sort((a, b) => ranks[a] - ranks[b] || labels[a] - labels[b]),
-    names: clusters.map((_, i) => names[i] ?? ""),
+    names: clusters.map((_, i) => naming.names?.[i] ?? ""),
   };
 }
 
@@ -64,10 +78,7 @@ function relationsBySize({ clusters }: Cut): string[] {
   return [...sizes].sort((a, b) => b[1] - a[1]).map(([relation]) => relation);
 }
 
-export async function clusterData(
-  result: ClusterResult,
-  options: RunOptions & { names?: readonly string[] },
-): Promise<ClusterData> {
+export async function clusterData(result: ClusterResult, options: RunOptions & Naming): Promise<ClusterData> {
   const { method, paper, choice, cuts } = result;
   const map = await result.map(options);
   return {
@@ -75,12 +86,13 @@ export async function clusterData(
     ...summaryOf(result, method !== "default" && `measure ${method}`, paper && "the paper's method"),
     pairs: pairColumns(
       Array.from(result.used, (row) => result.rows[row]),
+      options.labels,
       relationsBySize(result),
     ),
     x: coordinate(map, 0),
     y: coordinate(map, 1),
     ...treeTop(result.tree, Math.max(BRANCHES.least, Math.min(BRANCHES.most, result.k))),
-    cut: cutData(result, options.names),
+    cut: cutData(result, options),
     choice: choice && { k: choice.k, candidates: choice.candidates },
     cuts: cuts.length > 1 ? cuts.flatMap(({ k, scores }) => (scores ? [{ k, scores }] : [])) : [],
   };

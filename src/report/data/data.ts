@@ -9,27 +9,25 @@ import type { RunOptions } from "../../engine/run.js";
 import { RelvecError } from "../../platform/errors.js";
 import { type AuditData, auditData } from "./audit.js";
 import { type ClassifierData, type ExplainData, evaluateData, explainData, trainData } from "./classifier.js";
-import { type ClusterData, clusterData } from "./cluster.js";
+import { type ClusterData, clusterData, type Naming } from "./cluster.js";
 import { type CompareData, compareData } from "./compare.js";
 
 export type Reportable = ClusterResult | TrainResult | EvaluateResult | ExplainResult | AuditResult | CompareResult;
 export type ReportData = ClusterData | ClassifierData | ExplainData | AuditData | CompareData;
 
-export interface ReportOptions extends RunOptions {
+export interface ReportOptions extends RunOptions, Naming {
   /** The page's heading. Default: the kind of result. */
   title?: string;
-  /** Names for the clusters, the first cluster's first. */
-  names?: readonly string[];
 }
 
 export async function reportData(result: Reportable, options: ReportOptions): Promise<ReportData> {
   if (typeof result === "object" && result) {
     if ("tree" in result && typeof result.map === "function") return clusterData(result, options);
-    if ("retrained" in result) return explainData(result);
-    if ("suspects" in result) return auditData(result);
+    if ("retrained" in result) return explainData(result, options.labels);
+    if ("suspects" in result) return auditData(result, options.labels);
     if ("axes" in result) return compareData(result);
-    if ("curve" in result) return trainData(result);
-    if ("cells" in result) return evaluateData(result);
+    if ("curve" in result) return trainData(result, options.labels);
+    if ("cells" in result) return evaluateData(result, options.labels);
   }
   throw new RelvecError("A report needs the whole result of cluster, train, evaluate, explain, audit or compare.");
 }

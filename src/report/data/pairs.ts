@@ -1,4 +1,5 @@
 import type { Pair } from "../../pairs/pair.js";
+import { type Labels, labelled } from "./labels.js";
 
 /** Pairs as the views hold them. Each text stands once, and of the input's other columns nothing is kept. */
 export interface PairColumns {
@@ -21,13 +22,16 @@ export function indexer(names: string[]): (name: string | undefined) => number {
 }
 
 /** `relations` starts the list of relations, and so gives their order. */
-export function pairColumns(rows: readonly Pair[], relations: string[] = []): PairColumns {
+export function pairColumns(rows: readonly Pair[], labels: Labels | undefined, relations: string[] = []): PairColumns {
   const terms = [""];
   const [termIndex, relationIndex] = [indexer(terms), indexer(relations)];
+  const [heads, tails] = (["head", "tail"] as const).map((side) =>
+    rows.map((row) => Math.max(0, termIndex(row[side]))),
+  );
   return {
-    terms,
-    heads: rows.map(({ head }) => Math.max(0, termIndex(head))),
-    tails: rows.map(({ tail }) => Math.max(0, termIndex(tail))),
+    terms: terms.map((term) => labelled(term, labels)),
+    heads,
+    tails,
     relations,
     stated: rows.map(({ relation }) => relationIndex(relation)),
   };

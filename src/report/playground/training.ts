@@ -1,6 +1,5 @@
 // The tab that trains a model and tries it on typed pairs.
 import type { TrainOptions } from "../../classify/train.js";
-import type { ClassifierData } from "../data/classifier.js";
 import { classifierView } from "../views/classifier.js";
 import { byId, type Child, fill, h } from "../views/dom.js";
 import { bar, GREY, percent, summaryView, term, warningList } from "../views/parts.js";
@@ -37,10 +36,6 @@ export function setUpTraining(): (pairs: Loaded) => void {
         : h("p.aside", {}, "Type both terms.");
     if (turn === asked) fill(byId("answer"), view);
   };
-  const suggest = ({ test }: ClassifierData): void => {
-    if (!test || head.value || tail.value) return;
-    [head.value, tail.value] = [test.pairs.heads[0], test.pairs.tails[0]].map((term) => test.pairs.terms[term]);
-  };
 
   head.oninput = tail.oninput = predict;
   byId("swap").onclick = () => {
@@ -54,7 +49,7 @@ export function setUpTraining(): (pairs: Loaded) => void {
       const warnings = settings[0] === "clusters" && data.test ? [OF_CLUSTERS, ...data.warnings] : data.warnings;
       showResult("train", summaryView({ ...data, warnings }), classifierView(data));
       byId("train-rows").hidden = !data.test;
-      suggest(data);
+      if (!head.value && !tail.value) [head.value, tail.value] = [data.example.head, data.example.tail];
       await predict();
     });
   };

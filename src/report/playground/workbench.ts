@@ -1,6 +1,7 @@
 // The playground's state and all its work. It knows nothing of the page, so it can live in a worker.
+
 import { AUDIT_COLUMNS, type AuditResult, audit } from "../../classify/audit.js";
-import { TEST_COLUMNS } from "../../classify/testing.js";
+import { TEST_COLUMNS, type TestRow } from "../../classify/testing.js";
 import { type TrainOptions, type TrainResult, train } from "../../classify/train.js";
 import { cluster, clusterColumns } from "../../cluster/cluster.js";
 import { rounded } from "../../cluster/describe.js";
@@ -17,6 +18,7 @@ import type { VectorOptions } from "../../vectors/terms.js";
 import { type AuditData, auditData } from "../data/audit.js";
 import { type ClassifierData, trainData } from "../data/classifier.js";
 import { type ClusterData, type CutData, clusterData, cutData } from "../data/cluster.js";
+import { type Labels, labelsOf } from "../data/labels.js";
 import { report } from "../index.js";
 import { ClusterNames } from "./names.js";
 
@@ -28,6 +30,11 @@ export interface Loaded {
   pairs: number;
   relations: number;
   warnings: string[];
+}
+
+export interface Trained extends ClassifierData {
+  /** A pair to start from. */
+  example: Pair;
 }
 
 export interface Answer {
@@ -96,7 +103,7 @@ export class Workbench {
 
   async cluster(run: RunOptions, settings: { measure?: Measure; k?: number }): Promise<ClusterData> {
     const result = await cluster(this.pairs, { ...this.options(run), ...settings });
-    const data = await clusterData(result, { ...run, names: this.names.of(result) });
+    const data = await clusterData(result, { ...run, names: this.names.of(result), labels: this.labels });
     this.results.cluster = result;
     return data;
   }
@@ -104,7 +111,7 @@ export class Workbench {
   async cut(run: RunOptions, k: number): Promise<CutData> {
     const cut = await this.clustering.cut(k, run);
     this.results.cluster = { ...this.clustering, ...cut };
-    return cutData(cut, this.names.of(this.clustering));
+    return cutData(cut, { names: this.names.of(this.clustering), labels: this.labels });
   }
 
   /** `members` are the pairs of the cluster that the user saw. */
@@ -115,10 +122,12 @@ export class Workbench {
     );
   }
 
-  async train(run: RunOptions, lesson: Lesson, model: TrainOptions["model"]): Promise<ClassifierData> {
+  async train(run: RunOptions, lesson: Lesson, model: TrainOptions["model"]): Promise<Trained> {
     const pairs = lesson === "clusters" ? this.namedPairs() : this.pairs;
     this.results.train = await train(pairs, { ...this.options(run), model });
-    return trainData(this.results.train);
+    const { rows = pairs } = this.results.train;
+    const { head, tail } = rows.find((row: TestRow) => row.correct) ?? rows[0];
+    return { ...trainData(this.results.train, this.labels), example: { head, tail } };
   }
 
   async predict(run: RunOptions, pair: Pair): Promise<Answer> {
@@ -132,7 +141,7 @@ export class Workbench {
 
   async audit(run: RunOptions): Promise<AuditData> {
     this.results.audit = await audit(this.pairs, this.options(run));
-    return auditData(this.results.audit);
+    return auditData(this.results.audit, this.labels);
   }
 
   async rows(_: RunOptions, task: Task): Promise<Blob> {
@@ -149,9 +158,12 @@ export class Workbench {
 
   async report(run: RunOptions, task: Task, title: string): Promise<Blob> {
     const names = this.results.cluster && this.names.of(this.results.cluster);
-    return new Blob([await report(needed(this.results[task], "Get a result"), { ...run, title, names })], {
-      type: "text/html",
-    });
+    return new Blob(
+      [await report(needed(this.results[task], "Get a result"), { ...run, title, names, labels: this.labels })],
+      {
+        type: "text/html",
+      },
+    );
   }
 
   private get pairs(): Pair[] {
@@ -160,6 +172,10 @@ export class Workbench {
 
   private get clustering(): ClusterResult {
     return needed(this.results.cluster, "Cluster the pairs");
+  }
+
+  private get labels(): Labels {
+    return labelsOf(this.pairs, this.terms);
   }
 
   private options(run: RunOptions): RunOptions & VectorOptions {

@@ -50,7 +50,7 @@ export class Explorer {
     this.element = panel(
       "Map",
       "Each dot is a pair, near the pairs whose terms are related in a like way. Distances between groups say little.",
-      h("div.controls", {}, this.search, labelled && colourBy, this.status),
+      h("div.controls", {}, this.search, labelled && colourBy, this.map.buttons, this.status),
       h("div.explorer", {}, this.map.element, this.table.element),
     );
     this.reset();

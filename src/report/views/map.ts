@@ -1,6 +1,6 @@
 // The pairs as dots in the plane, on a canvas that can be zoomed and dragged.
 import { button, type Child, fill, h, onWidth, setStyles } from "./dom.js";
-import { GREY } from "./parts.js";
+import { GREY, term } from "./parts.js";
 
 export interface Landmark {
   /** The point that it stands on. */
@@ -36,6 +36,8 @@ const ZOOMS: Record<string, number> = { "+": 1.6, "=": 1.6, "-": 1 / 1.6, "0": 0
 
 export class PairMap {
   readonly element: HTMLElement;
+  /** To go beside the map, where they hide no dot. */
+  readonly buttons: HTMLElement;
   private readonly canvas = h("canvas", {
     tabindex: 0,
     role: "application",
@@ -60,7 +62,8 @@ export class PairMap {
       zoomButton("-", "−", "Zoom out"),
       zoomButton("0", "↺", "Show all"),
     ];
-    this.element = h("div.map", {}, this.canvas, this.labels, this.ring, this.tip, h("div.zoom", {}, buttons));
+    this.element = h("div.map", {}, this.canvas, this.labels, this.ring, this.tip);
+    this.buttons = h("div.zoom", {}, buttons);
     this.listen();
     onWidth(this.element, (width) => {
       this.size = [width, this.element.clientHeight];
@@ -208,7 +211,7 @@ export class PairMap {
     }
     fill(
       this.labels,
-      placed.map(({ left, top, text, colour }) => h("bdi", { style: { left, top, "--colour": colour } }, text)),
+      placed.map(({ left, top, text, colour }) => h("span", { style: { left, top, "--colour": colour } }, term(text))),
     );
   }
 }

@@ -1,7 +1,7 @@
 // A matrix of counts, such as a confusion matrix. Only what is in sight is drawn, so it may have any size.
 import { count } from "../../platform/errors.js";
 import { fill, h, onWidth, setStyles } from "./dom.js";
-import { percent } from "./parts.js";
+import { percent, term } from "./parts.js";
 
 export interface Cell {
   row: number;
@@ -125,7 +125,7 @@ export class Matrix {
     const down = inSight(scrollTop, TALLEST, ROW, rows.length);
     const across = inSight(scrollLeft, clientWidth, cellWidth, columns.length);
     const label = (text: string, current: boolean, style: Record<string, number>) =>
-      h("span", { title: text, class: current ? "current" : undefined, style }, h("bdi", {}, text));
+      h("span", { class: current ? "current" : undefined, style }, term(text));
     fill(
       this.top,
       across.map((i) => label(columns[i], i === selected?.column, { left: i * cellWidth })),

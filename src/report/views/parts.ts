@@ -27,6 +27,8 @@ export function decimal(value: number | undefined, digits = 3): string {
 
 /** Users' text: cut to fit, whole on hover, and unable to change the direction of its neighbours. */
 export function term(text: string): HTMLElement {
+  // Paths and IRIs differ at their end, so they are cut at their start.
+  if (/^[^\s/]*\/[^\s/]*\/\S*$/.test(text)) return h("bdi.term.path", { title: text }, h("bdi", { dir: "ltr" }, text));
   return h("bdi.term", { title: text }, text);
 }
 
