@@ -10,12 +10,8 @@ export interface Merges {
   similarities: Float32Array;
 }
 
-/** What the merges cost in the units of a sweep, for each two points and for each point. It only paces the progress. */
-function costOfMerging({ count, depth, parts }: Points, storage: Storage, threads: number): number {
-  const width = parts.length * depth;
-  if (storage === "matrix") return 50 * threads * count ** 2;
-  return 0.13 * (width + 30) * count ** 2 + 250 * threads * (width + 600) * count;
-}
+/** The sweep's share of the time, on most input. */
+const SWEPT = 0.65;
 
 export async function agglomerate(
   engine: LinkageEngine,
@@ -26,15 +22,11 @@ export async function agglomerate(
   const { count } = points;
   const { forest, merges, levels } = await putForest(engine, points, weights, storage);
 
-  let swept = 0;
   const job: Sweep = {
     first: 0,
     columns: (end) => end,
     consume: (tables, start, end) => engine.stage("listFirst", end - start, forest, tables, start),
-    progress(done, total) {
-      swept = done / (total + costOfMerging(points, storage, engine.threads));
-      return swept;
-    },
+    share: SWEPT,
   };
   if (storage === "means") {
     // Where most similarities are all but equal, it is quicker to take them exactly than to rescore them.
@@ -57,7 +49,7 @@ export async function agglomerate(
       stages.push(engine.stage("screenMeans", rowTasks(left), forest, queries));
     }
     // With means, the early merges are quick: they need no search.
-    engine.run.towards(swept + (1 - swept) * (1 - left / count) ** (storage === "means" ? 2 : 1));
+    engine.run.towards(SWEPT + (1 - SWEPT) * (1 - left / count) ** (storage === "means" ? 2 : 1));
     await engine.pipeline([...stages, engine.stage("listRow", queries, forest)]);
   }
   return { nodes: await engine.read(merges), similarities: await engine.read(levels) };

@@ -63,7 +63,7 @@ export async function similarities(
       columns: () => columns,
       consume: (tables, start, end) =>
         engine.stage("storeRow", end - start, out.subarray((start - columns) * columns), tables, start, columns),
-      progress: (done, total) => done / total,
+      share: 1,
     });
     return engine.read(out);
   });

@@ -17,8 +17,8 @@ export interface Sweep {
   columns(end: number): number;
   /** The stage that uses the rows from `start` to `end`. */
   consume(tables: Block, start: number, end: number): Stage;
-  /** The share of the run's stage that is reached with `done` of the `total` cost, which counts multiplications. */
-  progress(done: number, total: number): number;
+  /** The share of the run's stage that the sweep fills. */
+  share: number;
   /** Asks for upper bounds instead of similarities, for as long as this finds a strip of them to be of use. */
   screen?(start: number, end: number): Promise<boolean>;
 }
@@ -149,7 +149,7 @@ export function sweep(engine: LinkageEngine, points: Points, job: Sweep): Promis
     let done = 0;
     for (const { start, end, cost, stages } of strips) {
       done += cost;
-      engine.run.towards(job.progress(done, total));
+      engine.run.towards((job.share * done) / total);
       await engine.pipeline(stages);
       if (job.screen && !(await job.screen(start, end))) return end;
     }

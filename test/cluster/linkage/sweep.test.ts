@@ -18,7 +18,7 @@ function upperBounds(table, pairs, measure) {
       first: 0,
       columns: () => n,
       consume: (tables, start, end) => engine.stage("storeRow", end - start, out.subarray(start * n), tables, start, n),
-      progress: () => 0,
+      share: 1,
       screen: async () => true,
     });
     return engine.read(out);
