@@ -7,7 +7,7 @@ import { scratch } from "../support/cli.js";
 import { project, ROOT, run } from "./support.js";
 
 async function assertCommandsRun(cwd) {
-  assert.match(await run(cwd, "npx", "--no", "relvec", "demo"), /the model +\d+%/);
+  assert.match(await run(cwd, "npx", "--no", "relvec", "demo"), /Cluster.*Train.*\d+%.*Predict/s);
   const rows = (await run(cwd, "npx", "--no", "relvec", "cluster", "pairs.csv")).trim().split("\n");
   assert.is(rows.filter((row) => /^\w+\t\w+\t\w+ of\t\d+/.test(row)).length, 60);
 }
