@@ -52,7 +52,9 @@ test("anything but a whole result is refused", async () => {
   }
 });
 
-test("neither entry of the library, nor the CLI, loads the views at its start", () => {
+test("neither entry of the library, nor the CLI, loads the views at its start", async () => {
+  const sign = "Confusion matrix";
+  assert.match(await report(await clusters()), sign);
   const eager = (url) => {
     const text = readFileSync(url, "utf8");
     const imports = [...text.matchAll(/\b(?:import|from) ?"(\.[^"]+)"/g)];
@@ -60,9 +62,8 @@ test("neither entry of the library, nor the CLI, loads the views at its start", 
   };
   for (const entry of ["index.js", "predict.js", "cli.js"]) {
     const texts = eager(new URL(`../../dist/${entry}`, import.meta.url));
-    assert.ok(texts.length > 1);
     assert.not.ok(
-      texts.some((text) => text.includes("Confusion matrix")),
+      texts.some((text) => text.includes(sign)),
       entry,
     );
   }

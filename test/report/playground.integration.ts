@@ -66,7 +66,7 @@ async function withTheSample(page) {
 
   await page.getByRole("tab", { name: "Cluster" }).press("ArrowRight");
   await page.getByLabel("Learn").selectOption("the clusters");
-  await page.getByLabel("Model").selectOption("logistic regression");
+  await page.getByLabel("Model", { exact: true }).selectOption("logistic regression");
   await press(page, "Train");
   await assertDrawn(page, "Weight of each dimension");
   const [typical] = expected.clusters[0].typical;
@@ -91,7 +91,7 @@ async function withOwnFiles(page) {
   const [chooser] = await Promise.all([page.waitForEvent("filechooser"), press(page, "Names for terms…")]);
   await chooser.setFiles(join(folder, "terms.tsv"));
   await page.getByText("terms.tsv: 1 name").waitFor();
-  await page.getByLabel("Model").selectOption("a neural network");
+  await page.getByLabel("Model", { exact: true }).selectOption("a neural network");
   await press(page, "Train");
   await assertDrawn(page, "Weight of each dimension");
   await answerTo(page, HOSTILE, "t8x", HOSTILE_RELATION);

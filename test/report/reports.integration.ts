@@ -125,6 +125,8 @@ test("237 relations: the matrix draws what is in sight and reaches its last row,
     for (let i = 0; i < 237; i++) await page.keyboard.press("ArrowDown");
     const last = result.scores.relations.findLast(({ support }) => support).relation;
     await matrix.locator(".matrix-side .current").getByText(last, { exact: true }).waitFor();
+    await matrix.getByLabel("Go to a row").selectOption("link 120");
+    await matrix.locator(".matrix-side .current").getByText("link 120").waitFor();
     const table = panel(page, "Scores by relation");
     await table.getByRole("button", { name: "F1" }).click();
     await table.getByRole("button", { name: "F1" }).click();

@@ -8,6 +8,8 @@ import { findPairs, pairColumn } from "./pairs.js";
 import { decimal, legend, pair, panel, term } from "./parts.js";
 
 const MISTAKES = 6;
+/** How many rows and columns show without scrolling. */
+const IN_SIGHT = 12;
 
 /** Stated relations down and predicted ones across, as in Antonov and Buscaldi's figures. */
 export function confusionPanel({ scores, pairs, cells: cellOf, probability }: TestData): Child {
@@ -28,7 +30,7 @@ export function confusionPanel({ scores, pairs, cells: cellOf, probability }: Te
     rows,
     columns,
     cells,
-    first: mistakes[0] ?? cells[0],
+    first: mistakes.find(({ row, column }) => Math.max(row, column) < IN_SIGHT) ?? cells[0],
     colour: ({ row, column }) => (row === column ? "var(--right)" : "var(--wrong)"),
     heading: ({ row, column }) => {
       if (column === rows.length) return [term(rows[row]), ", with no answer"];

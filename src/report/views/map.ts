@@ -23,7 +23,7 @@ export interface MapContent {
 
 /** A large map is drawn in several frames, each with an even sample, so it answers at once while it is dragged. */
 const DOTS_PER_FRAME = 4000;
-const MARGIN = 22;
+const MARGIN = 28;
 const REACH = 14;
 const MOST_ZOOM = 256;
 const PANS: Record<string, [number, number]> = {
@@ -174,7 +174,7 @@ export class PairMap {
     context.scale(this.canvas.width / width, this.canvas.height / height);
     this.placeLandmarks(landmarks);
     const radiusFor = (dots: number): number =>
-      Math.max(0.8, Math.min(5, 0.25 * Math.sqrt((width * height * this.zoom) / dots)));
+      Math.max(1.1, Math.min(5, 0.25 * Math.sqrt((width * height * this.zoom) / dots)));
     const dot = (row: number, radius: number, paint: string): void => {
       const [left, top] = [this.left(row), this.top(row)];
       if (!this.inSight(left, top)) return;
@@ -202,12 +202,14 @@ export class PairMap {
     const placed: (Landmark & { left: number; top: number; half: number })[] = [];
     for (const landmark of landmarks) {
       const half = Math.min(75, 11 + 3.6 * landmark.text.length);
-      const [at, top] = [this.left(landmark.row), this.top(landmark.row)];
+      const [at, below] = [this.left(landmark.row), this.top(landmark.row)];
+      // Above its point, so that a tight group is not hidden by its own label.
+      const top = Math.max(12, below - 17);
       const left = Math.max(half, Math.min(this.size[0] - half, at));
       const covers = placed.some(
         (other) => Math.abs(other.top - top) < 24 && Math.abs(other.left - left) < half + other.half,
       );
-      if (this.inSight(at, top) && !covers) placed.push({ ...landmark, left, top, half });
+      if (this.inSight(at, below) && !covers) placed.push({ ...landmark, left, top, half });
     }
     fill(
       this.labels,

@@ -37,7 +37,7 @@ const brief = (n: number): string => (n < 10_000 ? String(n) : `${Math.round(n /
 export class Matrix {
   readonly element: HTMLElement;
   /** To go below the matrix, since some systems show no scroll bars. */
-  readonly hint = h("p.aside.footnote", { hidden: true });
+  readonly hint = h("p.aside.footnote.controls", { hidden: true });
   private readonly top = h("div.matrix-top");
   private readonly side = h("div.matrix-side");
   private readonly field = h("div.matrix-field");
@@ -70,7 +70,10 @@ export class Matrix {
       this.side,
       this.field,
     );
-    this.hint.append(`Scroll for all ${count(rows.length, "row")} and ${count(options.columns.length, "column")}.`);
+    this.hint.append(
+      `Scroll for all ${count(rows.length, "row")} and ${count(options.columns.length, "column")}.`,
+      this.rowFinder(),
+    );
     onWidth(this.element, (width) => this.layOut(width));
   }
 
@@ -80,6 +83,16 @@ export class Matrix {
     this.reveal();
     this.draw();
     this.options.onSelect(cell);
+  }
+
+  /** A list of the rows, each of which leads to its largest cell. */
+  private rowFinder(): HTMLElement {
+    const { rows } = this.options;
+    const choices = [...rows.keys()].filter((row) => this.totals[row]).sort((a, b) => (rows[a] < rows[b] ? -1 : 1));
+    const list = h("select", { "aria-label": "Go to a row" }, h("option", { hidden: true }, "Go to a row…"));
+    for (const row of choices) list.append(h("option", { value: row }, rows[row]));
+    list.onchange = () => this.select(this.lines[Number(list.value)].reduce((a, b) => (b.count > a.count ? b : a)));
+    return list;
   }
 
   private reveal(): void {
