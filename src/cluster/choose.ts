@@ -26,8 +26,12 @@ const PASSES = 2;
 const RUNNERS_UP = 3;
 /** Kaufman and Rousseeuw speak of weak structure below this silhouette. */
 const WEAK = 0.5;
-/** Weak silhouettes that reach this share of the best are as good as it. */
-const NEARLY = 0.9;
+/** Weak silhouettes that keep this share of their best up to the largest k have no peak. */
+const PLATEAU = 0.9;
+/** With no peak, a further cluster must add this much silhouette to be worth reading. */
+const CLUSTER_COST = 0.004;
+/** With no peak, so small a share of the largest k would only split the pairs by their broadest trait. */
+const COARSE = 1 / 6;
 
 /** The best cut by its silhouette, on a sample of the pairs, of which `distinct` differ. */
 export async function chooseK(
@@ -51,17 +55,19 @@ export async function chooseK(
   return pickCandidate(candidates, most === distinct);
 }
 
-/** The peak, or where there is only a plateau, its start. `complete` says that no larger k is possible. */
+/** The peak, or with none the k after which little is gained. `complete` says that no larger k is possible. */
 export function pickCandidate(candidates: Candidate[], complete: boolean): Choice {
-  const ranked = candidates.toSorted((a, b) => b.silhouette - a.silhouette);
-  const [best] = ranked;
   const last = candidates[candidates.length - 1];
-  const nearlyBest = ({ silhouette }: Candidate): boolean => silhouette >= NEARLY * best.silhouette;
-  const chosen = (best.silhouette < WEAK && nearlyBest(last) && candidates.find(nearlyBest)) || best;
-  const width = `silhouette ${chosen.silhouette.toFixed(2)}`;
-  let reason = `of k = 2 to ${last.k}, its clusters stand apart best (${width})`;
+  const widest = Math.max(...candidates.map(({ silhouette }) => silhouette));
+  const flat = widest < WEAK && last.silhouette >= PLATEAU * widest;
+  const merit = ({ k, silhouette }: Candidate): number => silhouette - (flat ? CLUSTER_COST * k : 0);
+  const [best, ...others] = candidates
+    .filter(({ k }) => !flat || k >= COARSE * last.k)
+    .sort((a, b) => merit(b) - merit(a));
+  const [range, width] = [`k = 2 to ${last.k}`, `silhouette ${best.silhouette.toFixed(2)}`];
+  let reason = `of ${range}, its clusters stand apart best (${width})`;
   if (last.k === 2) reason = "there are too few distinct pairs for more";
-  else if (chosen !== best) reason = `more clusters, up to ${last.k}, stand apart hardly better (${width})`;
-  else if (chosen === last && !complete) reason += "; a larger k may do better";
-  return { ...chosen, reason, runnersUp: ranked.filter((other) => other !== chosen).slice(0, RUNNERS_UP), candidates };
+  else if (best === last && !complete) reason += "; a larger k may do better";
+  else if (flat) reason = `none of ${range} stands out, and past this one a further cluster adds little (${width})`;
+  return { ...best, reason, runnersUp: others.slice(0, RUNNERS_UP), candidates };
 }

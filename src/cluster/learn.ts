@@ -134,6 +134,7 @@ async function learnSmoothing(
   neighbours: number,
 ): Promise<SpaceArrays> {
   const anchors = await gatherRows(engine, points, rows);
+  engine.run.towards(0.95);
   const nearest = await findNearest(engine, points, anchors, neighbours);
   const lists = await engine.put(rows);
   let smoothed = anchors;
@@ -142,6 +143,7 @@ async function learnSmoothing(
     await engine.call("diffuse", next, smoothed, rows.length, points.width, nearest, lists, neighbours);
     smoothed = next;
   }
+  engine.run.towards(1);
   await smooth(engine, points, smoothed, nearest);
   return { anchors: await engine.read(anchors), smoothed: await engine.read(smoothed) };
 }
@@ -173,7 +175,7 @@ export async function learnSpace(
   });
   const termWidth = columnsOf(termProjection);
   const left = engine.alloc(Float32Array, termCount * termWidth);
-  run.towards(0.1);
+  run.towards(0.05);
   await project(engine, left, await pointsOf(engine, whole, singly(range(termCount))), termProjection, false);
 
   const sample = pickPairs(distinct, sampleRows(rows.length, SAMPLE, seed));
@@ -183,7 +185,7 @@ export async function learnSpace(
     rank: PAIR_RANK,
     seed,
   });
-  run.towards(0.2);
+  run.towards(0.15);
   const points = await projected(engine, await pointsOf(engine, terms, pairs), pairProjection);
 
   const plain = await gatherRows(engine, points);
@@ -191,7 +193,6 @@ export async function learnSpace(
   // A point's first neighbour is often itself, so one alone would smooth nothing.
   const neighbours = Math.min(NEIGHBOURS, Math.floor(rows.length / PAIRS_PER_NEIGHBOUR));
   const anchors = pick(rows, sampleRows(rows.length, ANCHORS, seed));
-  run.towards(1);
   const arrays = {
     ...means,
     termMean: termProjection.mean,

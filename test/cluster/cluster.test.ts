@@ -46,13 +46,14 @@ test("the default method finds planted relations, and how many there are", async
   }
 });
 
-test("on a plateau of weak silhouettes the choice is its start, and elsewhere the peak", () => {
+test("the choice is the peak, or on a plateau of weak silhouettes its start, but not the coarsest", () => {
   const choose = (...widths) =>
     pickCandidate(
       widths.map((silhouette, i) => ({ k: i + 2, silhouette })),
       false,
     );
-  assert.is(choose(0.1, 0.28, 0.29, 0.3, 0.29).k, 3);
+  assert.is(choose(0.1, 0.28, 0.281, 0.283, 0.28).k, 3);
+  assert.is(choose(...Array(39).fill(0.2)).k, 7);
   assert.is(choose(0.1, 0.28, 0.29, 0.3, 0.2).k, 5);
   assert.match(choose(0.5, 0.85, 0.9).reason, "a larger k may do better");
 });
