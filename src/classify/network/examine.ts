@@ -9,15 +9,14 @@ import type { Training } from "../learner.js";
 import { crossFolds } from "../split.js";
 import { Course } from "./course.js";
 import type { NetworkOptions } from "./options.js";
-import { REVERSALS, SWAPS } from "./samples.js";
+import { SWAPS } from "./samples.js";
 
 /** The ways in which a triple can be wrong, in the order of the network's links. */
 export const REASONS = ["another relation", "wrong way round", "unrelated terms"] as const;
 
-/** The odds, before looking, that a triple has each fault. */
-const WRONG_LABEL = 0.1;
-const WRONG_WAY = 0.05;
-const WRONG_TERM = 0.05;
+/** The words in a record `Evidence` of assembly/network/suspect.ts. */
+const EVIDENCE_WORDS = 5;
+const REVISIONS = 30;
 const BATCH = 4096;
 
 /** One value for each triple. */
@@ -34,7 +33,6 @@ export function examine(training: Training, folds: number, options: NetworkOptio
   const n = train.heads.length;
   const pairs = firstAlike(train.heads, train.tails);
   const stated = tally(pairs, n);
-  const findings = { suspicions: new Float32Array(n), reasons: new Int32Array(n), predictions: new Int32Array(n) };
   return runJob(networkKernels, run, async (engine) => {
     const course = await Course.open(engine, training, options);
     const { trainer, sampler } = course;
@@ -45,31 +43,34 @@ export function examine(training: Training, folds: number, options: NetworkOptio
       );
     }
     const sizes = await engine.put(tally(train.relations, relationCount));
-    const odds = await engine.put(Float32Array.of(WRONG_LABEL, WRONG_WAY / REVERSALS, WRONG_TERM / SWAPS));
+    const evidence = engine.alloc(Float32Array, EVIDENCE_WORDS * n);
 
-    const judge = async (rows: Int32Array, [sharpness, , linkSharpness]: number[]): Promise<void> => {
-      const { length } = rows;
+    const weigh = async (rows: Int32Array, [sharpness, , linkSharpness]: number[]): Promise<void> => {
       const samples = await engine.put(sampler.bothWays(train, rows));
-      const logits = engine.alloc(Float32Array, 2 * length * trainer.outputWidth);
+      const logits = engine.alloc(Float32Array, 2 * rows.length * trainer.outputWidth);
       await trainer.infer(samples, logits);
-      const suspicions = engine.alloc(Float32Array, length);
-      const [reasons, predictions] = [engine.alloc(Int32Array, length), engine.alloc(Int32Array, length)];
       const alike = await engine.put(rows.map((row) => stated[pairs[row]]));
-      const inputs = [samples, logits, alike, length, sizes, n, odds, sharpness, linkSharpness] as const;
-      await engine.call("suspect", trainer.record, suspicions, reasons, predictions, ...inputs);
-      for (const [name, block] of Object.entries({ suspicions, reasons, predictions })) {
-        const values = await engine.view<Float32Array | Int32Array>(block);
-        for (let i = 0; i < length; i++) findings[name as keyof Findings][rows[i]] = values[i];
-      }
+      const batch = [await engine.put(rows), samples, logits, alike, rows.length] as const;
+      await engine.call("weigh", trainer.record, evidence, ...batch, sizes, n, SWAPS, sharpness, linkSharpness);
     };
 
     course.expect(folds);
     for (const split of splits) {
       const { sharpness } = await course.validated(selectRows(train, split.train), selectRows(train, split.test));
       for (let start = 0; start < split.test.length; start += BATCH) {
-        await engine.scope(() => judge(split.test.subarray(start, start + BATCH), sharpness));
+        await engine.scope(() => weigh(split.test.subarray(start, start + BATCH), sharpness));
       }
     }
-    return findings;
+
+    const odds = engine.alloc(Float32Array, REASONS.length);
+    for (let i = 0; i < REVISIONS; i++) await engine.call("reviseOdds", odds, evidence, n);
+    const suspicions = engine.alloc(Float32Array, n);
+    const [reasons, predictions] = [engine.alloc(Int32Array, n), engine.alloc(Int32Array, n)];
+    await engine.call("suspect", suspicions, reasons, predictions, odds, evidence, n);
+    return {
+      suspicions: await engine.read(suspicions),
+      reasons: await engine.read(reasons),
+      predictions: await engine.read(predictions),
+    };
   });
 }

@@ -14,7 +14,7 @@ const NONE = -1;
 
 /** For each true triple, the chance of also showing one with another tail, and one the wrong way round. */
 export const SWAPS = 0.6;
-export const REVERSALS = 0.15;
+const REVERSALS = 0.15;
 
 /** The chance that both terms pass for new ones, and that one of them does. */
 const BOTH_NEW = 0.5;
