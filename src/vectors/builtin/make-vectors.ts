@@ -8,6 +8,6 @@ import { readSynsets } from "./wordnet.js";
 
 const { vectors } = await word2vec(
   { lines: corpusOf(readSynsets()) },
-  { dimensions: 80, window: 4, epochs: 15, sample: 1e-3, minCount: 1, verbatim: true, threads: 1 },
+  { dimensions: 80, window: 4, epochs: 15, sample: 1e-3, rate: 0.05, minCount: 1, verbatim: true, threads: 1 },
 );
 writeFileSync(new URL("./wordnet.rvq", import.meta.url), packVectors(vectors));
