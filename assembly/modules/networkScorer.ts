@@ -1,3 +1,2 @@
-export { pack } from "../matrix";
-export { prepareSlots, scorePairs } from "../network/score";
+export { packWeights, prepareSlots, scorePairs } from "../network/score";
 export { enter, heapBase } from "../task";

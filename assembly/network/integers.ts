@@ -1,4 +1,5 @@
-// Training's products in 16-bit integers, which take half the instructions of floats. Every row has its own scale.
+// Products in 16-bit integers, which take half the instructions of floats. Every row has its own scale.
+import { multiply } from "../matrix";
 import { at, dot, row } from "../vector";
 import { Entry, listBytes, listEnd } from "./sparse";
 
@@ -31,6 +32,34 @@ export function quantise(out: usize, x: usize, n: i32): f32 {
 export function quantiseRows(out: usize, steps: usize, matrix: usize, first: i32, rows: i32, width: i32): void {
   for (let i = first; i < first + rows; i++) {
     store<f32>(at<f32>(steps, i), quantise(integerRow(out, i, width), row(matrix, i, width), width));
+  }
+}
+
+/**
+ * out[rows × width] += inputs[rows × depth] · weights[units × depth]ᵀ. Both are integers, with a step to a row, and the
+ * weights are packed. sums[rows × width] is scratch.
+ */
+export function addProducts(
+  out: usize,
+  inputs: usize,
+  inputSteps: usize,
+  panels: usize,
+  unitSteps: usize,
+  sums: usize,
+  rows: i32,
+  units: i32,
+  width: i32,
+  depth: i32,
+): void {
+  multiply<i32>(sums, width, inputs, depth >> 1, 1, panels, rows, (units + 7) & ~7, depth >> 1, false);
+  for (let i = 0; i < rows; i++) {
+    const inputStep = v128.load32_splat(at<f32>(inputSteps, i));
+    for (let j = 0; j < units; j += 4) {
+      const to = at<f32>(row(out, i, width), j);
+      const sum = f32x4.convert_i32x4_s(v128.load(at<i32>(row(sums, i, width), j)));
+      const step = f32x4.mul(inputStep, v128.load(at<f32>(unitSteps, j)));
+      v128.store(to, f32x4.add(v128.load(to), f32x4.mul(sum, step)));
+    }
   }
 }
 

@@ -1,10 +1,9 @@
 // The first half of a training step: each task takes some of the batch's rows up the network and their errors down.
-import { multiply } from "../matrix";
 import { randomBits } from "../random";
 import { round, thread } from "../task";
 import { at, row, scale } from "../vector";
 import { listFeatures } from "./features";
-import { combineRounded, integerRow, listedDots, quantise, quantiseRows, roundList } from "./integers";
+import { addProducts, combineRounded, integerRow, listedDots, quantise, quantiseRows, roundList } from "./integers";
 import { blend, CHUNK, dropOut, fire, LINKS, Network, softmax, sumInputs } from "./layers";
 import { sampleAt, Trainer } from "./trainer";
 
@@ -41,17 +40,19 @@ function enterRows(trainer: Trainer, samples: usize, first: i32, rows: i32, drop
   }
   sumInputs(layer, first, rows);
   const inputs = integerRow(trainer.inputs, first, depth);
-  const columns = (layer.units + 7) & ~7;
-  multiply<i32>(sums, layer.width, inputs, depth >> 1, 1, layer.roundedWeights, rows, columns, depth >> 1, false);
-  for (let i = 0; i < rows; i++) {
-    const rowScale = v128.load32_splat(at<f32>(trainer.inputSteps, first + i));
-    for (let j = 0; j < layer.units; j += 4) {
-      const to = at<f32>(layer.output(first + i), j);
-      const sum = f32x4.convert_i32x4_s(v128.load(at<i32>(row(sums, i, layer.width), j)));
-      const scales = f32x4.mul(rowScale, v128.load(at<f32>(layer.weightSteps, j)));
-      v128.store(to, f32x4.add(v128.load(to), f32x4.mul(sum, scales)));
-    }
-  }
+  const steps = at<f32>(trainer.inputSteps, first);
+  addProducts(
+    layer.output(first),
+    inputs,
+    steps,
+    layer.roundedWeights,
+    layer.weightSteps,
+    sums,
+    rows,
+    layer.units,
+    layer.width,
+    depth,
+  );
 }
 
 /** Takes rows from the sums of the first hidden layer to the logits. */

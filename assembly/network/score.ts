@@ -1,8 +1,9 @@
 // Applies a trained network. src/classify/network/scorer.ts writes the record.
-import { multiply } from "../matrix";
+import { pack } from "../matrix";
 import { thread } from "../task";
 import { at, axpy, row, scale } from "../vector";
 import { Graph, listFeatures, Side } from "./features";
+import { addProducts, integerRow, quantise } from "./integers";
 import { blend, CHUNK, fire, LINKS, Network, softmax, standardise, sumInputs } from "./layers";
 
 
@@ -12,10 +13,12 @@ class Scorer {
   graph: Graph;
   /** Null if vectors are used as they are. */
   centre: usize;
-  /** The packed weights of the head, the tail and their product. The last may be null. */
-  headPanels: usize;
-  tailPanels: usize;
-  productPanels: usize;
+  /** The length of a vector, with padding. */
+  depth: i32;
+  /** The weights of the head, the tail and their product, from `packWeights`. The last may be null. */
+  headWeights: usize;
+  tailWeights: usize;
+  productWeights: usize;
   /** For each slot: its vector, what it adds to the first hidden layer as a head and as a tail, and its graph term. */
   vectors: usize;
   asHead: usize;
@@ -25,46 +28,80 @@ class Scorer {
   found: usize;
   /** The inverse temperatures of the relations with context and without, and of the links. */
   sharpness: usize;
-  /** For each thread, this many bytes. */
+  /** For each thread, this many bytes: CHUNK steps, CHUNK rows of integers, and room for floats. */
   scratch: usize;
   scratchBytes: usize;
+
+
+  @inline get steps(): usize {
+    return this.scratch + <usize>thread * this.scratchBytes;
+  }
+
+
+  @inline integers(index: i32): usize {
+    return integerRow(at<f32>(this.steps, CHUNK), index, this.depth);
+  }
+
+
+  @inline get floats(): usize {
+    return this.integers(CHUNK);
+  }
+
+  /** Rounds x[dimensions], times y[dimensions] unless that is null, into a row of the scratch. */
+  stage(index: i32, x: usize, y: usize): void {
+    const dimensions = this.network.dimensions;
+    const floats = this.floats;
+    blend(floats, x, y ? y : x, dimensions, y ? 0 : 1, 0, y ? 1 : 0);
+    for (let j = dimensions; j < this.depth; j++) store<f32>(at<f32>(floats, j), 0);
+    store<f32>(at<f32>(this.steps, index), quantise(this.integers(index), floats, this.depth));
+  }
+
+  /** out[rows × width of the first hidden layer] += the rows of the scratch · weightsᵀ. */
+  project(out: usize, weights: usize, rows: i32): void {
+    const layer = this.network.input.above;
+    const panels = at<f32>(weights, layer.width);
+    addProducts(
+      out,
+      this.integers(0),
+      this.steps,
+      panels,
+      weights,
+      this.floats,
+      rows,
+      layer.units,
+      layer.width,
+      this.depth,
+    );
+  }
+}
+
+/** Rounds the task's CHUNK of weights[units × dimensions]. `out` has each unit's step, and then the packed integers. */
+export function packWeights(task: i32, scorer: Scorer, out: usize, weights: usize): void {
+  const layer = scorer.network.input.above;
+  const first = task * CHUNK;
+  const units = min(CHUNK, layer.units - first);
+  const words = scorer.depth >> 1;
+  for (let i = 0; i < units; i++) scorer.stage(i, row(weights, first + i, scorer.network.dimensions), 0);
+  memory.copy(at<f32>(out, first), scorer.steps, units << 2);
+  pack(row(at<f32>(out, layer.width), first, words), scorer.integers(0), words, 1, units, words);
 }
 
 /** The work on the task's share of `count` slots from `start` on, whose vectors have just been written. */
 export function prepareSlots(task: i32, scorer: Scorer, start: i32, count: i32): void {
   const dimensions = scorer.network.dimensions;
-  const units = scorer.network.input.above.units;
+  const width = scorer.network.input.above.width;
   const first = start + task * CHUNK;
   const rows = min(CHUNK, count - task * CHUNK);
   for (let slot = first; slot < first + rows; slot++) {
     const vector = row(scorer.vectors, slot, dimensions);
     if (scorer.centre && load<bool>(scorer.found + slot)) standardise(vector, scorer.centre, dimensions);
+    scorer.stage(slot - first, vector, 0);
   }
-  const vectors = row(scorer.vectors, first, dimensions);
-  multiply<f32>(
-    row(scorer.asHead, first, units),
-    units,
-    vectors,
-    dimensions,
-    1,
-    scorer.headPanels,
-    rows,
-    units,
-    dimensions,
-    false,
-  );
-  multiply<f32>(
-    row(scorer.asTail, first, units),
-    units,
-    vectors,
-    dimensions,
-    1,
-    scorer.tailPanels,
-    rows,
-    units,
-    dimensions,
-    false,
-  );
+  for (let side = 0; side < 2; side++) {
+    const out = row(side ? scorer.asTail : scorer.asHead, first, width);
+    memory.fill(out, 0, row(0, rows, width));
+    scorer.project(out, side ? scorer.tailWeights : scorer.headWeights, rows);
+  }
 }
 
 function describe(side: Side, scorer: Scorer, slot: i32): void {
@@ -107,10 +144,9 @@ export function scorePairs(
   const start = task * CHUNK;
   const rows = min(CHUNK, count - start);
   const first = thread * CHUNK;
-  const links = scorer.scratch + <usize>thread * scorer.scratchBytes;
+  const links = scorer.floats;
   const head = changetype<Side>(links + 16);
   const tail = changetype<Side>(links + 32);
-  const products = links + 64;
 
   let inContext = 0;
   for (let i = 0; i < rows; i++) {
@@ -124,37 +160,24 @@ export function scorePairs(
     const tailVector = row(scorer.vectors, tailSlot, dimensions);
     if (listFeatures(network.input.list(first + i), network, graph, head, tail, headVector, tailVector))
       inContext |= 1 << i;
-    if (scorer.productPanels) blend(row(products, i, dimensions), headVector, tailVector, dimensions, 0, 0, 1);
+    if (scorer.productWeights) scorer.stage(i, headVector, tailVector);
   }
   sumInputs(layer, first, rows);
   for (let i = 0; i < rows; i++) {
     axpy(
       layer.output(first + i),
       1,
-      row(scorer.asHead, load<i32>(at<i32>(heads, start + i)), layer.units),
+      row(scorer.asHead, load<i32>(at<i32>(heads, start + i)), layer.width),
       layer.units,
     );
     axpy(
       layer.output(first + i),
       1,
-      row(scorer.asTail, load<i32>(at<i32>(tails, start + i)), layer.units),
+      row(scorer.asTail, load<i32>(at<i32>(tails, start + i)), layer.width),
       layer.units,
     );
   }
-  if (scorer.productPanels) {
-    multiply<f32>(
-      layer.output(first),
-      layer.width,
-      products,
-      dimensions,
-      1,
-      scorer.productPanels,
-      rows,
-      layer.units,
-      dimensions,
-      true,
-    );
-  }
+  if (scorer.productWeights) scorer.project(layer.output(first), scorer.productWeights, rows);
   for (let hidden = layer; hidden != network.output; hidden = hidden.above) {
     for (let i = first; i < first + rows; i++) fire(hidden, i, network.sigmoid != 0, 0, 0);
     sumInputs(hidden.above, first, rows);

@@ -9,41 +9,33 @@ import { CHUNK, layersOf, padded, putNetwork, putRecord, type Shape } from "./la
 /** How far a model believes an edge of its own graph. The rest is its opinion of the pair without that edge. */
 const TRUST = 0.9;
 
-export async function openNetwork(
-  fitted: Fitted,
-  { slots, light, trust = TRUST }: ScorerOptions & { trust?: number },
-  run: Run,
-): Promise<Scorer> {
+export async function openNetwork(fitted: Fitted, { slots, light }: ScorerOptions, run: Run): Promise<Scorer> {
   const shape = fitted.settings as Shape;
   const { dimensions, relations } = shape;
   const arrays = fitted.arrays as Record<string, Float32Array>;
-  const [units] = shape.hidden;
+  const [{ units, width }] = layersOf(shape);
+  const depth = padded(dimensions);
   const triples = savedTriples(fitted);
   const graph = triples && (await Graph.of(triples, relations, run));
   const engine = await Engine.open(networkScorerKernels, run, { light });
   const floats = (length: number) => engine.alloc(Float32Array, length);
-  const [vectors, asHead, asTail] = [dimensions, units, units].map((width) => floats(slots * width));
+  const [vectors, asHead, asTail] = [dimensions, width, width].map((length) => floats(slots * length));
   const nodes = engine.alloc(Int32Array, slots);
   const found = engine.alloc(Uint8Array, slots);
 
-  const pack = async (weights: Float32Array | undefined): Promise<Block | undefined> => {
-    if (!weights) return undefined;
-    const panels = floats(padded(units) * dimensions);
-    await engine.call("pack", panels, await engine.put(weights), dimensions, 1, units, dimensions);
-    return panels;
-  };
+  const dense = [arrays.head, arrays.tail, arrays.product];
+  const packed = dense.map((weights) => weights && floats(width + (width * depth) / 2));
   let scorer: Block;
   try {
     const weights = [];
     for (const i of layersOf(shape).keys()) weights.push(await engine.put(arrays[`layer${i}`]));
-    const scratch = padded(CHUNK * dimensions + 32);
+    const scratch = CHUNK * (1 + depth + width);
     scorer = await putRecord(engine, [
       await putNetwork(engine, shape, weights, engine.threads * CHUNK),
       await graph?.put(engine),
       arrays.centre && (await engine.put(arrays.centre)),
-      await pack(arrays.head),
-      await pack(arrays.tail),
-      await pack(arrays.product),
+      depth,
+      ...packed,
       vectors,
       asHead,
       asTail,
@@ -53,6 +45,10 @@ export async function openNetwork(
       floats(engine.threads * scratch),
       4 * scratch,
     ]);
+    for (const [i, weights] of dense.entries()) {
+      if (weights)
+        await engine.parallel("packWeights", Math.ceil(units / CHUNK), scorer, packed[i], await engine.put(weights));
+    }
   } catch (error) {
     engine.close();
     throw error;
@@ -76,7 +72,7 @@ export async function openNetwork(
         const count = heads.length;
         const outputs = [floats(count * relations), floats(count), floats(count)] as const;
         const pairs = [await engine.put(heads), await engine.put(tails)] as const;
-        await engine.parallel("scorePairs", Math.ceil(count / CHUNK), scorer, ...outputs, ...pairs, count, trust);
+        await engine.parallel("scorePairs", Math.ceil(count / CHUNK), scorer, ...outputs, ...pairs, count, TRUST);
         const probabilities = await engine.read(outputs[0]);
         if (shape.paper) return { probabilities };
         return { probabilities, plausibility: await engine.read(outputs[1]), asTyped: await engine.read(outputs[2]) };
