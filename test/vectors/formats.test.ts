@@ -94,6 +94,13 @@ for (const name of ["word2vec text", "gensim binary", "gzipped binary", "fastTex
   });
 }
 
+test("a small binary file whose floats hold a line feed or a digit is not taken for text", async () => {
+  for (const content of ["1 2\na \n\xb0\xab=\xf0)\xcf\xbe", "2 1\na \xf1y\xb0>b 9\n\xab="]) {
+    const bytes = Buffer.from(content, "latin1");
+    assert.is((await loadVectors(bytes)).input.at(-1), bytes.readFloatLE(bytes.length - 4));
+  }
+});
+
 test("numbers are parsed as JavaScript parses them", () => {
   const notations = [String, (x) => x.toFixed(6), (x) => x.toExponential(8).toUpperCase(), (x) => x.toPrecision(25)];
   const field = fc

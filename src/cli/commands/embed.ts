@@ -69,7 +69,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   const files = vectors.context ? [output, beside] : [output];
   await session.finish({ ...result, words: vectors.size, dimensions: vectors.dimensions, files }, (summary) => {
     describeCoverage(summary, result.coverage);
-    summary.line(`${count(result.pairs.used)} of ${count(result.pairs.read, "pair")} have a vector for both terms.`);
+    summary.line(`Both terms have a vector in ${count(result.pairs.used)} of ${count(result.pairs.read, "pair")}.`);
     summary.line(
       `Wrote ${count(vectors.size, "vector")} of ${vectors.dimensions} dimensions to ${files.join(" and ")}.`,
     );

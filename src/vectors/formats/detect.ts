@@ -53,11 +53,18 @@ function valuesIn(line: string): number {
   );
 }
 
+/** Whether some bytes, as Latin-1, start with UTF-8 that has no control characters. */
+function isPlain(text: string): boolean {
+  const bytes = Uint8Array.from(text.slice(0, 4096), (character) => character.charCodeAt(0));
+  const decoded = new TextDecoder().decode(bytes, { stream: text.length > bytes.length });
+  return !CONTROL.test(decoded) && !decoded.includes("\ufffd");
+}
+
 /** Nothing flags a file as binary, so the first row is tried as text. A faulty text row is still text. */
 function isText(rest: string, firstLine: string, dimensions: number): boolean {
-  if (valuesIn(firstLine) >= dimensions) return true;
-  if (CONTROL.test(rest.slice(0, 4096))) return false;
   const afterWord = firstLine.replace(/^[^ \t]*/, "");
+  if (valuesIn(firstLine) >= dimensions) return isPlain(afterWord);
+  if (!isPlain(rest)) return false;
   return /^[ -~\t\r]*$/.test(afterWord) && (/[ \t][-+]?\d/.test(afterWord) || !afterWord.trim());
 }
 

@@ -7,8 +7,8 @@ import { Workspace } from "../workspace.js";
 const MAX_ROW_BYTES = 1 << 22;
 /** Small enough to stay in the cache between being copied in and being scanned. */
 const PIECE = 1 << 18;
-/** Reading through a gap this wide costs about as much as one more read of a disk. */
-const GAP = 1 << 17;
+/** Reading through a gap this wide costs about as much as one more read: of a disk, and of a server. */
+const [DISK_GAP, SERVER_GAP] = [1 << 14, 1 << 17];
 const READS_AT_ONCE = 4;
 
 /** A new one costs as much as reading a small file, since it sets off a garbage collection. */
@@ -178,11 +178,12 @@ export class Window {
     visit: (index: number) => void,
   ): Promise<void> {
     const endOf = (i: number): number => start(i) + length(i);
+    const gap = this.source.readInto ? DISK_GAP : SERVER_GAP;
     const reads: Promise<[number, number, Uint8Array]>[] = [];
     for (let next = 0; next < count || reads.length; ) {
       while (next < count && reads.length < READS_AT_ONCE) {
         const first = next++;
-        while (next < count && start(next) - endOf(next - 1) < GAP && endOf(next) - start(first) < MAX_ROW_BYTES)
+        while (next < count && start(next) - endOf(next - 1) < gap && endOf(next) - start(first) < MAX_ROW_BYTES)
           next++;
         const read = Promise.all([first, next, readAt(start(first), endOf(next - 1) - start(first))]);
         read.catch(() => {});
