@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { basename } from "node:path";
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
 import { originOf, type Pair } from "../pairs/pair.js";
 import { readMapping } from "../pairs/read.js";
 import { labelsOf } from "../report/data/labels.js";
@@ -13,7 +13,10 @@ export interface ReportFlags {
 }
 
 export function addReport(command: Command): Command {
-  return command.option("--report <file>", "also write the result as one HTML page, with charts");
+  return command.option("--report <file>", "also write the result as one HTML page, with charts", (path) => {
+    if (path === "-") throw new InvalidArgumentError("Name a file: stdout is for the rows and the summary.");
+    return path;
+  });
 }
 
 /** The title ends with the name of the pairs' file, without its folders: a report gets passed around. */

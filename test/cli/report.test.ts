@@ -53,10 +53,11 @@ test("identifiers are shown with their RDF labels, or with their names from --te
   }
 });
 
-test("a report never replaces an input, and a run that fails writes none", () => {
+test("a report never replaces an input or mixes with the rows, and a run that fails writes none", () => {
   assertFails(relvec(folder, ["cluster", ...input, "--report", "triples.jsonl"]), /it is also an input/);
   assert.is(readFileSync(join(folder, "triples.jsonl"), "utf8"), files["triples.jsonl"]);
   assertFails(relvec(folder, ["explain", ...input, "--relation", "none", "--report", "none.html"]), /"none"/);
+  assertFails(relvec(folder, ["cluster", ...input, "--report", "-"]), /Name a file/);
   assert.not.ok(existsSync(join(folder, "none.html")));
 });
 

@@ -8,7 +8,7 @@ import { colourOf, decimal, pair, panel, swatch, term } from "./parts.js";
 import { type Column, searchBox, Table } from "./table.js";
 
 const LANDMARKS = 40;
-const GRID = 24;
+const GRID = 6;
 
 export function clusterName({ names }: CutData, cluster: number): string {
   return names[cluster] || String(cluster + 1);
@@ -21,6 +21,23 @@ export function clusterTitle({ names }: CutData, cluster: number): string {
 /** Shows only some pairs on the map and in the list, under a description of them. */
 export type Choose = (description: string, filter: PairFilter) => void;
 
+/** For each of the first groups, the pair nearest the middle of those in its fullest square of the map. */
+function centresOf(groups: number[], { x, y }: ClusterData): number[] {
+  const squares = Array.from({ length: LANDMARKS }, () => new Map<number, number[]>());
+  groups.forEach((group, row) => {
+    const square = Math.round(x[row] * GRID) * (GRID + 1) + Math.round(y[row] * GRID);
+    if (!squares[group]?.get(square)?.push(row)) squares[group]?.set(square, [row]);
+  });
+  return squares
+    .filter(({ size }) => size)
+    .map((own) => {
+      const rows = [...own.values()].reduce((a, b) => (b.length > a.length ? b : a));
+      const [left, top] = [x, y].map((axis) => rows.reduce((sum, row) => sum + axis[row], 0) / rows.length);
+      const distance = (row: number): number => (x[row] - left) ** 2 + (y[row] - top) ** 2;
+      return rows.reduce((a, b) => (distance(b) < distance(a) ? b : a));
+    });
+}
+
 export class Explorer {
   readonly element: HTMLElement;
   private readonly map = new PairMap();
@@ -30,7 +47,7 @@ export class Explorer {
   private choice?: { description: string; filter: PairFilter };
   private byRelation = false;
   private chosen?: number[];
-  /** For each cluster or relation, a pair in the middle of its densest part. */
+  /** For each cluster or relation, the pair that bears its label. */
   private centres: number[] = [];
 
   constructor(private readonly data: ClusterData) {
@@ -59,7 +76,7 @@ export class Explorer {
   /** Starts again from the data's cut. */
   reset(): void {
     this.choice = undefined;
-    this.findCentres();
+    this.centres = centresOf(this.groups, this.data);
     this.draw();
   }
 
@@ -73,7 +90,7 @@ export class Explorer {
 
   /** Shows new names or colours, and keeps the choice of pairs. */
   recolour(): void {
-    this.findCentres();
+    this.centres = centresOf(this.groups, this.data);
     this.table.draw();
     this.drawMap();
   }
@@ -85,18 +102,6 @@ export class Explorer {
   private clusterSwatch(row: number): HTMLElement {
     const { cut } = this.data;
     return swatch(colourOf(cut.labels[row]), term(clusterName(cut, cut.labels[row])));
-  }
-
-  private findCentres(): void {
-    const { x, y } = this.data;
-    const crowds = new Int32Array(LANDMARKS * (GRID + 1) ** 2);
-    const most = new Int32Array(LANDMARKS);
-    this.centres = [];
-    this.groups.forEach((group, row) => {
-      if (group < 0 || group >= LANDMARKS) return;
-      const crowd = ++crowds[(group * (GRID + 1) + Math.round(x[row] * GRID)) * (GRID + 1) + Math.round(y[row] * GRID)];
-      if (crowd > most[group]) [most[group], this.centres[group]] = [crowd, row];
-    });
   }
 
   private draw(): void {
@@ -126,8 +131,8 @@ export class Explorer {
     const { x, y, cut, pairs } = this.data;
     const { groups, chosen } = this;
     const name = (group: number): string => (this.byRelation ? pairs.relations[group] : clusterName(cut, group));
-    const landmarks = this.centres.flatMap(
-      (row, group): Landmark => ({ row, text: name(group), colour: colourOf(group) }),
+    const landmarks = this.centres.map(
+      (row): Landmark => ({ row, text: name(groups[row]), colour: colourOf(groups[row]) }),
     );
     const describe = (row: number) => [
       h("strong", {}, pair(pairs.terms[pairs.heads[row]], pairs.terms[pairs.tails[row]])),
