@@ -19,7 +19,7 @@ function headline({ cut: { clusters, labels, scores }, pairs }: ClusterData): HT
     !scores && ["Pairs", count(labels.length), `of ${count(pairs.terms.length - 1, "term")}`],
     !scores && ["Cohesion", decimal(cohesion, 2), "a pair's mean cosine with its cluster's centre"],
     scores && ["V-measure", decimal(scores.vMeasure), `B-cubed ${decimal(scores.bCubed)}`],
-    scores && ["Adjusted Rand index", decimal(scores.ari), "random clusters score 0"],
+    scores && ["Adjusted Rand", decimal(scores.ari), "0 by chance"],
     scores && [
       "Class F",
       decimal(scores.f1),
