@@ -69,5 +69,6 @@ export function pickCandidate(candidates: Candidate[], complete: boolean): Choic
   if (last.k === 2) reason = "there are too few distinct pairs for more";
   else if (best === last && !complete) reason += "; a larger k may do better";
   else if (flat) reason = `none of ${range} stands out, and past this one a further cluster adds little (${width})`;
+  if (!flat && widest < WEAK / 2) reason += "; even these are hardly distinct";
   return { ...best, reason, runnersUp: others.slice(0, RUNNERS_UP), candidates };
 }

@@ -35,6 +35,7 @@ import { centre, type Space, type SpaceArrays, smooth, wholeTerms } from "./spac
 
 const TERM_RANK = 64;
 const PAIR_RANK = 28;
+const LEAST_RANK = 8;
 /** The spread of each kind of feature, where the sum and the offset of two unrelated terms have 1 each. */
 const SPREAD = { offset: 1.22, distances: 0.35, cosine: 0.2 };
 /** With more distinct tails than this for each distinct head, heads begin to count as topics. */
@@ -181,8 +182,10 @@ export async function learnSpace(
   const sample = pickPairs(distinct, sampleRows(rows.length, SAMPLE, seed));
   const weights = await weighFeatures(engine, { layout: "features", dimensions: termWidth, left }, distinct, sample);
   const terms: Terms = { layout: "features", dimensions: termWidth, left, weights };
+  // Few pairs support few components: with more, each pair would have a direction to itself.
+  const supported = Math.max(LEAST_RANK, Math.ceil(Math.sqrt(rows.length)));
   const pairProjection = await principalComponents(engine, await pointsOf(engine, terms, sample), {
-    rank: PAIR_RANK,
+    rank: Math.min(PAIR_RANK, supported),
     seed,
   });
   run.towards(0.15);
