@@ -13,19 +13,19 @@ export interface DemoResult {
   /** One cluster for each relation, found without the relations. */
   clustered: ClusterResult;
   trained: TrainResult;
-  /** What the model makes of some pairs that are not in the sample. */
+  /** What the model makes of some pairs that are not in the sample. `relation` is the expected answer. */
   predictions: Prediction[];
 }
 
 const NEW_PAIRS = [
-  ["canoe", "boat"],
-  ["pedal", "bicycle"],
-  ["Lisbon", "Portugal"],
-  ["Chopin", "composer"],
-  ["whisper", "speak"],
-  ["oceanic", "ocean"],
-  ["tidy", "untidy"],
-  ["checkmate", "chess"],
+  ["Chopin", "composer", "instance_of"],
+  ["Lisbon", "Portugal", "part_of"],
+  ["pedal", "bicycle", "part_of"],
+  ["whisper", "speak", "way_to"],
+  ["tidy", "untidy", "opposite_of"],
+  ["oceanic", "ocean", "pertains_to"],
+  ["checkmate", "chess", "term_in"],
+  ["canoe", "boat", "kind_of"],
 ];
 
 /** Clusters, trains and predicts on the built-in pairs, with the built-in vectors. */
@@ -34,6 +34,6 @@ export async function demo(options: DemoOptions = {}): Promise<DemoResult> {
   const clustered = await cluster(pairs, { ...options, k: new Set(pairs.map(({ relation }) => relation)).size });
   // The default network is a little more accurate, but would take most of the time.
   const trained = await train(pairs, { ...options, model: "logistic" });
-  const unlabelled = NEW_PAIRS.map(([head, tail]) => ({ head, tail }));
-  return { pairs, clustered, trained, predictions: await trained.model.predict(unlabelled, options) };
+  const unseen = NEW_PAIRS.map(([head, tail, relation]) => ({ head, tail, relation }));
+  return { pairs, clustered, trained, predictions: await trained.model.predict(unseen, options) };
 }

@@ -56,8 +56,14 @@ function describe(summary: Summary, { pairs, clustered, trained, predictions }: 
   describeTraining(summary, trained);
   summary.heading("3. Predict: label pairs that the model has not seen");
   summary.table(
-    ["head", "relation", "tail", "probability"],
-    predictions.map(({ head, predicted, tail, probability }) => [head, predicted, tail, probability]),
+    ["head", "predicted", "tail", "probability", ""],
+    predictions.map(({ head, predicted, tail, probability, relation }) => [
+      head,
+      predicted,
+      tail,
+      probability,
+      predicted === relation ? "✓" : `✗ expected ${relation}`,
+    ]),
     2,
   );
   summary.heading("Next, with a file of your own or this sample");

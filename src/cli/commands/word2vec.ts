@@ -20,7 +20,7 @@ export function define(command: Command): void {
     .option("--sample <share>", "thin out words more frequent than this; 0 keeps all (default: 0.001)", number)
     .option("--min-count <n>", "leave out words that occur less often (default: 5)", number)
     .option("--max-words <n>", "keep only the most frequent words", number)
-    .option("--rate <x>", "learning rate at the start (default: 0.07; 0.025 for skip-gram)", number)
+    .option("--rate <x>", "learning rate at the start (default: 0.07; 0.035 for skip-gram)", number)
     .option("--keep-case", "keep upper and lower case apart")
     .option("--verbatim", "the text is already tokenised: split it at spaces and tabs, and change nothing")
     .action(run);

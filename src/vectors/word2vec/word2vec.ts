@@ -29,7 +29,7 @@ export interface Word2vecOptions extends RunOptions {
   minCount?: number;
   /** Keeps only this many words, the most frequent. */
   maxWords?: number;
-  /** The learning rate at the start. Default: 0.07, or 0.025 for skip-gram. */
+  /** The learning rate at the start. Default: 0.07, or 0.035 for skip-gram. */
   rate?: number;
   /** Keeps upper and lower case apart. */
   keepCase?: boolean;
@@ -54,7 +54,7 @@ export interface Word2vecResult {
 }
 
 function settingsOf(options: Word2vecOptions): Settings {
-  const { skipGram = false, sample = 1e-3, rate = skipGram ? 0.025 : 0.07 } = options;
+  const { skipGram = false, sample = 1e-3, rate = skipGram ? 0.035 : 0.07 } = options;
   if (!(sample >= 0 && sample < 1)) throw new RelvecError(`sample must be at least 0 and below 1; got ${sample}.`);
   if (!(rate > 0 && rate <= 10)) throw new RelvecError(`rate must be above 0 and at most 10; got ${rate}.`);
   return {
