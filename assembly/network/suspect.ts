@@ -5,8 +5,8 @@ import { LINKS, softmax } from "./layers";
 import { sampleAt, Trainer } from "./trainer";
 
 // A network that learns from faulty triples learns to expect some. These powers restore its surprise.
-const RELATION_POWER: f32 = 1.6;
-const REVERSAL_POWER: f32 = 1.6;
+const RELATION_POWER: f32 = 1.7;
+const REVERSAL_POWER: f32 = 1.7;
 const UNRELATED_POWER: f32 = 1.2;
 
 /** Before any evidence, a fault's share is as if it had been seen in so many triples. */

@@ -63,11 +63,12 @@ export async function audit(pairs: readonly Pair[], options: AuditOptions = {}):
   const { given, table, relationCount, relations: names, coverage } = await prepareData(pairs, reading, run);
   const { relations } = given.triples;
   const n = relations.length;
-  const { folds = n < MANY_TRIPLES ? 5 : 3 } = options;
+  // Many triples get little regularisation, so a longer course would learn their mistakes.
+  const { folds = n < MANY_TRIPLES ? 5 : 3, epochs = n < MANY_TRIPLES ? undefined : 4 } = options;
 
   run.stage("train");
   const training = { table, relationCount, train: given.triples, features, paper: false, seed };
-  const { suspicions, reasons, predictions } = await examine(training, folds, options, run);
+  const { suspicions, reasons, predictions } = await examine(training, folds, { ...options, epochs }, run);
 
   run.stage("rank");
   const places = new Int32Array(given.pairs.length).fill(-1);
