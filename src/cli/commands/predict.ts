@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
 import type { Prediction, PredictOptions } from "../../classify/predictions.js";
 import { refusePoorCoverage } from "../../classify/predictor.js";
@@ -37,6 +38,8 @@ export function define(command: Command): void {
 
 async function run(modelPath: string, path: string, flags: Flags): Promise<void> {
   const { top, minProbability, eitherOrder, header } = flags;
+  // The first rows outlive the look-up of their terms. V8 would expect all rows to, which costs a sixth more time.
+  setFlagsFromString("--no-allocation-site-pretenuring");
   const session = await Session.start(flags, { inputs: [modelPath, path, vectorInputs(flags)] });
   const model = await openModel(session, modelPath, flags);
   const added = model.columns({ top, eitherOrder });
