@@ -223,4 +223,36 @@ test("calibration finds the sharpness with the least naive loss", () =>
     designs.map((design) => ({ ...design, paper: true })),
   ));
 
+test("the audit's odds settle where each fault's share is its mean posterior", () =>
+  runJob(networkKernels, run, async (engine) => {
+    const n = 2000;
+    // 3% speak for another relation and 1% for reversal; a few more are in doubt.
+    const ratios = Array.from({ length: n }, (_, i) => [i < 60 ? 900 : 0.01, i >= 1980 ? 900 : 0.01, i % 9 ? 0.1 : 5]);
+    const evidence = await engine.put(Float32Array.from(ratios.flatMap((own) => [...own, 0, 0])));
+    const block = engine.alloc(Float32Array, 3);
+    for (let i = 0; i < 30; i++) await engine.call("reviseOdds", block, evidence, n);
+    const odds = [...(await engine.read(block))];
+    const weights = ratios.map((own) => own.map((ratio, fault) => ratio * odds[fault]));
+    const posteriors = weights.map((own) => own.map((weight) => weight / (1 + own[0] + own[1] + own[2])));
+    const found = odds.map((_, fault) => posteriors.reduce((sum, own) => sum + own[fault], 0));
+    close(
+      odds.map((own) => own / (1 + own)),
+      found.map((sum) => 0.001 + (sum + 2) / (n + 100)),
+      1e-5,
+    );
+    close(odds, [0.03, 0.01, 0.005], 0.003);
+
+    const [suspicions, faults] = [engine.alloc(Float32Array, n), engine.alloc(Int32Array, n)];
+    await engine.call("suspect", suspicions, faults, engine.alloc(Int32Array, n), block, evidence, n);
+    close(
+      await engine.read(suspicions),
+      posteriors.map(([a, b, c]) => a + b + c),
+      1e-6,
+    );
+    assert.equal(
+      [...(await engine.read(faults))],
+      weights.map((own) => own.indexOf(Math.max(...own))),
+    );
+  }));
+
 test.run();
