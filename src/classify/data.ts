@@ -56,6 +56,8 @@ export interface Data extends Awaited<ReturnType<typeof embedData>> {
   naming: Naming;
   map: Map<string, string>;
   given: Labelled;
+  /** The given triples with those that cannot be used, which `paper` drops. */
+  stated: Labelled;
   validation?: Labelled;
   test?: Labelled;
 }
@@ -196,6 +198,7 @@ export async function prepareData(
     ...embedded,
     ...{ terms: terms.names, givenTerms, relations: relations.names, relationCount, naming, map },
     given: usable(given),
+    stated: paper ? usable(given) : given,
     validation: validation && nonEmpty(usable(validation, relationCount), "validation"),
     test: test && nonEmpty(paper ? usable(test) : test, "test"),
   };

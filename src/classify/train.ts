@@ -56,13 +56,25 @@ export async function train(pairs: readonly Pair[], options: TrainOptions = {}):
     return [await learner.fit(training, options, run), training];
   };
 
-  const splits = splitData(data, run);
+  // Every model is tested on the same rows, whether or not it can use them, so that their scores compare.
+  const pool = test ? given : data.stated;
+  const usable = new Uint8Array(given.pairs.length);
+  for (const row of given.rows) usable[row] = 1;
+  const splits = splitData({ ...data, given: pool }, run).map((split) => ({
+    ...split,
+    train: split.train.filter((row) => usable[pool.rows[row]]),
+  }));
+  if (splits.some((split) => !split.train.length)) {
+    throw new RelvecError(
+      "Every triple that has vectors fell among the test rows. Use --test-share 0, or other --vectors.",
+    );
+  }
   const answers: Answered[] = [];
   let last: [Fit, Training] | undefined;
   for (const split of splits) {
-    last = await fitOn(selectRows(given.triples, split.train));
+    last = await fitOn(selectRows(pool.triples, split.train));
     run.stage("score");
-    const own = selectRows((test ?? given).triples, split.test);
+    const own = selectRows((test ?? pool).triples, split.test);
     const counts = tally(last[1].train.relations, relationCount);
     warnOfUnlearnt(own.relations, names, (relation) => counts[relation] > 0, run);
     answers.push(await answer(...last, own, run));
@@ -83,7 +95,7 @@ export async function train(pairs: readonly Pair[], options: TrainOptions = {}):
   }
 
   run.stage("score");
-  const set = test ?? given;
+  const set = test ?? pool;
   const scored = last && joined(...splits.map((split) => split.test)).map((row) => set.rows[row]);
   const terms = data.terms.slice(0, data.givenTerms);
   const relations = names.slice(0, relationCount);

@@ -96,6 +96,16 @@ test("a model with graph context is good on new terms, and tells related pairs f
   assert.ok((await share(turned, (row) => row.reversed, { eitherOrder: true })) > 0.9);
 });
 
+test("with and without the graph, a split has the same test rows", async () => {
+  const unknown = pairs.slice(0, 40).map((pair, i) => ({ ...pair, head: `qq${i}`, tail: `zz${i}` }));
+  const options = { ...small, vectors, split: "terms", epochs: 2 };
+  const [own, plain] = await Promise.all(
+    [undefined, ["concat"]].map((features) => train([...pairs, ...unknown], { ...options, features })),
+  );
+  assert.equal(...[own, plain].map(({ rows }) => rows.map(({ head, tail }) => [head, tail])));
+  assert.ok(plain.scores.unanswered > 0);
+});
+
 test("with noisy labels, training stops early and the probabilities are calibrated", async () => {
   const world = families({ count: 400 });
   const noisy = mislabelled(world.pairs, 0.4);
