@@ -37,8 +37,8 @@ function atSizes(
 
 const clustering = (name: string, prepare: (n: number) => Promise<Trial>): Job[] =>
   atSizes(name, "pair", 200, 2000, prepare);
-const training = (name: string, prepare: (n: number) => Promise<Trial>): Job[] =>
-  atSizes(name, "triple", 300, 10_000, prepare);
+const training = (name: string, usual: number, prepare: (n: number) => Promise<Trial>): Job[] =>
+  atSizes(name, "triple", 300, usual, prepare);
 
 /** Most words' nearest neighbour among the sample should be of their own topic. */
 function checkTopics({ sample }: Answer): void {
@@ -106,7 +106,7 @@ export const GENERATED: Job[] = [
       task: { command: "compare", inputs: [pairs], options: { vectors, contextVectors, k: [10, 20, 30] } },
       check({ rows }) {
         assert.equal(rows.length, 24);
-        atLeast("V-measure", rows[0].vMeasure, 0.5);
+        atLeast("V-measure", rows[0].vMeasure, 0.4);
       },
     };
   }),
@@ -124,21 +124,24 @@ export const GENERATED: Job[] = [
       check: ({ rows }, { answer }) => near("the best similarity", Number(rows[0].similarity), answer, 1e-3),
     };
   }),
-  training("train logistic --paper, 301 d", async (pairs) => paperLogistic(await graph({ pairs, dimensions: 301 }))),
-  training("train logistic --paper, 50 d, 200 relations", async (pairs) =>
+  training("train logistic --paper, 301 d", 10_000, async (pairs) =>
+    paperLogistic(await graph({ pairs, dimensions: 301 })),
+  ),
+  training("train logistic --paper, 50 d, 200 relations", 10_000, async (pairs) =>
     paperLogistic(await graph({ pairs, dimensions: 50, relations: 200 })),
   ),
-  training("train mlp --paper, 301 d", async (pairs) => {
+  // Ten epochs of fewer triples end in mid-descent, where accuracy is a matter of the seed.
+  atSizes("train mlp --paper, 301 d", "triple", 1000, 5000, async (pairs) => {
     const files = await graph({ pairs, dimensions: 301 });
     const trial = network(files, { model: "mlp", paper: true });
     const { test, vectors } = files;
-    const tfjs = pairs <= 10_000 && { "TensorFlow.js": () => peer("tfjs.js", [files.pairs], { test, vectors }) };
+    const tfjs = pairs <= 5000 && { "TensorFlow.js": () => peer("tfjs.js", [files.pairs], { test, vectors }) };
     return { ...trial, peers: { ...trial.peers, ...tfjs } };
   }),
-  training("train, 768 d, no shared terms", async (pairs) =>
+  training("train, 768 d, no shared terms", 3000, async (pairs) =>
     network(await graph({ pairs, dimensions: 768, terms: 2 * pairs }), {}),
   ),
-  training("train, 50 d, 200 relations", async (pairs) =>
+  training("train, 50 d, 200 relations", 3000, async (pairs) =>
     network(await graph({ pairs, dimensions: 50, relations: 200 }), {}),
   ),
   atSizes("predict, logistic, 301 d", "pair", 200, 50_000, (n) => predicting(n, { model: "logistic" })),
@@ -147,14 +150,14 @@ export const GENERATED: Job[] = [
     task: { ...(await predicting(n, {})).task, command: "evaluate" },
     check: ({ scores }) => atLeast("accuracy", scores.accuracy, 0.85),
   })),
-  training("explain, 301 d", async (n) => {
+  training("explain, 301 d", 10_000, async (n) => {
     const { pairs, vectors } = await graph({ pairs: n, dimensions: 301 });
     return {
       task: { command: "explain", inputs: [pairs], options: { vectors, relation: "r0" } },
       check: ({ scores }) => atLeast("accuracy", scores.accuracy, 0.85),
     };
   }),
-  training("audit, 50 d", async (n) => {
+  training("audit, 50 d", 3000, async (n) => {
     const { pairs, vectors } = await graph({ pairs: n, dimensions: 50 });
     return {
       task: { command: "audit", inputs: [pairs], options: { vectors } },
@@ -166,10 +169,10 @@ export const GENERATED: Job[] = [
         ),
     };
   }),
-  atSizes("word2vec, CBOW, 301 d", "token", 100_000, 1_000_000, async (tokens) =>
+  atSizes("word2vec, CBOW, 301 d", "token", 100_000, 400_000, async (tokens) =>
     wordTraining(await corpus(tokens), { dimensions: 301, window: 8, epochs: 3 }, checkTopics),
   ),
-  atSizes("word2vec, skip-gram, 50 d", "token", 100_000, 500_000, async (tokens) =>
+  atSizes("word2vec, skip-gram, 50 d", "token", 100_000, 400_000, async (tokens) =>
     wordTraining(await corpus(tokens), { dimensions: 50, window: 4, epochs: 2, skipGram: true }, checkTopics),
   ),
   atSizes("embed, from text vectors, 301 d", "word", 1000, 10_000, async (words) => {

@@ -77,7 +77,7 @@ export async function graph(shape: Shape, home = HOME): Promise<Graph> {
   const folder = folderFor(home, shape);
   const side = Math.ceil(Math.sqrt(relations));
   const kinds = 2 * side;
-  const unshared = (shape.terms ?? 0) >= 2 * pairs;
+  const unshared = shape.terms === 2 * pairs;
   const perKind = Math.ceil((shape.terms ?? pairs / 2) / kinds) * (unshared ? 2 : 1);
   const size = perKind * kinds;
 

@@ -1,6 +1,7 @@
 // What a benchmark is, and the kinds that run on both generated and real inputs.
 import assert from "node:assert/strict";
-import { join } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, join } from "node:path";
 import type { Graph } from "./inputs.js";
 import { type Answer, cli, type Outcome, peer, SCRATCH, type Task } from "./runners.js";
 
@@ -74,9 +75,10 @@ export function network({ pairs, test, vectors }: Graph, options: Task["options"
   };
 }
 
-/** Trains a model for a job that applies one. */
+/** Trains a model, once, for the jobs that apply one. */
 export async function savedModel({ pairs, vectors }: Files, options: Task["options"]): Promise<string> {
-  const output = join(SCRATCH, "saved.model");
+  const output = join(SCRATCH, `${basename(pairs)}-${options.model ?? "default"}.model`);
+  if (existsSync(output)) return output;
   await cli({ command: "train", inputs: [pairs], options: { vectors, ...options, testShare: 0, output } });
   return output;
 }

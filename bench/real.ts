@@ -38,7 +38,8 @@ export function realJobs(data: string): Job[] {
     task: { command: "cluster", inputs: [wn18rr.pairs], options: { vectors: wn18rr.vectors, k: 11, ...options } },
     // No peer has the memory for all the pairs.
     peers: {
-      "fastcluster on 20,000": () => peer("cluster.py", [first20k.pairs], { vectors: wn18rr.vectors, measure: "add" }),
+      "fastcluster on 20,000": () =>
+        peer("cluster.py", [first20k.pairs], { vectors: wn18rr.vectors, measure: "add", k: 1000 }),
     },
     check: ({ scores }) => atLeast("purity", scores.purity, 0.4),
   });
@@ -94,7 +95,8 @@ export function realJobs(data: string): Job[] {
       task: { command: "cluster", inputs: [semeval.pairs], options: { k: 9 } },
       check: ({ scores }) => atLeast("V-measure", scores.vMeasure, 0.19),
     })),
-    job("cluster --paper, add", "WN18RR, 20,000 pairs", () => paperClustering(first20k, "add", 9)),
+    // These pairs have exact ties, so the tops of two right trees differ. A finer cut can be compared.
+    job("cluster --paper, add", "WN18RR, 20,000 pairs", () => paperClustering(first20k, "add", 1000)),
     job("cluster --paper, add", "WN18RR, 69,366 pairs", () => clusterAll({ paper: true, measure: "add" }), ["CLI"]),
     job("cluster", "WN18RR, 69,366 pairs", () => clusterAll({})),
     job("train logistic --paper", "WN18RR, 69,366 triples", () => paperLogistic(wn18rr)),

@@ -121,12 +121,16 @@ export async function chromium(task: Task, headers: object = ISOLATED): Promise<
 
 export const INTERFACES: Record<string, Runner> = { CLI: cli, Node: node, Deno: deno, Chromium: chromium };
 
-/** A script in `peers`. Its time leaves out its interpreter's start-up and its imports. */
-export function peer(script: string, inputs: string[], options: Record<string, unknown> = {}): Promise<Outcome> {
+const longRuns = new Map<string, Outcome>();
+
+/** A script in `peers`. Its time leaves out its interpreter's start-up and its imports. Jobs share a long run. */
+export async function peer(script: string, inputs: string[], options: Record<string, unknown> = {}): Promise<Outcome> {
   const args = [pathTo(`peers/${script}`), ...inputs, ...flagsOf(options)];
-  return script.endsWith(".py")
-    ? measure(join(HOME, "env/bin/python"), ["-B", ...args])
-    : measure(process.execPath, args);
+  const [program, ...flags] = script.endsWith(".py") ? [join(HOME, "env/bin/python"), "-B"] : [process.execPath];
+  const outcome = longRuns.get(args.join()) ?? (await measure(program, [...flags, ...args]));
+  // The files of a run on scratch files may have changed by the next.
+  if (outcome.seconds > 5 && !args.join().includes(SCRATCH)) longRuns.set(args.join(), outcome);
+  return outcome;
 }
 
 /** Installs the Python peers and, given the folder of data sets, writes the large real inputs. Both are kept. */
