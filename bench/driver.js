@@ -33,6 +33,8 @@ export async function drive(library, task) {
   const result = await perform(await import(library), task);
   const total = (performance.now() - start) / 1000;
   const { scores, loss, losses, answers, rows, tree, model, vectors } = result;
+  // A model says where its vectors were, which is a path in Node and a URL in a page.
+  if (model) model.content.recipe.vectors = [];
   const timeless = (key, value) => (key === "seconds" ? undefined : value);
   const parts = [tree, model?.toBytes(), vectors?.input, JSON.stringify(rows?.slice(0, SAMPLE), timeless)];
   return {

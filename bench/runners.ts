@@ -82,7 +82,7 @@ export async function cli({ command, inputs, options }: Task): Promise<Outcome> 
     const lines = readFileSync(output, "latin1").split("\n", SAMPLE + 1);
     answer.rows = await relvec.readPairs(Buffer.from(lines.join("\n"), "latin1"));
   }
-  if (command !== "word2vec") rmSync(join(SCRATCH, "out.context.bin"), { force: true });
+  rmSync(join(SCRATCH, "out.context.bin"), { force: true });
   return { answer, seconds: seconds < 1 ? seconds : wall, wall, megabytes };
 }
 
