@@ -78,6 +78,10 @@ function tableFormat(columns: readonly string[], csv: boolean): Format {
   };
 }
 
+export function isJsonPath(path: string): boolean {
+  return /\.(jsonl?|ndjson)$/i.test(path);
+}
+
 function jsonFormat(columns: readonly string[], array: boolean): Format {
   let started = false;
   const blank: Row = Object.fromEntries(columns.map((name) => [name, null]));
@@ -114,7 +118,7 @@ export async function* formatRows(
   { path = "", columns, header = true }: FormatOptions,
 ): AsyncGenerator<string> {
   checkRowsPath(path);
-  const [json, array] = [/\.(jsonl?|ndjson)$/i.test(path), /\.json$/i.test(path)];
+  const [json, array] = [isJsonPath(path), /\.json$/i.test(path)];
   const format = json ? jsonFormat(columns, array) : tableFormat(columns, /\.csv$/i.test(path));
   // The start waits for the first rows, so that an input that fails at once writes nothing.
   let start = array ? "[" : header && !json ? format([Object.fromEntries(columns.map((name) => [name, name]))]) : "";

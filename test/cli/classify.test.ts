@@ -48,8 +48,10 @@ test("evaluate and explain print their scores beside the baselines", () => {
 
 test("a field that the first rows lack is not lost in silence", () => {
   const line = (extra) => `${JSON.stringify({ head: words[0], tail: words[1], ...extra })}\n`;
-  const { stderr } = relvec(folder, ["predict", "out/m"], line({ id: 1 }).repeat(6000) + line({ note: "x" }));
-  assert.match(stderr, /lacks the field "note"/);
+  const input = line({ id: 1 }).repeat(6000) + line({ note: "x" });
+  assertFails(relvec(folder, ["predict", "out/m"], input), /the field "note".*FILE\.jsonl/);
+  succeed("predict out/m -o late.jsonl", input);
+  assert.is(JSON.parse(read("late.jsonl").trim().split("\n").at(-1)).note, "x");
 });
 
 test("--keep takes names with a comma in brackets", () => {

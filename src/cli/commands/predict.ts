@@ -3,8 +3,8 @@ import type { Command } from "commander";
 import type { Prediction, PredictOptions } from "../../classify/predictions.js";
 import { refusePoorCoverage } from "../../classify/predictor.js";
 import { streamPairs } from "../../pairs/read.js";
-import { formatRows, outputColumns } from "../../pairs/write.js";
-import { count, quote } from "../../platform/errors.js";
+import { formatRows, isJsonPath, outputColumns } from "../../pairs/write.js";
+import { count, quote, RelvecError } from "../../platform/errors.js";
 import type { Coverage } from "../../vectors/coverage.js";
 import { openModel } from "../model.js";
 import { addCommon, type CommonFlags, number } from "../options.js";
@@ -55,6 +55,7 @@ async function run(modelPath: string, path: string, flags: Flags): Promise<void>
   });
 
   let next = await session.timed("predict", () => batches.next());
+  const { rowsPath } = session;
   const columns = outputColumns(next.value ?? [], added);
   async function* counted(): AsyncGenerator<Prediction[]> {
     for (; !next.done; next = await batches.next()) {
@@ -65,15 +66,18 @@ async function run(modelPath: string, path: string, flags: Flags): Promise<void>
         pairs.used++;
         if (predicted === undefined) pairs.abstained++;
       }
-      for (const late of lateFields(rows, columns)) {
-        session.warn(
-          `The output lacks the field ${quote(late)}, which the first rows do not have. Add it to the first row.`,
-        );
+      for (const late of rowsPath ? lateFields(rows, columns) : []) {
+        // Objects, unlike the lines of a table, can take a new field at any point.
+        if (isJsonPath(rowsPath ?? "")) columns.push(late);
+        else {
+          throw new RelvecError(
+            `A later row has the field ${quote(late)}, for which the output has no column. Add it to the first row, or write -o FILE.jsonl.`,
+          );
+        }
       }
       yield rows;
     }
   }
-  const { rowsPath } = session;
   if (rowsPath) await session.write(rowsPath, formatRows(counted(), { path: rowsPath, columns, header }), "predict");
   else for await (const _ of counted());
   // A stage of a pipeline sees only some of the rows, and must not fail for which ones they are.
