@@ -22,11 +22,11 @@ const { values: flags } = parseArgs({
 const interfaces = flags.interfaces.split(",");
 const data = flags.data && resolve(process.env.INIT_CWD ?? "", flags.data);
 
-/** The best of three runs. A run of over two seconds varies little, and is not repeated. */
+/** The best of three runs. A run of over a second varies little, and is not repeated. */
 async function best(run: () => Promise<Outcome>, check?: (outcome: Outcome) => unknown): Promise<Outcome> {
   let fastest = await run();
   await check?.(fastest);
-  for (let repeat = 1; repeat < 3 && fastest.seconds < 2; repeat++) {
+  for (let repeat = 1; repeat < 3 && fastest.seconds < 1; repeat++) {
     const next = await run();
     if (next.seconds < fastest.seconds) fastest = next;
   }

@@ -106,6 +106,8 @@ export async function chromium(task: Task, headers: object = ISOLATED): Promise<
   const browser = await launchChromium();
   try {
     return await withPage(browser, folders, headers, async (page) => {
+      // A browser that has just started is still busy with itself.
+      await page.waitForTimeout(700);
       const call = `import("/bench/driver.js").then(({ drive }) => drive("/dist/index.js", ${JSON.stringify(task)}))`;
       const answer: Answer = JSON.parse(await page.evaluate(`${call}.then(JSON.stringify)`));
       const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
