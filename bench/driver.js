@@ -36,7 +36,12 @@ export async function drive(library, task) {
   // A model says where its vectors were, which is a path in Node and a URL in a page.
   if (model) model.content.recipe.vectors = [];
   const timeless = (key, value) => (key === "seconds" ? undefined : value);
-  const parts = [tree, model?.toBytes(), vectors?.input.slice(0, 1 << 20), JSON.stringify(rows?.slice(0, SAMPLE), timeless)];
+  const parts = [
+    tree,
+    model?.toBytes(),
+    vectors?.input.slice(0, 1 << 20),
+    JSON.stringify(rows?.slice(0, SAMPLE), timeless),
+  ];
   return {
     seconds: { total },
     digest: await digestOf(parts.filter(Boolean)),

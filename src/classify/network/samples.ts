@@ -2,6 +2,7 @@
 import type { Random } from "../../engine/random.js";
 import type { Run } from "../../engine/run.js";
 import type { Triples } from "../../pairs/indexed.js";
+import { joined, tally } from "../groups.js";
 import { edgeKey, type Graph } from "./graph.js";
 
 /** The words in a record `Sample` of assembly/network/trainer.ts. */
@@ -21,6 +22,13 @@ const BOTH_NEW = 0.5;
 const ONE_NEW = 0.1;
 /** The chance that a term's vector is hidden, so that a pair with only one can be used. */
 const NO_VECTOR = 0.02;
+
+/**
+ * Where under this share of the heads have another edge, true triples hardly show the network a head with context, and
+ * it would go astray on a known head. So some borrow the context of a random head, which it learns to ignore. Tails too.
+ */
+const RARE_CONTEXT = 0.1;
+const BORROWED = 0.3;
 
 export interface Showing {
   /** What is hidden from the network: nothing, all context, or some context and vectors by chance. */
@@ -50,8 +58,14 @@ export class Sampler {
   async draw(triples: Triples, rows: Int32Array, { veil, corrupt }: Showing): Promise<Int32Array> {
     const { random } = this;
     this.begin(rows.length * (corrupt ? 3 : 1), veil);
+    const lenders = veil === "random" ? this.lenders(triples) : [];
     for (let i = 0; i < rows.length; i++) {
       this.addStated(triples, rows[i]);
+      for (const { terms, nodeAt } of lenders) {
+        const at = this.length - SAMPLE_WORDS + nodeAt;
+        if (this.words[at] === NONE || random.unit() >= BORROWED) continue;
+        this.words[at] = this.graph.node(terms[random.below(terms.length)]);
+      }
       // Made from other rows, so that a batch does not hold a triple beside its own corruption.
       if (corrupt && random.unit() < SWAPS) this.addSwapped(triples);
       if (corrupt && random.unit() < REVERSALS) this.addReversed(triples);
@@ -68,6 +82,14 @@ export class Sampler {
       this.addTurned(triples.tails[row], triples.heads[row]);
     }
     return this.words;
+  }
+
+  /** The columns whose terms rarely have context, each with the place of its node in a sample. */
+  private lenders({ heads, tails }: Triples): { terms: Int32Array; nodeAt: number }[] {
+    const edges = tally(joined(heads, tails), this.found.length);
+    return [heads, tails]
+      .map((terms, side) => ({ terms, nodeAt: 3 * side + 1 }))
+      .filter(({ terms }) => terms.filter((term) => edges[term] > 1).length < RARE_CONTEXT * terms.length);
   }
 
   private begin(samples: number, veil: Showing["veil"]): void {
