@@ -188,7 +188,7 @@ export const GENERATED: Job[] = [
     const { vectors } = await vocabulary(words, "bin");
     const inputs = [100, 201, 302].map(wordFor);
     return {
-      task: { command: "analogy", inputs, options: { vectors } },
+      task: { command: "analogy", inputs, options: { vectors, method: "additive" } },
       peers: { gensim: () => peer("lookups.py", ["analogy", ...inputs], { vectors }) },
       check: ({ answers }, { answer }) => assert.equal(answers[0].word, answer),
     };
