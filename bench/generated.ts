@@ -1,7 +1,7 @@
 // Every feature at three sizes, on generated inputs of shapes that the real data sets do not have.
 import assert from "node:assert/strict";
 import { readPairs } from "../src/pairs/read.js";
-import { count } from "../src/platform/errors.js";
+import { count } from "../src/util/text.js";
 import { corpus, graph, type Shape, TOPICS, wordFor } from "./inputs.js";
 import {
   atLeast,

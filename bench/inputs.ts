@@ -3,7 +3,7 @@ import { createWriteStream, existsSync, mkdirSync, renameSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { Random } from "../src/engine/random.js";
+import { Random } from "../src/util/random.js";
 import { Vectors } from "../src/vectors/vectors.js";
 import { formatVectors } from "../src/vectors/write.js";
 

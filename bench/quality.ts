@@ -3,8 +3,8 @@
 // DIR holds wn18rr/text/{train,test}.txt and lexical/{BLESS,ROOT09,EVALution}/{train,test}.tsv.
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { Random } from "../src/engine/random.js";
 import { audit, loadVectors, type Pair, readPairs, train } from "../src/index.js";
+import { Random } from "../src/util/random.js";
 import { HOME } from "./inputs.js";
 import { peer } from "./runners.js";
 import { type Cell, markdownTable } from "./table.js";

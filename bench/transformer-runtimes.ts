@@ -6,8 +6,8 @@ import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { Run } from "../src/engine/run.js";
-import { embed } from "../src/vectors/embed.js";
-import { findModel } from "../src/vectors/transformer/files.js";
+import { embed } from "../src/tasks/embed.js";
+import { findModel } from "../src/vectors/sources/transformer/files.js";
 import { close } from "../test/support/assert.js";
 import { launchChromium, withPage } from "../test/support/browser.js";
 

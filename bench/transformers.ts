@@ -6,8 +6,8 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { Random } from "../src/engine/random.js";
-import { readSynsets } from "../src/vectors/builtin/wordnet.js";
+import { readSynsets } from "../scripts/builtin/wordnet.js";
+import { Random } from "../src/util/random.js";
 import { loadVectors } from "../src/vectors/load.js";
 
 const LEAST_COSINE = 0.9999;

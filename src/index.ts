@@ -1,10 +1,55 @@
-export * from "./classify/index.js";
-export * from "./cluster/index.js";
-export { type CompareOptions, type CompareResult, type CompareRow, compare } from "./compare.js";
-export { type DemoOptions, type DemoResult, demo } from "./demo/index.js";
+// `relvec`: the public surface.
+
+export type { PairCounts } from "./dataset/data.js";
 export type { Progress, RunOptions, Seconds } from "./engine/run.js";
-export * from "./pairs/index.js";
-export { RelvecError } from "./platform/errors.js";
+export type { Candidate, Choice } from "./methods/clustering/choose.js";
+export type { Feature } from "./methods/learner.js";
+export type { Tree } from "./methods/upgma/linkage.js";
+export { MEASURES, type Measure } from "./methods/upgma/measures.js";
+export type { Averages, CalibrationBin, ClassifierScores, ConfusionCell, RelationScores } from "./metrics/classes.js";
+export type { ClusterScores, RelationCount } from "./metrics/clusters.js";
+export type { ClusterDescription } from "./metrics/descriptions.js";
+export { loadModel, Model, predict, type StreamOptions } from "./model/model.js";
+export type { Answer, Prediction, PredictOptions } from "./model/predictions.js";
+export type { TestRow } from "./model/testing.js";
+export type { ModelVectors } from "./model/vocabulary.js";
+export type { ReadOptions } from "./pairs/options.js";
+export { type Origin, originOf } from "./pairs/origin.js";
+export type { Pair } from "./pairs/pair.js";
+export { readMapping, readPairs, streamPairs } from "./pairs/read.js";
+export { labelledPairs, withoutSchema } from "./pairs/select.js";
+export { type FormatOptions, formatRows, outputColumns } from "./pairs/write.js";
+export type { Source } from "./platform/source.js";
 export * from "./report/index.js";
-export * from "./vectors/index.js";
-export * from "./vectors/word2vec/index.js";
+export {
+  type AnalogyAnswer,
+  type AnalogyMethod,
+  type AnalogyOptions,
+  type AnalogyResult,
+  analogy,
+} from "./tasks/analogy.js";
+export { type AuditOptions, type AuditResult, type AuditRow, audit, type Reason } from "./tasks/audit.js";
+export { type ClusterOptions, cluster } from "./tasks/cluster.js";
+export type { ClusterResult, ClusterRow, Cut } from "./tasks/cluster-result.js";
+export { type CompareOptions, type CompareResult, type CompareRow, compare } from "./tasks/compare.js";
+export { type DemoOptions, type DemoResult, demo } from "./tasks/demo.js";
+export { type EmbedOptions, type EmbedResult, embed } from "./tasks/embed.js";
+export { type EvaluateOptions, type EvaluateResult, evaluate } from "./tasks/evaluate.js";
+export { type Dimension, type ExplainOptions, type ExplainResult, explain, type Retrained } from "./tasks/explain.js";
+export {
+  type SimilarityOptions,
+  type SimilarOptions,
+  type SimilarResult,
+  similar,
+  similarity,
+  similarityMatrix,
+} from "./tasks/similar.js";
+export { type TrainOptions, type TrainResult, train } from "./tasks/train.js";
+export { type Corpus, type Word2vecOptions, type Word2vecResult, word2vec } from "./tasks/word2vec.js";
+export { RelvecError } from "./util/errors.js";
+export { type LoadOptions, loadVectors } from "./vectors/load.js";
+export type { Coverage } from "./vectors/lookup/coverage.js";
+export type { EmbedFunction, VectorSource } from "./vectors/sources/parts.js";
+export type { VectorOptions } from "./vectors/terms.js";
+export { Vectors, type VectorsInit } from "./vectors/vectors.js";
+export { formatVectors } from "./vectors/write.js";

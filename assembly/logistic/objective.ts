@@ -10,7 +10,7 @@ import { addLogits, exponentiate, multiplyElements, productLogits, ROWS } from "
 /** Sums over triples are kept in this many parts, whatever the number of threads. A round gives each a task. */
 export const PARTS: i32 = 16;
 
-/** Sizes and addresses that hold for a whole fit, in the order of `Objective` in src/classify/logistic. */
+/** Sizes and addresses that hold for a whole fit, in the order of `Objective` in src/methods/logistic. */
 @unmanaged
 class Problem {
   dimensions: i32;

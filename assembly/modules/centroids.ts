@@ -1,5 +1,5 @@
-export { weighClusters } from "../cluster/centroids";
-export { findNearest, smooth } from "../cluster/neighbours";
-export { centreTerms, projectPoints } from "../cluster/points";
+export { weighClusters } from "../clustering/centroids";
+export { findNearest, smooth } from "../clustering/neighbours";
+export { centreTerms, projectPoints } from "../clustering/points";
 export { pack } from "../matrix";
 export { enter, heapBase } from "../task";

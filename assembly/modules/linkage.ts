@@ -1,7 +1,7 @@
-export { findEqualRows } from "../linkage/equal";
-export { advance, clustersLeft, listFirst, listRow, plant } from "../linkage/forest";
-export { takeRescored } from "../linkage/lists";
-export { prepareQuery, screenMeans } from "../linkage/means";
-export { addRows, gatherRows, normaliseRows, packRows, quantiseRows, shareLengths } from "../linkage/rows";
-export { fillTable, storeRow } from "../linkage/tables";
+export { findEqualRows } from "../upgma/equal";
+export { advance, clustersLeft, listFirst, listRow, plant } from "../upgma/forest";
+export { takeRescored } from "../upgma/lists";
+export { prepareQuery, screenMeans } from "../upgma/means";
+export { addRows, gatherRows, normaliseRows, packRows, quantiseRows, shareLengths } from "../upgma/rows";
+export { fillTable, storeRow } from "../upgma/tables";
 export { enter, heapBase } from "../task";

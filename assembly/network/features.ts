@@ -5,7 +5,7 @@ import { append, closeList } from "./sparse";
 
 /**
  * Each edge is listed at both of its terms, in order of key. Its key is 2 · the other term, and its role 2 · its
- * relation, both plus 1 at the tail. src/classify/network/graph.ts writes this record.
+ * relation, both plus 1 at the tail. src/methods/network/graph.ts writes this record.
  */
 @unmanaged
 export class Graph {

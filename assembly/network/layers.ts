@@ -1,4 +1,4 @@
-// The forward pass that training and scoring share. src/classify/network/layers.ts writes these records.
+// The forward pass that training and scoring share. src/methods/network/layers.ts writes these records.
 import { randomBits } from "../random";
 import { at, axpy, exp4, normalise, row, scale, sumLanes } from "../vector";
 import { combine, listBytes, listNonZero } from "./sparse";

@@ -1,4 +1,4 @@
-// Applies a trained network. src/classify/network/scorer.ts writes the record.
+// Applies a trained network. src/methods/network/scorer.ts writes the record.
 import { pack } from "../matrix";
 import { thread } from "../task";
 import { at, axpy, row, scale } from "../vector";

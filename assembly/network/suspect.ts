@@ -16,7 +16,7 @@ const PRIOR_SHARE: f64 = 0.02;
 const LEAST_SHARE: f64 = 0.001;
 const MOST_SHARE: f64 = 0.05;
 
-/** What is known of one triple. src/classify/network/examine.ts allots these records. */
+/** What is known of one triple. src/methods/network/examine.ts allots these records. */
 @unmanaged
 class Evidence {
   /** For each fault, how much likelier the triple is with it than with none. */

@@ -1,4 +1,4 @@
-// The state of training. src/classify/network/trainer.ts writes these records.
+// The state of training. src/methods/network/trainer.ts writes these records.
 import { row } from "../vector";
 import { Graph, Side } from "./features";
 import { Network } from "./layers";

@@ -1,13 +1,13 @@
 // What `train`, `evaluate` and `explain` share: their options, and how they show scores.
 import type { Command } from "commander";
-import type { PairCounts } from "../classify/data.js";
-import type { ClassWeights, RelationOptions } from "../classify/relations.js";
-import type { Averages, ClassifierScores, Subset } from "../classify/scores.js";
-import type { SplitOptions, SplitSummary } from "../classify/splitter.js";
-import { TEST_COLUMNS, type TestRow } from "../classify/testing.js";
+import type { PairCounts } from "../dataset/data.js";
+import type { ClassWeights, RelationOptions } from "../dataset/relations.js";
+import type { SplitOptions, SplitSummary } from "../dataset/splitter.js";
+import type { Averages, ClassifierScores, Subset } from "../metrics/classes.js";
+import { TEST_COLUMNS, type TestRow } from "../model/testing.js";
 import { readMapping } from "../pairs/read.js";
 import { formatRows, outputColumns } from "../pairs/write.js";
-import { count } from "../platform/errors.js";
+import { count } from "../util/text.js";
 import { addSeed, number } from "./options.js";
 import type { Session } from "./session.js";
 import type { Summary } from "./terminal.js";

@@ -1,6 +1,6 @@
 // A clustering, as a person reads it.
-import type { ClusterResult, Cut } from "../cluster/result.js";
-import { count } from "../platform/errors.js";
+import type { ClusterResult, Cut } from "../tasks/cluster-result.js";
+import { count } from "../util/text.js";
 import { methodName } from "./method.js";
 import type { Cell, Summary } from "./terminal.js";
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { RelvecError } from "../platform/errors.js";
+import { RelvecError } from "../util/errors.js";
 import { paint, printable } from "./terminal.js";
 
 const COMMANDS: Record<string, string> = {

@@ -1,7 +1,7 @@
 // The options that `cluster` and `similar` share.
 import { type Command, Option } from "commander";
-import { MEASURES } from "../cluster/measures.js";
-import type { MethodOptions, PairOptions } from "../cluster/method.js";
+import type { MethodOptions, PairOptions } from "../methods/clustering/method.js";
+import { MEASURES } from "../methods/upgma/measures.js";
 import { addSeed, type CommonFlags } from "./options.js";
 import { addPairsOptions, type PairsFlags } from "./pairs.js";
 import type { Session } from "./session.js";

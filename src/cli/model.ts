@@ -1,4 +1,4 @@
-import { loadModel, type Model } from "../classify/model.js";
+import { loadModel, type Model } from "../model/model.js";
 import type { Session } from "./session.js";
 import { type VectorFlags, vectorInputs, vectorOptions } from "./vectors.js";
 

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { closeSync, openSync, realpathSync, renameSync, rmSync, type Stats, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { RelvecError } from "../platform/errors.js";
+import { RelvecError } from "../util/errors.js";
 import { printable } from "./terminal.js";
 
 type Chunk = string | Uint8Array;

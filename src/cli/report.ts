@@ -1,7 +1,8 @@
 import { statSync } from "node:fs";
 import { basename } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
-import { originOf, type Pair } from "../pairs/pair.js";
+import { filesOf } from "../pairs/origin.js";
+import type { Pair } from "../pairs/pair.js";
 import { readMapping } from "../pairs/read.js";
 import { labelsOf } from "../report/data/labels.js";
 import { type Reportable, report } from "../report/index.js";
@@ -27,7 +28,7 @@ export async function writeReport(
   [opening, pairs]: [opening: string, pairs: readonly Pair[]],
 ): Promise<void> {
   if (path === undefined) return;
-  const title = `${opening} ${basename(originOf(pairs)?.name ?? "the pairs")}`;
+  const title = `${opening} ${basename(filesOf(pairs)?.name ?? "the pairs")}`;
   const html = await session.timed("report", async () => {
     // A pipe cannot be read again.
     const names = terms && statSync(terms, { throwIfNoEntry: false })?.isFile() ? await readMapping(terms) : undefined;

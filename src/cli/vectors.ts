@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { count } from "../platform/errors.js";
-import type { Coverage } from "../vectors/coverage.js";
+import { count } from "../util/text.js";
+import type { Coverage } from "../vectors/lookup/coverage.js";
 import { contextBeside, wordsBeside } from "../vectors/paths.js";
 import type { VectorOptions } from "../vectors/terms.js";
 import type { Summary } from "./terminal.js";

@@ -1,11 +1,11 @@
-import { RelvecError } from "../platform/errors.js";
 import { canShareMemory, collectSoon, onPage } from "../platform/runtime.js";
+import { RelvecError } from "../util/errors.js";
+import { Queue } from "../util/queue.js";
 import { type ArrayType, Block, bytesOf, type NumberArray } from "./block.js";
 import { newBoard, type Stage } from "./board.js";
 import { type Host, localHost, startHelper, workerHost } from "./host.js";
 import type { Kernels } from "./kernels.js";
 import { newMemory, type Setup } from "./machine.js";
-import { Queue } from "./queue.js";
 import { type Run, SLICE_MS } from "./run.js";
 
 /** The most that one job can allocate: wasm's 4 GiB, less the static data and a margin. */
@@ -121,7 +121,7 @@ export class Engine<K> {
       const bytes = bytesOf(array).subarray(at, at + COPY_BYTES);
       // A message would carry the whole buffer behind a view.
       await this.host.ask("write", block.at + at, this.host.machine ? bytes : bytes.slice());
-      await this.run.breathe();
+      await this.run.poll();
     }
   }
 
@@ -132,7 +132,7 @@ export class Engine<K> {
     for (let at = 0; at < block.bytes; at += COPY_BYTES) {
       const range = [block.at + at, Math.min(COPY_BYTES, block.bytes - at)] as const;
       bytesOf(array).set(this.host.machine?.view(...range) ?? (await this.host.ask("read", ...range)), at);
-      await this.run.breathe();
+      await this.run.poll();
     }
     return array;
   }
@@ -148,7 +148,7 @@ export class Engine<K> {
   async call<N extends keyof K & string>(kernel: N, ...args: CallArguments<K[N]>): Promise<number> {
     await this.prepare();
     const result = await this.host.ask("call", kernel, numbers(args));
-    await this.run.breathe();
+    await this.run.poll();
     return result;
   }
 
@@ -173,12 +173,12 @@ export class Engine<K> {
       );
     }
     try {
-      for (; done < 1; done = await this.host.ask("resume", SLICE_MS)) await this.run.breathe(done);
+      for (; done < 1; done = await this.host.ask("resume", SLICE_MS)) await this.run.poll(done);
     } catch (error) {
       await this.host.ask("abandon");
       throw error;
     }
-    await this.run.breathe(1);
+    await this.run.poll(1);
   }
 
   close(): void {

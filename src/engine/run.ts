@@ -1,5 +1,5 @@
-import { wholeNumber } from "../platform/errors.js";
 import { coreCount, nextTurn } from "../platform/runtime.js";
+import { wholeNumber } from "../util/errors.js";
 
 export interface Progress {
   stage: string;
@@ -62,7 +62,7 @@ export class Run {
    * Await this often in long work, with the share of the current piece that is done. Once a slice, it reports
    * progress and lets other events run. It throws if the run was cancelled.
    */
-  async breathe(share = 0): Promise<void> {
+  async poll(share = 0): Promise<void> {
     const fraction = this.reached + share * (this.goal - this.reached);
     if (share === 1) this.reached = this.goal;
     if (performance.now() - this.sliceStart >= SLICE_MS) {

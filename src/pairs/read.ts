@@ -1,16 +1,18 @@
 import { Run, type RunOptions } from "../engine/run.js";
-import { count, quote, RelvecError } from "../platform/errors.js";
 import { nameOf, type OpenSource, openSource, type Source } from "../platform/source.js";
-import { lineRows, type Rows, readRows } from "./delimited.js";
+import { RelvecError } from "../util/errors.js";
+import { count, quote } from "../util/text.js";
 import { isWorkbook, type TextFormat, textFormat } from "./format.js";
-import { plainName } from "./headers.js";
-import { arrayItems, jsonPairs, lineItems } from "./json.js";
+import { lineRows, type Rows, readRows } from "./formats/delimited.js";
+import { plainName } from "./formats/headers.js";
+import { arrayItems, jsonPairs, lineItems } from "./formats/json.js";
+import { semevalPairs } from "./formats/semeval.js";
+import { findSeparator, isOwnHeader, tablePairs } from "./formats/table.js";
 import type { Reading, ReadOptions } from "./options.js";
-import { type Batch, originOf, type Pair, setOrigin } from "./pair.js";
+import { fileOf, markPair } from "./origin.js";
+import type { Batch, Pair } from "./pair.js";
 import { unifyRelations } from "./relations.js";
 import { selector } from "./select.js";
-import { semevalPairs } from "./semeval.js";
-import { findSeparator, isOwnHeader, tablePairs } from "./table.js";
 import { type Block, countLines, lineError, lookAhead, readBlocks } from "./text.js";
 
 /** How many lines decide the format and the separator. */
@@ -28,7 +30,7 @@ async function openContent(source: OpenSource, reading: Reading): Promise<Conten
     return { format: "table", rows: tabs ? lineRows(blocks) : readRows(blocks, ",", name) };
   }
   if (isWorkbook(await source.peek(8), name)) {
-    return { format: "table", rows: (await import("./xlsx.js")).sheetRows(source, reading) };
+    return { format: "table", rows: (await import("./formats/xlsx.js")).sheetRows(source, reading) };
   }
   // Where the first line says all, a program that feeds a pipe gets its answers without having to send more.
   const [first, blocks] = await lookAhead(
@@ -43,7 +45,7 @@ async function openContent(source: OpenSource, reading: Reading): Promise<Conten
 
 async function pairsOf(content: Content, reading: Reading): Promise<AsyncGenerator<Batch>> {
   if (content.format === "table") return tablePairs(content.rows, reading);
-  if (content.format === "rdf") return (await import("./rdf.js")).rdfPairs(content.blocks, reading);
+  if (content.format === "rdf") return (await import("./formats/rdf.js")).rdfPairs(content.blocks, reading);
   if (content.format === "semeval") return semevalPairs(content.blocks, reading);
   return jsonPairs((content.format === "json" ? arrayItems : lineItems)(content.blocks, reading.name), reading);
 }
@@ -68,7 +70,7 @@ async function* readSource<T>(
   try {
     for await (const item of await read(await openContent(opened, reading), reading)) {
       yield item;
-      await run.breathe(opened.fraction());
+      await run.poll(opened.fraction());
     }
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
@@ -103,16 +105,16 @@ export async function* streamPairs(source: Source, options: ReadOptions = {}): A
 
 /** Reads CSV, TSV, xlsx, JSON, JSON Lines, Turtle, N-Triples or SemEval-2010 Task 8, gzipped or not. The content tells which. */
 export async function readPairs(source: Source, options: ReadOptions = {}): Promise<Pair[]> {
-  const [pairs, lines]: [Pair[], number[]] = [[], []];
+  const pairs: Pair[] = [];
+  const file = { name: nameOf(source) };
   for await (const batch of readBatches(source, options)) {
-    for (const pair of batch.pairs) pairs.push(pair);
-    for (const line of batch.lines) lines.push(line);
+    for (const [i, pair] of batch.pairs.entries()) {
+      if (!fileOf(pair)) markPair(pair, file, batch.lines[i]);
+      pairs.push(pair);
+    }
   }
-  // Pairs from RDF already know where they came from, and their relations are IRIs.
-  if (originOf(pairs.slice(0, 1))) return pairs;
-  const name = nameOf(source);
-  setOrigin(pairs, { name, lines });
-  unifyRelations(pairs, (message) => options.onWarning?.(`${name}: ${message}`));
+  // A reader that marks its own pairs, as that of RDF does, has IRIs for relations.
+  if (fileOf(pairs[0]) === file) unifyRelations(pairs, (message) => options.onWarning?.(`${file.name}: ${message}`));
   return pairs;
 }
 

@@ -1,4 +1,4 @@
-import { quote } from "../platform/errors.js";
+import { quote } from "../util/text.js";
 import type { Pair } from "./pair.js";
 
 /** A relation without what differs when people type it. Codes of a letter or two may differ by case alone. */

@@ -1,6 +1,8 @@
-import { count, oneOf, RelvecError } from "../platform/errors.js";
+import { oneOf, RelvecError } from "../util/errors.js";
+import { count } from "../util/text.js";
 import { SELECTIONS, type Selection } from "./options.js";
-import { type Batch, originOf, type Pair, setOrigin } from "./pair.js";
+import { filesOf, withFields } from "./origin.js";
+import type { Batch, Pair } from "./pair.js";
 
 export const RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#";
 export const RDFS = "http://www.w3.org/2000/01/rdf-schema#";
@@ -24,7 +26,7 @@ const DECLARING = /* @__PURE__ */ Object.entries({
  * Other pairs come back as they are.
  */
 export function withoutSchema<T extends Pair>(pairs: readonly T[], warn: (message: string) => void): readonly T[] {
-  const origin = originOf(pairs);
+  const origin = filesOf(pairs);
   if (!origin?.dropSchema) return pairs;
   const declaring = new Set(DECLARING);
   const type = `${RDF}type`;
@@ -70,8 +72,5 @@ export function selector(selections: readonly Selection[]): (batch: Batch) => Ba
 export function labelledPairs(pairs: readonly Pair[]): readonly Pair[] {
   const rows = pairs as readonly (Pair & { cluster?: unknown })[];
   if (rows.some((row) => String(row?.relation ?? "")) || !rows.some((row) => row?.cluster !== undefined)) return pairs;
-  const labelled = rows.map((row) => ({ ...row, relation: String(row.cluster ?? "") || undefined }));
-  const origin = originOf(pairs);
-  if (origin) setOrigin(labelled, origin);
-  return labelled;
+  return rows.map((row) => withFields(row, { relation: String(row.cluster ?? "") || undefined }));
 }

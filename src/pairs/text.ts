@@ -1,5 +1,5 @@
-import { RelvecError } from "../platform/errors.js";
 import { concatBytes, type OpenSource } from "../platform/source.js";
+import { RelvecError } from "../util/errors.js";
 
 /** Whole lines of a file, each ending in a line feed. */
 export interface Block {

@@ -1,4 +1,4 @@
-import { RelvecError } from "../platform/errors.js";
+import { RelvecError } from "../util/errors.js";
 
 type Row = Record<string, unknown>;
 

@@ -1,4 +1,4 @@
-import { RelvecError } from "./errors.js";
+import { RelvecError } from "../util/errors.js";
 import { builtin } from "./runtime.js";
 
 /** Real files shrink 2 to 50 times, and a bomb up to 1,032 times. Small contents may shrink as they like. */

@@ -1,4 +1,4 @@
-import { RelvecError } from "./errors.js";
+import { RelvecError } from "../util/errors.js";
 import { gunzip } from "./gzip.js";
 import { builtin } from "./runtime.js";
 

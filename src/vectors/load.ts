@@ -1,14 +1,16 @@
 import { Run, type RunOptions } from "../engine/run.js";
-import { checkPair, originOf, type Pair } from "../pairs/pair.js";
-import { count, RelvecError } from "../platform/errors.js";
+import { filesOf } from "../pairs/origin.js";
+import { checkPair, type Pair } from "../pairs/pair.js";
 import type { Source } from "../platform/source.js";
-import { loadBuiltin } from "./builtin/index.js";
-import { termMatcher } from "./lookup.js";
-import { checkContext, heldVectors, isModel, type ModelOptions, type VectorSource } from "./parts.js";
+import { RelvecError } from "../util/errors.js";
+import { count } from "../util/text.js";
+import { termMatcher } from "./lookup/lookup.js";
+import { hashText, Wanted } from "./lookup/wanted.js";
 import { contextBeside } from "./paths.js";
+import { loadBuiltin } from "./sources/builtin/index.js";
+import { checkContext, heldVectors, isModel, type ModelOptions, type VectorSource } from "./sources/parts.js";
 import { type EmbedderOptions, entriesOf, requestFor, type VectorOptions } from "./terms.js";
 import { gather, type Lexicon, Vectors } from "./vectors.js";
-import { hashText, Wanted } from "./wanted.js";
 
 export interface LoadOptions extends RunOptions, Omit<VectorOptions, "vectors" | "paper" | keyof ModelOptions> {
   /** Keeps only the words that these pairs need, with or without `paper`. */
@@ -77,7 +79,7 @@ export async function loadVectors(source: VectorSource = "builtin", options: Loa
   const { pairs } = options;
   if (!pairs) return loadWanted(source, undefined, options, run);
 
-  const labelled = { ...options, labels: originOf(pairs)?.labels };
+  const labelled = { ...options, labels: filesOf(pairs)?.labels };
   const request = requestFor(termsOf(pairs), labelled, new Map(entriesOf(options.terms)));
   const requests = [false, true].map((strict) => ({ ...request, strict }));
   const wanted = new Wanted();
@@ -89,7 +91,7 @@ export async function loadVectors(source: VectorSource = "builtin", options: Loa
     const match = termMatcher(vectors, each);
     for (const [i, term] of each.terms.entries()) {
       for (const key of match(term, each.texts[i])?.keys ?? []) used.add(key);
-      if (i % 512 === 511) await run.breathe();
+      if (i % 512 === 511) await run.poll();
     }
   }
   return select(

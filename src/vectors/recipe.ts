@@ -1,6 +1,6 @@
-import { RelvecError } from "../platform/errors.js";
 import { builtin } from "../platform/runtime.js";
 import { nameOf, type Source } from "../platform/source.js";
+import { RelvecError } from "../util/errors.js";
 import { localPath } from "./paths.js";
 
 /** A source as a model remembers it. `path` is a file or a folder; `given` cannot be found again. */

@@ -1,17 +1,17 @@
 // From terms to a table of vectors, whatever the source.
 import type { Run } from "../engine/run.js";
-import { RelvecError } from "../platform/errors.js";
 import type { Source } from "../platform/source.js";
-import { type Coverage, checkNames, measureCoverage } from "./coverage.js";
+import { RelvecError } from "../util/errors.js";
 import type { FileOptions } from "./formats/file.js";
-import type { Answer, Request } from "./lookup.js";
-import { type HeldVectors, type ModelOptions, openPart, type Part, type VectorSource } from "./parts.js";
+import { type Coverage, checkNames, measureCoverage } from "./lookup/coverage.js";
+import type { Answer, Request } from "./lookup/lookup.js";
 import { type Recipe, referenceTo, sourceOf } from "./recipe.js";
+import { type HeldVectors, type ModelOptions, openPart, type Part, type VectorSource } from "./sources/parts.js";
 import type { TermTable } from "./table.js";
 
-export { addCoverage, type Coverage, checkCoverage } from "./coverage.js";
-export type { VectorSource } from "./parts.js";
+export { addCoverage, type Coverage, checkCoverage } from "./lookup/coverage.js";
 export { type Recipe, rebaseRecipe } from "./recipe.js";
+export type { VectorSource } from "./sources/parts.js";
 
 export interface VectorOptions extends FileOptions, ModelOptions {
   /** Several sources are joined side by side. Default: the built-in vectors. */

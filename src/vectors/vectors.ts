@@ -1,4 +1,5 @@
-import { count, quote, RelvecError, wholeNumber } from "../platform/errors.js";
+import { RelvecError, wholeNumber } from "../util/errors.js";
+import { count, quote } from "../util/text.js";
 import { MAX_DIMENSIONS } from "./workspace.js";
 
 /** A flat [words × dimensions] array, or one array for each word. */

@@ -1,8 +1,8 @@
 import { bytesOf } from "../engine/block.js";
-import { RelvecError } from "../platform/errors.js";
 import { concatBytes } from "../platform/source.js";
+import { RelvecError } from "../util/errors.js";
 import { KEYED_BY_TERM } from "./formats/detect.js";
-import { termKey } from "./spelling.js";
+import { termKey } from "./lookup/spelling.js";
 import type { Vectors } from "./vectors.js";
 
 const CHUNK_VALUES = 1 << 16;

@@ -2,8 +2,8 @@ import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { tsv, vectorText, world } from "../classify/world.js";
 import { assertFails, relvec, scratch } from "../support/cli.js";
+import { tsv, vectorText, world } from "../support/world.js";
 
 const { vectors, pairs, words } = world();
 const folder = scratch({ "v.txt": vectorText(vectors), "triples.tsv": tsv(pairs), "names.tsv": "to-tool\tthing\n" });

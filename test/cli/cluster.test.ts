@@ -2,8 +2,8 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { planted, vectorText } from "../cluster/planted.js";
 import { assertFails, relvec, scratch } from "../support/cli.js";
+import { planted, vectorText } from "../support/planted.js";
 
 const { pairs, vectors } = planted({ pairs: 60, relations: 3, context: true });
 const folder = scratch({

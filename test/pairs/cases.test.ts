@@ -3,7 +3,7 @@ import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { originOf, readPairs } from "../../src/pairs/index.js";
+import { originOf, readPairs } from "../../src/index.js";
 import { rejects } from "../support/assert.js";
 import { seeded } from "../support/random.js";
 import { inChunks, triples } from "./support.js";

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { strToU8, zipSync } from "fflate";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { labelledPairs, originOf, withoutSchema } from "../../src/pairs/index.js";
+import { labelledPairs, originOf, withoutSchema } from "../../src/index.js";
 import { rejects } from "../support/assert.js";
 import { seeded } from "../support/random.js";
 import { read } from "./support.js";

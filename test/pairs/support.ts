@@ -1,4 +1,4 @@
-import { readPairs } from "../../src/pairs/index.js";
+import { readPairs } from "../../src/index.js";
 
 export const bytesOf = (content) => (typeof content === "string" ? new TextEncoder().encode(content) : content);
 export const triples = (pairs) => pairs.map(({ head, tail, relation }) => [head, tail, relation ?? null]);

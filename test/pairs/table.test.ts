@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { originOf, readMapping, streamPairs } from "../../src/pairs/index.js";
+import { originOf, readMapping, streamPairs } from "../../src/index.js";
 import { rejects } from "../support/assert.js";
 import { bytesOf, collect, read } from "./support.js";
 

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import Papa from "papaparse";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { formatRows, outputColumns } from "../../src/pairs/index.js";
+import { formatRows, outputColumns } from "../../src/index.js";
 import { rejects } from "../support/assert.js";
 import { seeded } from "../support/random.js";
 import { collect, read } from "./support.js";

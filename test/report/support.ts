@@ -1,4 +1,4 @@
-import { Random } from "../../src/engine/random.js";
+import { Random } from "../../src/util/random.js";
 
 export const HOSTILE = '</script><img src=x onerror="window.hacked=1"><!--';
 export const HOSTILE_RELATION = "</title><svg/onload=window.hacked=1>&amp;";

@@ -1,4 +1,4 @@
-import { Random } from "../../src/engine/random.js";
+import { Random } from "../../src/util/random.js";
 
 /** Settings for fast-check that make a property repeat exactly. */
 export const seeded = (numRuns = 30) => ({ seed: 20170907, numRuns });

@@ -1,7 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { embed, loadVectors } from "../../src/vectors/index.js";
+import { embed, loadVectors } from "../../src/index.js";
 import { rejects } from "../support/assert.js";
 import { scratch } from "../support/cli.js";
 import { binaryFile, fastTextFile, inChunks, npyFile, npyHeader, pairsOf, table, wordList } from "./files.js";

@@ -3,16 +3,16 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { corpusOf } from "../../src/vectors/builtin/corpus.js";
-import { loadBuiltin } from "../../src/vectors/builtin/index.js";
-import { packVectors } from "../../src/vectors/builtin/pack.js";
-import { openPacked } from "../../src/vectors/builtin/packed.js";
-import { analogy, loadVectors, Vectors } from "../../src/vectors/index.js";
+import { corpusOf } from "../../scripts/builtin/corpus.js";
+import { packVectors } from "../../scripts/builtin/pack.js";
+import { analogy, loadVectors, Vectors } from "../../src/index.js";
+import { loadBuiltin } from "../../src/vectors/sources/builtin/index.js";
+import { openPacked } from "../../src/vectors/sources/builtin/packed.js";
 import { close, rejects } from "../support/assert.js";
 import { relvec, scratch } from "../support/cli.js";
 import { randomValues } from "../support/random.js";
 
-const FILE = readFileSync(new URL("../../src/vectors/builtin/wordnet.rvq", import.meta.url));
+const FILE = readFileSync(new URL("../../src/vectors/sources/builtin/wordnet.rvq", import.meta.url));
 const open = (bytes) => openPacked((start, end) => bytes.subarray(start, end), "the vectors");
 
 /** A vector of the file, read as its layout is documented. */

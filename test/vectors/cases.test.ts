@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { embed, loadVectors } from "../../src/vectors/index.js";
+import { embed, loadVectors } from "../../src/index.js";
 import { close, rejects } from "../support/assert.js";
 import { inChunks, pairsOf, rowsOf } from "./files.js";
 

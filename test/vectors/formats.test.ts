@@ -2,7 +2,7 @@ import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { loadVectors } from "../../src/vectors/index.js";
+import { loadVectors } from "../../src/index.js";
 import { close } from "../support/assert.js";
 import { seeded } from "../support/random.js";
 import * as files from "./files.js";

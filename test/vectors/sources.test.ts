@@ -5,7 +5,7 @@ import { gzipSync } from "node:zlib";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { Run } from "../../src/engine/run.js";
-import { embed, loadVectors } from "../../src/vectors/index.js";
+import { embed, loadVectors } from "../../src/index.js";
 import { embedTerms, openEmbedder } from "../../src/vectors/terms.js";
 import { close, rejects } from "../support/assert.js";
 import { scratch } from "../support/cli.js";

@@ -4,7 +4,7 @@ import { createServer } from "node:http";
 import { dirname } from "node:path";
 import { suite } from "uvu";
 import * as assert from "uvu/assert";
-import { embed } from "../../src/vectors/index.js";
+import { embed } from "../../src/index.js";
 import { close, rejects } from "../support/assert.js";
 import { scratch } from "../support/cli.js";
 import { pairsOf } from "./files.js";
@@ -168,7 +168,7 @@ test("a folder or model that cannot give the right vectors is refused", async ()
 });
 
 test("a missing package is explained", async () => {
-  const { importTransformers } = await import("../../src/vectors/transformer/package.js");
+  const { importTransformers } = await import("../../src/vectors/sources/transformer/package.js");
   const result = await importTransformers("hf:a/b").catch((error) => error);
   // A developer may have installed it.
   assert.ok(result.AutoModel || /hf:a\/b needs the package .*\. Install it with `npm install/.test(result.message));

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
-import { count } from "../../platform/errors.js";
-import { ANALOGY_METHODS, type AnalogyOptions, analogy } from "../../vectors/analogy.js";
+import { ANALOGY_METHODS, type AnalogyOptions, analogy } from "../../tasks/analogy.js";
+import { count } from "../../util/text.js";
 import { addCommon, type CommonFlags, number } from "../options.js";
 import { Session } from "../session.js";
 

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { AUDIT_COLUMNS, type AuditOptions, type AuditResult, audit } from "../../classify/audit.js";
-import { count } from "../../platform/errors.js";
+import { AUDIT_COLUMNS, type AuditOptions, type AuditResult, audit } from "../../tasks/audit.js";
+import { count } from "../../util/text.js";
 import { addRelationOptions, describeCounts, type RelationFlags, relationOptions } from "../classify.js";
 import { addCommon, addSeed, type CommonFlags, listOf, number } from "../options.js";
 import { addPairsOptions, loadPairs, type PairsFlags, writeRows } from "../pairs.js";

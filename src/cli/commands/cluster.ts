@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import { cluster, clusterColumns } from "../../cluster/cluster.js";
-import type { Tree } from "../../cluster/linkage/linkage.js";
-import type { Cut } from "../../cluster/result.js";
+import type { Tree } from "../../methods/upgma/linkage.js";
 import { formatRows } from "../../pairs/write.js";
+import { cluster, clusterColumns } from "../../tasks/cluster.js";
+import type { Cut } from "../../tasks/cluster-result.js";
 import { describeClustering } from "../clusters.js";
 import { addMethodOptions, type MethodFlags, methodOptions } from "../method.js";
 import { addCommon, listOf, number } from "../options.js";

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { type CompareOptions, type CompareResult, compare } from "../../compare.js";
 import { formatRows } from "../../pairs/write.js";
-import { count } from "../../platform/errors.js";
+import { type CompareOptions, type CompareResult, compare } from "../../tasks/compare.js";
+import { count } from "../../util/text.js";
 import { addFitOptions, type FitFlags, relationOptions } from "../classify.js";
 import { addCommon, type CommonFlags, listOf, number } from "../options.js";
 import { addPairsOptions, loadPairs, type PairsFlags } from "../pairs.js";

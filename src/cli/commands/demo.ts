@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { type DemoResult, demo } from "../../demo/index.js";
 import type { Pair } from "../../pairs/pair.js";
-import { count } from "../../platform/errors.js";
+import { type DemoResult, demo } from "../../tasks/demo.js";
+import { count } from "../../util/text.js";
 import { addCommon, addSeed, type CommonFlags } from "../options.js";
 import { writeRows } from "../pairs.js";
 import { Session } from "../session.js";

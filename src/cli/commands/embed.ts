@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
-import { originOf, type Pair, setOrigin } from "../../pairs/pair.js";
-import { count, RelvecError } from "../../platform/errors.js";
-import { embed } from "../../vectors/embed.js";
+import type { Pair } from "../../pairs/pair.js";
+import { embed } from "../../tasks/embed.js";
+import { RelvecError } from "../../util/errors.js";
+import { count } from "../../util/text.js";
 import { contextPath } from "../../vectors/paths.js";
 import { checkVectorPath, formatVectors } from "../../vectors/write.js";
 import { addCommon, type CommonFlags, number } from "../options.js";
@@ -34,10 +35,7 @@ export function define(command: Command): void {
 async function readAll(session: Session, paths: string[], flags: Flags): Promise<Pair[]> {
   const files: Pair[][] = [];
   for (const path of paths) files.push(await loadPairs(session, path, flags));
-  const pairs = files.flat();
-  const labels = new Map(files.flatMap((file) => [...(originOf(file)?.labels ?? [])]));
-  setOrigin(pairs, { name: paths.join(", "), lines: [], labels });
-  return pairs;
+  return files.flat();
 }
 
 async function run(paths: string[], flags: Flags): Promise<void> {

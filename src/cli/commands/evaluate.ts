@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { evaluate } from "../../classify/evaluate.js";
-import { TEST_COLUMNS } from "../../classify/testing.js";
-import { count } from "../../platform/errors.js";
+import { TEST_COLUMNS } from "../../model/testing.js";
+import { evaluate } from "../../tasks/evaluate.js";
+import { count } from "../../util/text.js";
 import {
   addRelationOptions,
   describeCounts,

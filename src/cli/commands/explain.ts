@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { explain } from "../../classify/explain.js";
 import { formatRows } from "../../pairs/write.js";
+import { explain } from "../../tasks/explain.js";
 import { addFitOptions, describeCounts, describeSplit, type FitFlags, relationOptions } from "../classify.js";
 import { addCommon, type CommonFlags, listOf, number } from "../options.js";
 import { addPairsOptions, loadPairs, type PairsFlags } from "../pairs.js";

@@ -1,7 +1,7 @@
 import type { AddressInfo } from "node:net";
 import { fileURLToPath } from "node:url";
 import type { Command } from "commander";
-import { RelvecError, wholeNumber } from "../../platform/errors.js";
+import { RelvecError, wholeNumber } from "../../util/errors.js";
 import { number } from "../options.js";
 import { serveFolder } from "../server.js";
 import { paint, printable } from "../terminal.js";

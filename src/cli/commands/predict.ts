@@ -1,11 +1,12 @@
 import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
-import type { Prediction, PredictOptions } from "../../classify/predictions.js";
-import { refusePoorCoverage } from "../../classify/predictor.js";
+import type { Prediction, PredictOptions } from "../../model/predictions.js";
+import { refusePoorCoverage } from "../../model/predictor.js";
 import { streamPairs } from "../../pairs/read.js";
 import { formatRows, isJsonPath, outputColumns } from "../../pairs/write.js";
-import { count, quote, RelvecError } from "../../platform/errors.js";
-import type { Coverage } from "../../vectors/coverage.js";
+import { RelvecError } from "../../util/errors.js";
+import { count, quote } from "../../util/text.js";
+import type { Coverage } from "../../vectors/lookup/coverage.js";
 import { openModel } from "../model.js";
 import { addCommon, type CommonFlags, number } from "../options.js";
 import { addPairsOptions, type PairsFlags, readOptions } from "../pairs.js";

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { similar } from "../../cluster/similar.js";
 import type { Pair } from "../../pairs/pair.js";
-import { count } from "../../platform/errors.js";
+import { similar } from "../../tasks/similar.js";
+import { count } from "../../util/text.js";
 import { addMethodOptions, type MethodFlags, methodName, methodOptions } from "../method.js";
 import { addCommon, number } from "../options.js";
 import { loadPairs, writeRows } from "../pairs.js";

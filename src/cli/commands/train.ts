@@ -1,7 +1,8 @@
 import type { Command } from "commander";
-import { TEST_COLUMNS } from "../../classify/testing.js";
-import { type TrainOptions, train } from "../../classify/train.js";
-import { count, RelvecError } from "../../platform/errors.js";
+import { TEST_COLUMNS } from "../../model/testing.js";
+import { type TrainOptions, train } from "../../tasks/train.js";
+import { RelvecError } from "../../util/errors.js";
+import { count } from "../../util/text.js";
 import {
   addFitOptions,
   describeCounts,

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { count } from "../../platform/errors.js";
+import { type Word2vecOptions, word2vec } from "../../tasks/word2vec.js";
+import { count } from "../../util/text.js";
 import { contextPath } from "../../vectors/paths.js";
-import { type Word2vecOptions, word2vec } from "../../vectors/word2vec/word2vec.js";
 import { checkVectorPath, formatVectors } from "../../vectors/write.js";
 import { addCommon, addSeed, type CommonFlags, number } from "../options.js";
 import { Session } from "../session.js";

@@ -1,4 +1,4 @@
-import type { AuditResult } from "../../classify/audit.js";
+import type { AuditResult } from "../../tasks/audit.js";
 import type { Labels } from "./labels.js";
 import { indexer, type PairColumns, pairColumns, shown } from "./pairs.js";
 import { type Summary, summaryOf } from "./summary.js";

@@ -1,7 +1,7 @@
-import type { ClusterDescription } from "../../cluster/describe.js";
-import type { ClusterResult, Cut } from "../../cluster/result.js";
-import type { ClusterScores } from "../../cluster/scores.js";
 import type { RunOptions } from "../../engine/run.js";
+import type { ClusterScores } from "../../metrics/clusters.js";
+import type { ClusterDescription } from "../../metrics/descriptions.js";
+import type { ClusterResult, Cut } from "../../tasks/cluster-result.js";
 import { type Labels, labelled } from "./labels.js";
 import { type PairColumns, pairColumns, shown } from "./pairs.js";
 import { type Summary, summaryOf } from "./summary.js";

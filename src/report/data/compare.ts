@@ -1,5 +1,5 @@
-import type { CompareResult } from "../../compare.js";
-import { count } from "../../platform/errors.js";
+import type { CompareResult } from "../../tasks/compare.js";
+import { count } from "../../util/text.js";
 import { type Summary, withoutFolders } from "./summary.js";
 
 export interface CompareData extends Summary, Pick<CompareResult, "axes" | "scoreNames" | "rows" | "baselines"> {

@@ -1,12 +1,13 @@
 // From a result to the plain data that the views draw and a report holds.
-import type { AuditResult } from "../../classify/audit.js";
-import type { EvaluateResult } from "../../classify/evaluate.js";
-import type { ExplainResult } from "../../classify/explain.js";
-import type { TrainResult } from "../../classify/train.js";
-import type { ClusterResult } from "../../cluster/result.js";
-import type { CompareResult } from "../../compare.js";
+
 import type { RunOptions } from "../../engine/run.js";
-import { RelvecError } from "../../platform/errors.js";
+import type { AuditResult } from "../../tasks/audit.js";
+import type { ClusterResult } from "../../tasks/cluster-result.js";
+import type { CompareResult } from "../../tasks/compare.js";
+import type { EvaluateResult } from "../../tasks/evaluate.js";
+import type { ExplainResult } from "../../tasks/explain.js";
+import type { TrainResult } from "../../tasks/train.js";
+import { RelvecError } from "../../util/errors.js";
 import { type AuditData, auditData } from "./audit.js";
 import { type ClassifierData, type ExplainData, evaluateData, explainData, trainData } from "./classifier.js";
 import { type ClusterData, clusterData, type Naming } from "./cluster.js";

@@ -1,6 +1,7 @@
 // An identifier such as Q42 tells a reader nothing, so the views show its label.
-import { originOf, type Pair } from "../../pairs/pair.js";
-import { isCode, localName } from "../../vectors/spelling.js";
+import { filesOf } from "../../pairs/origin.js";
+import type { Pair } from "../../pairs/pair.js";
+import { isCode, localName } from "../../vectors/lookup/spelling.js";
 
 export type Labels = ReadonlyMap<string, string>;
 
@@ -10,7 +11,7 @@ const LONGEST = 48;
 /** The labels of the pairs' RDF file, and those of the `terms` option's texts that stand for serial numbers. */
 export function labelsOf(pairs: readonly Pair[], terms?: Labels): Labels {
   const named = [...(terms ?? [])].filter(([term]) => isCode(localName(term)));
-  return new Map([...(originOf(pairs)?.labels ?? []), ...named]);
+  return new Map([...(filesOf(pairs)?.labels ?? []), ...named]);
 }
 
 /** A serial number stays beside its label, since two terms can have the same one. */

@@ -1,6 +1,6 @@
-import type { PairCounts } from "../../classify/data.js";
-import { count } from "../../platform/errors.js";
-import type { Coverage } from "../../vectors/coverage.js";
+import type { PairCounts } from "../../dataset/data.js";
+import { count } from "../../util/text.js";
+import type { Coverage } from "../../vectors/lookup/coverage.js";
 
 /** What heads every report. */
 export interface Summary {

@@ -1,5 +1,5 @@
 import { rectY, ruleY } from "@observablehq/plot";
-import { count } from "../../platform/errors.js";
+import { count } from "../../util/text.js";
 import type { AuditData } from "../data/audit.js";
 import { chart } from "./chart.js";
 import { type Child, h, stack, toggle } from "./dom.js";

@@ -1,5 +1,5 @@
-import type { ClusterDescription } from "../../cluster/describe.js";
-import { count } from "../../platform/errors.js";
+import type { ClusterDescription } from "../../metrics/descriptions.js";
+import { count } from "../../util/text.js";
 import type { CutData } from "../data/cluster.js";
 import { button, type Child, h } from "./dom.js";
 import { type Choose, clusterTitle } from "./explorer.js";

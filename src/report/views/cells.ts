@@ -1,5 +1,5 @@
 // A matrix beside the pairs of its chosen cell.
-import { count } from "../../platform/errors.js";
+import { count } from "../../util/text.js";
 import { type Child, fill, h } from "./dom.js";
 import { type Cell, Matrix, type MatrixOptions } from "./matrix.js";
 import { type Column, Table } from "./table.js";

@@ -1,6 +1,6 @@
 import { dot, lineY, ruleX, ruleY } from "@observablehq/plot";
-import type { ClusterScores } from "../../cluster/scores.js";
-import { count } from "../../platform/errors.js";
+import type { ClusterScores } from "../../metrics/clusters.js";
+import { count } from "../../util/text.js";
 import type { ClusterData, CutData } from "../data/cluster.js";
 import { clusterCards, type Rename } from "./cards.js";
 import { matrixWithPairs } from "./cells.js";

@@ -1,6 +1,6 @@
-import type { Averages } from "../../classify/scores.js";
-import type { CompareRow } from "../../compare.js";
-import { count } from "../../platform/errors.js";
+import type { Averages } from "../../metrics/classes.js";
+import type { CompareRow } from "../../tasks/compare.js";
+import { count } from "../../util/text.js";
 import type { CompareData } from "../data/compare.js";
 import { type Child, fill, h, stack, toggle } from "./dom.js";
 import { capital, decimal, figures, gauge, panel, percent, term } from "./parts.js";

@@ -1,4 +1,4 @@
-import { count } from "../../platform/errors.js";
+import { count } from "../../util/text.js";
 import type { TestData } from "../data/classifier.js";
 import { indexer } from "../data/pairs.js";
 import { matrixWithPairs } from "./cells.js";

@@ -1,6 +1,6 @@
 import { dot, line, lineY, pointerX, rectY, ruleX, ruleY, tip } from "@observablehq/plot";
-import type { CalibrationBin, ClassifierScores } from "../../classify/scores.js";
-import { count } from "../../platform/errors.js";
+import type { CalibrationBin, ClassifierScores } from "../../metrics/classes.js";
+import { count } from "../../util/text.js";
 import type { ClassifierData } from "../data/classifier.js";
 import { chart, wholeTick } from "./chart.js";
 import type { Child } from "./dom.js";

@@ -1,7 +1,7 @@
 // The top of the tree. Beside each branch stand its size, the clusters that its pairs went to, and some of those pairs.
 import { axisX, dot, gridX, link } from "@observablehq/plot";
 import { cluster, type HierarchyPointLink, hierarchy } from "d3-hierarchy";
-import { count } from "../../platform/errors.js";
+import { count } from "../../util/text.js";
 import type { ClusterData } from "../data/cluster.js";
 import type { Fork } from "../data/tree.js";
 import { chart } from "./chart.js";

@@ -1,5 +1,5 @@
 import { pointerX, ruleX, ruleY, text, tip } from "@observablehq/plot";
-import type { Dimension as RankedDimension } from "../../classify/explain.js";
+import type { Dimension as RankedDimension } from "../../tasks/explain.js";
 import { chart, wholeTick } from "./chart.js";
 import { type Child, h } from "./dom.js";
 import { capital, colourOf, panel } from "./parts.js";

@@ -1,6 +1,6 @@
 import { axisX } from "@observablehq/plot";
-import type { Dimension } from "../../classify/explain.js";
-import { count } from "../../platform/errors.js";
+import type { Dimension } from "../../tasks/explain.js";
+import { count } from "../../util/text.js";
 import type { ExplainData } from "../data/classifier.js";
 import { chart } from "./chart.js";
 import { confusionPanel } from "./confusion.js";

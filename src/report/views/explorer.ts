@@ -1,5 +1,5 @@
 // The map and the list of the clustered pairs. Both show the same choice of pairs.
-import { count } from "../../platform/errors.js";
+import { count } from "../../util/text.js";
 import type { ClusterData, CutData } from "../data/cluster.js";
 import { button, fill, h, toggle } from "./dom.js";
 import { type Landmark, PairMap } from "./map.js";

@@ -1,5 +1,5 @@
 // A matrix of counts, such as a confusion matrix. Only what is in sight is drawn, so it may have any size.
-import { count } from "../../platform/errors.js";
+import { count } from "../../util/text.js";
 import { fill, h, onWidth, setStyles } from "./dom.js";
 import { percent, term } from "./parts.js";
 

@@ -1,6 +1,6 @@
 // A classifier's scores, each beside what it has to beat.
-import type { Averages, Baseline, ClassifierScores, RelationScores, Subset } from "../../classify/scores.js";
-import { count } from "../../platform/errors.js";
+import type { Averages, Baseline, ClassifierScores, RelationScores, Subset } from "../../metrics/classes.js";
+import { count } from "../../util/text.js";
 import { type Child, h } from "./dom.js";
 import { decimal, type Figure, figures, GREY, gauge, panel, percent, term } from "./parts.js";
 import { type Column, namedTable, Table } from "./table.js";

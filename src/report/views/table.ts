@@ -1,4 +1,4 @@
-import { count } from "../../platform/errors.js";
+import { count } from "../../util/text.js";
 import { button, type Child, fill, h } from "./dom.js";
 
 export interface Column<Row> {

@@ -1,5 +1,6 @@
 import type { Run } from "../../engine/run.js";
-import { count, quote, RelvecError } from "../../platform/errors.js";
+import { RelvecError } from "../../util/errors.js";
+import { count, quote } from "../../util/text.js";
 import { Vectors, type VectorsInit } from "../vectors.js";
 import { MAX_DIMENSIONS } from "../workspace.js";
 

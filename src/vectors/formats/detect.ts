@@ -1,6 +1,6 @@
 // The content tells the format.
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: magic numbers are made of them
-import { count } from "../../platform/errors.js";
+import { count } from "../../util/text.js";
 import { checkShape } from "./collector.js";
 import type { Layout } from "./rows.js";
 import { VALUE } from "./text.js";

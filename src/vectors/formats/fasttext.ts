@@ -1,7 +1,7 @@
 // fastText's .bin: a header, a dictionary, the input matrix of words and n-gram buckets, and the output matrix.
-import { count } from "../../platform/errors.js";
+import { count } from "../../util/text.js";
+import { hashKey, type Wanted } from "../lookup/wanted.js";
 import type { Vectors } from "../vectors.js";
-import { hashKey, type Wanted } from "../wanted.js";
 import { openMean } from "../workspace.js";
 import { checkShape, newMatrix, WordList } from "./collector.js";
 import { NON_FINITE } from "./rows.js";
@@ -144,7 +144,7 @@ export async function readFastText(window: Window, wanted: Wanted | undefined, w
       for (const row of wordRows) slots.set(row, 0);
       for (const [i, word] of [...list.words, ...wanted.guesses].entries()) {
         for (const row of ngramRows(word, header)) slots.set(row, 0);
-        if (i % 1024 === 1023) await run.breathe();
+        if (i % 1024 === 1023) await run.poll();
       }
     }
     const rows = [...Uint32Array.from(slots.keys()).sort()];
@@ -160,7 +160,7 @@ export async function readFastText(window: Window, wanted: Wanted | undefined, w
   const input = newMatrix(source.name, wordRows.length, dimensions);
   for (let i = 0; i < wordRows.length; i++) {
     input.set(meanOf([wordRows[i], ...ngramRows(list.words[i], header)]), i * dimensions);
-    if (i % 256 === 255) await run.breathe();
+    if (i % 256 === 255) await run.poll();
   }
   const subwords = (word: string): Float32Array | undefined => {
     const rows = wanted && !wanted.guesses.has(word) ? [] : ngramRows(word, header);

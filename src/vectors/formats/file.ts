@@ -1,8 +1,8 @@
 import type { Run } from "../../engine/run.js";
 import { openSource, type Source } from "../../platform/source.js";
+import type { Wanted } from "../lookup/wanted.js";
 import { wordsBeside } from "../paths.js";
 import type { Vectors } from "../vectors.js";
-import type { Wanted } from "../wanted.js";
 import { detect, type Format } from "./detect.js";
 import { BinaryRows, type Layout, type Rows, readRows } from "./rows.js";
 import { TextRows } from "./text.js";

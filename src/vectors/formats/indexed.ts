@@ -1,9 +1,9 @@
 // A vector file for terms that are not known beforehand: rows are found at first, and parsed on demand.
 import type { Run } from "../../engine/run.js";
 import type { Source } from "../../platform/source.js";
+import type { Wanted } from "../lookup/wanted.js";
 import { localPath } from "../paths.js";
 import type { Vectors } from "../vectors.js";
-import type { Wanted } from "../wanted.js";
 import { detect } from "./detect.js";
 import { type ReadOptions, readFormat, readVectorFile, rowsOf, withWindow } from "./file.js";
 import { RowCollector, type Rows, scanRows } from "./rows.js";

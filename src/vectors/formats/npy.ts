@@ -1,7 +1,7 @@
 // NumPy's .npy: a matrix alone, so its words come from a second file, one to a line.
-import { count, quote } from "../../platform/errors.js";
+import { count, quote } from "../../util/text.js";
+import { hashKey, type Wanted } from "../lookup/wanted.js";
 import type { Vectors } from "../vectors.js";
-import { hashKey, type Wanted } from "../wanted.js";
 import { checkShape, newMatrix, WordList } from "./collector.js";
 import { decode, isBlank, type Window } from "./window.js";
 

@@ -1,7 +1,7 @@
 // What word2vec's binary format and the text formats share: each row is a word and then its values.
-import { count, quote } from "../../platform/errors.js";
+import { count, quote } from "../../util/text.js";
+import { hashKey, type Wanted } from "../lookup/wanted.js";
 import type { Vectors } from "../vectors.js";
-import { hashKey, type Wanted } from "../wanted.js";
 import { checkShape, newMatrix, WordList } from "./collector.js";
 import { decode, type Window } from "./window.js";
 

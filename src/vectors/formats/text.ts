@@ -1,5 +1,5 @@
 // word2vec text, GloVe, fastText .vec and Numberbatch.
-import { count, quote } from "../../platform/errors.js";
+import { count, quote } from "../../util/text.js";
 import { NON_FINITE, Rows } from "./rows.js";
 import { decode, isBlank } from "./window.js";
 

@@ -1,6 +1,7 @@
 import type { Run } from "../../engine/run.js";
-import { count, RelvecError } from "../../platform/errors.js";
 import type { OpenSource } from "../../platform/source.js";
+import { RelvecError } from "../../util/errors.js";
+import { count } from "../../util/text.js";
 import { Workspace } from "../workspace.js";
 
 /** The longest line, word or binary row. */
@@ -117,7 +118,7 @@ export class Window {
       this.ended = !added;
       this.end += added;
       this.taken += added;
-      await this.run.breathe(size ? Math.min(1, this.taken / size) : this.source.fraction());
+      await this.run.poll(size ? Math.min(1, this.taken / size) : this.source.fraction());
     }
     return this.length >= length;
   }
@@ -198,7 +199,7 @@ export class Window {
         this.bytes.set(row, this.start);
         visit(i);
       }
-      await this.run.breathe(last / count);
+      await this.run.poll(last / count);
     }
   }
 }

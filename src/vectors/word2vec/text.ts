@@ -1,7 +1,9 @@
 // What a word is. Unicode's own tables (case, composition, dictionaries) are applied here, to whole pieces of text;
 // assembly/word2vec/count.ts then splits the pieces by the kind of each character.
-import { count, RelvecError } from "../../platform/errors.js";
+
 import type { OpenSource } from "../../platform/source.js";
+import { RelvecError } from "../../util/errors.js";
+import { count } from "../../util/text.js";
 
 const BLOCK_BYTES = 1 << 16;
 /** The most characters in a piece. A block and the word carried into it stay below this, however they are rewritten. */

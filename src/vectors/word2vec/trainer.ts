@@ -1,9 +1,10 @@
 import { type Engine, MEMORY_LIMIT, runJob } from "../../engine/engine.js";
-import { Random } from "../../engine/random.js";
 import type { Run } from "../../engine/run.js";
 import { type Word2vecKernels, word2vecKernels } from "../../generated/word2vec.js";
-import { count, RelvecError } from "../../platform/errors.js";
-import { BATCH_TOKENS, type Spool } from "./spool.js";
+import { RelvecError } from "../../util/errors.js";
+import { Random } from "../../util/random.js";
+import { count } from "../../util/text.js";
+import { BATCH_TOKENS, type TokenStore } from "./token-store.js";
 import type { Vocabulary } from "./vocabulary.js";
 
 export interface Settings {
@@ -93,7 +94,12 @@ function checkLoss(loss: number, { negative, rate }: Settings): void {
 }
 
 /** Each epoch takes the batches, and the spans within each, in a new order, so a sorted corpus does no harm. */
-export function trainVectors(tokens: Spool, vocabulary: Vocabulary, settings: Settings, run: Run): Promise<Trained> {
+export function trainVectors(
+  tokens: TokenStore,
+  vocabulary: Vocabulary,
+  settings: Settings,
+  run: Run,
+): Promise<Trained> {
   const { skipGram, dimensions, epochs, rate } = settings;
   return runJob(word2vecKernels, run, async (engine) => {
     const { model, input, output, span } = await setUp(engine, vocabulary, settings);

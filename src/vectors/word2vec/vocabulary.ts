@@ -2,7 +2,8 @@ import type { Block, NumberArray } from "../../engine/block.js";
 import { Engine } from "../../engine/engine.js";
 import type { Run } from "../../engine/run.js";
 import { type CorpusKernels, corpusKernels } from "../../generated/corpus.js";
-import { count, RelvecError } from "../../platform/errors.js";
+import { RelvecError } from "../../util/errors.js";
+import { count } from "../../util/text.js";
 import { LONGEST_WORD, PIECE } from "./text.js";
 
 export interface Vocabulary {
@@ -103,7 +104,7 @@ export class Counter {
     for (const token of kept) {
       rowOfToken[token] = words.length;
       words.push(decoder.decode(spellings.subarray(ends[token - 1], ends[token])));
-      if (words.length % 8192 === 0) await engine.run.breathe();
+      if (words.length % 8192 === 0) await engine.run.poll();
     }
     return { words, counts: Float64Array.from(kept, (token) => counts[token]), rowOfToken, tokens };
   }

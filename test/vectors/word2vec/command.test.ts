@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { loadVectors } from "../../../src/vectors/index.js";
+import { loadVectors } from "../../../src/index.js";
 import { assertFails, CLI, relvec, scratch } from "../../support/cli.js";
 
 const TEXT = "The wheel of a car, the page of a book.\n".repeat(200);

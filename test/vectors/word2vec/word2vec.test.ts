@@ -2,9 +2,9 @@ import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { Random } from "../../../src/engine/random.js";
-import { word2vec } from "../../../src/vectors/word2vec/index.js";
-import { BATCH_TOKENS, Spool } from "../../../src/vectors/word2vec/spool.js";
+import { word2vec } from "../../../src/index.js";
+import { Random } from "../../../src/util/random.js";
+import { BATCH_TOKENS, TokenStore } from "../../../src/vectors/word2vec/token-store.js";
 import { rejects } from "../../support/assert.js";
 import { seeded } from "../../support/random.js";
 
@@ -109,7 +109,7 @@ test("rare, surplus and overlong words are left out", async () => {
 });
 
 test("tokens that overflow to disk come back in any order", async () => {
-  const spool = new Spool(1);
+  const spool = new TokenStore(1);
   const tokens = new Int32Array(3 * BATCH_TOKENS + 5).map((_, i) => i);
   for (let at = 0; at < tokens.length; at += 700_001) await spool.append(tokens.subarray(at, at + 700_001));
   assert.is(spool.batches, 4);

@@ -1,0 +1,165 @@
+// Builds dist. `--types` adds the type declarations; `--kernels` stops after src/generated, which is all that tests
+// of the source need. It imports its tools late, since on a fresh clone it has to install them first.
+import { execSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+
+process.chdir(join(import.meta.dirname, ".."));
+if (!existsSync("node_modules/esbuild")) execSync("npm ci --include=dev --ignore-scripts", { stdio: ["ignore", 2, 2] });
+const esbuild = await import("esbuild");
+const common = { bundle: true, target: "es2022", legalComments: "none", metafile: true, logLevel: "warning" };
+const bundled = new Set();
+
+async function bundle(options) {
+  const result = await esbuild.build({ ...common, ...options });
+  for (const input of Object.keys(result.metafile.inputs)) bundled.add(input);
+  return result;
+}
+
+/** An AssemblyScript file's text with that of all that it imports. */
+function sourcesOf(path, found = new Map()) {
+  if (found.has(path)) return found;
+  found.set(path, readFileSync(path, "utf8"));
+  for (const [, name] of found.get(path).matchAll(/from "(\..+)"/g))
+    sourcesOf(join(dirname(path), `${name}.ts`), found);
+  return found;
+}
+
+/** Compiles assembly/modules/NAME.ts to src/generated/NAME.ts, unless its sources are unchanged. */
+async function compileKernels(name) {
+  const [entry, target] = [`assembly/modules/${name}.ts`, `src/generated/${name}.ts`];
+  const settings = ["asconfig.json", "scripts/build.js", "node_modules/assemblyscript/package.json"];
+  const inputs = [...sourcesOf(entry).values(), ...settings.map((path) => readFileSync(path, "utf8"))];
+  const stamp = `// Generated from ${entry}, ${createHash("sha1").update(inputs.join()).digest("hex")}`;
+  if (existsSync(target) && readFileSync(target, "utf8").startsWith(stamp)) return;
+
+  const asc = await import("assemblyscript/asc");
+  const files = {};
+  const { error } = await asc.main([entry, "--outFile", "module.wasm", "--bindings", "raw"], {
+    stderr: process.stderr,
+    writeFile: (path, contents) => {
+      files[basename(path)] = contents;
+    },
+  });
+  if (error) throw error;
+  const wasm = Buffer.from(files["module.wasm"]);
+  const memoryImport = "\x06memory\x02";
+  const type = `${name[0].toUpperCase()}${name.slice(1)}Kernels`;
+  // An unmanaged class is passed as its address.
+  const declarations = files["module.d.ts"].replace(/__Record\d+<\w+>/g, "number");
+  const signatures = [...declarations.matchAll(/export function (.+)/g)].map(([, line]) => `  ${line}\n`);
+  writeFileSync(
+    target,
+    `${stamp}
+import { Kernels } from "../engine/kernels.js";
+
+export interface ${type} {
+${signatures.join("")}}
+
+export const ${name}Kernels: Kernels<${type}> = /* @__PURE__ */ new Kernels(
+  "${wasm.toString("base64")}",
+  ${wasm.indexOf(memoryImport) + memoryImport.length},
+);
+`,
+  );
+}
+
+/**
+ * Bundles a script or a style sheet into the string constant `NAMESource` of src/generated/NAME.ts.
+ * `NAMEHash` is what a content security policy knows it by.
+ */
+async function inlineScript(name, entry) {
+  const { outputFiles } = await bundle({ entryPoints: [entry], format: "iife", minify: true, write: false });
+  const [{ text }] = outputFiles;
+  writeFileSync(
+    `src/generated/${name}.ts`,
+    `export const ${name}Source: string = ${JSON.stringify(text)};
+export const ${name}Hash: string = "sha256-${createHash("sha256").update(text).digest("base64")}";
+`,
+  );
+}
+
+/** The sample pairs and the built-in vectors as modules, which any bundler can follow. */
+function writeData() {
+  const pairs = JSON.stringify(readFileSync("src/pairs/sample/wordnet-pairs.tsv", "utf8"));
+  writeFileSync("src/generated/sample.ts", `export const sampleTable: string = ${pairs};\n`);
+  const text = readFileSync("src/vectors/sources/builtin/wordnet.rvq", "base64");
+  writeFileSync("src/generated/wordnet.js", `export default "${text}";\n`);
+  writeFileSync("src/generated/wordnet.d.ts", 'declare const text: Pick<string, "slice">;\nexport default text;\n');
+}
+
+/** The CLI shares the library's copy of the vectors' module, and reads it as data, which is quicker than parsing it. */
+const vectorsAsData = {
+  name: "vectors",
+  setup: (build) =>
+    build.onResolve({ filter: /generated\/wordnet\.js$/ }, () => ({ path: resolve("src/cli/wordnet.ts") })),
+};
+
+/** A flat folder that needs nothing outside it. */
+async function buildPlayground(modules) {
+  const [source, outdir] = ["src/playground", "dist/playground"];
+  rmSync(outdir, { recursive: true, force: true });
+  const style = { in: "src/report/styles/playground.css", out: "style" };
+  const entryPoints = [style, ...["page", "worker"].map((name) => ({ in: `${source}/${name}.ts`, out: name }))];
+  await bundle({ ...modules, entryPoints, outdir, minify: true });
+  for (const name of ["index.html", "icon.svg"]) copyFileSync(`${source}/${name}`, `${outdir}/${name}`);
+}
+
+/** relvec/predict is one small file, from which no bundler can reach the built-in vectors. */
+const vectorsByUrl = {
+  name: "vectors",
+  setup: (build) =>
+    build.onResolve({ filter: /^\.\/text\.js$/ }, ({ resolveDir }) =>
+      basename(resolveDir) === "builtin" ? { path: join(resolveDir, "text-by-url.ts") } : undefined,
+    ),
+};
+
+/** dist holds its dependencies, so it must hold their licences. */
+function writeNotices() {
+  const folders = new Set([...bundled].map((input) => input.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0]));
+  folders.delete(undefined);
+  const notices = [...folders].sort().map((folder) => {
+    const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
+    const texts = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));
+    return [`${name} ${version} (${license})`, ...texts.map((file) => readFileSync(`${folder}/${file}`))].join("\n\n");
+  });
+  notices.push(
+    `The built-in vectors and pairs come from WordNet.\n\n${readFileSync("src/vectors/sources/builtin/WORDNET-LICENSE")}`,
+  );
+  writeFileSync("dist/NOTICES.txt", notices.join(`\n${"-".repeat(80)}\n`));
+}
+
+mkdirSync("src/generated", { recursive: true });
+for (const file of readdirSync("assembly/modules")) await compileKernels(basename(file, ".ts"));
+await inlineScript("thread", "src/engine/thread.ts");
+await inlineScript("report", "src/report/script.ts");
+await inlineScript("style", "src/report/styles/report.css");
+writeData();
+
+if (!process.argv.includes("--kernels")) {
+  for (const folder of ["dist/chunks", "dist/cli"]) rmSync(folder, { recursive: true, force: true });
+  const modules = { format: "esm", splitting: true, outdir: "dist", external: ["@huggingface/transformers"] };
+  const library = { index: "src/index.ts", wordnet: "src/generated/wordnet.js" };
+  await bundle({ ...modules, entryPoints: library, chunkNames: "chunks/[name]-[hash]" });
+  await bundle({
+    ...modules,
+    entryPoints: ["src/predict.ts"],
+    splitting: false,
+    minify: true,
+    plugins: [vectorsByUrl],
+  });
+  await bundle({
+    ...modules,
+    entryPoints: { cli: "src/cli/main.ts" },
+    chunkNames: "cli/[name]-[hash]",
+    platform: "node",
+    plugins: [vectorsAsData],
+    // The CommonJS packages in the bundle ask for Node's own modules, and nothing else.
+    banner: { js: "const require = process.getBuiltinModule;" },
+  });
+  await buildPlayground(modules);
+  writeNotices();
+  copyFileSync("dist/NOTICES.txt", "dist/playground/NOTICES.txt");
+  if (process.argv.includes("--types")) execSync("npx tsc", { stdio: ["ignore", 2, 2] });
+}

@@ -1,0 +1,90 @@
+import type { Run } from "../engine/run.js";
+import { originOf } from "../pairs/origin.js";
+import type { Pair } from "../pairs/pair.js";
+import { quote } from "../util/text.js";
+import type { Dictionary } from "./triples.js";
+
+/** What an RDF graph calls its terms. */
+export interface Naming {
+  labels: ReadonlyMap<string, string>;
+  prefixes: ReadonlyMap<string, string>;
+}
+
+/** The labels and prefixes of files that were RDF. Where they differ, the first file's hold. */
+export function namingOf(...files: (readonly Pair[] | undefined)[]): Naming {
+  const origins = files.flatMap((pairs) => (pairs && originOf(pairs)) ?? []).reverse();
+  return {
+    labels: new Map(origins.flatMap(({ labels }) => [...(labels ?? [])])),
+    prefixes: new Map(origins.flatMap(({ prefixes }) => Object.entries(prefixes ?? {}))),
+  };
+}
+
+/** The IRI that `<IRI>` or `prefix:name` stands for. Other text comes back as it is. */
+export function expandName(text: string, prefixes: Naming["prefixes"]): string {
+  if (/^<\w+:\S+>$/.test(text)) return text.slice(1, -1);
+  const colon = text.indexOf(":");
+  const space = colon < 0 ? undefined : prefixes.get(text.slice(0, colon));
+  return space === undefined || /\s|^[^:]*:\/\//.test(text) ? text : space + text.slice(colon + 1);
+}
+
+/** Ambiguous labels are named one by one up to this many. */
+const MOST_REPORTED = 10;
+
+const fold = (label: string): string => label.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
+
+/** Finds a graph's term from any way of writing it: its IRI, `<IRI>`, `prefix:name` or its label. */
+export class Names {
+  /** The terms with each label, by the label without case. */
+  private labelled: Map<string, string[]> | undefined;
+  private readonly reported = new WeakMap<Run, Set<string>>();
+
+  constructor(
+    private readonly terms: Dictionary,
+    private readonly naming: Naming,
+  ) {}
+
+  /** Whether the graph has labels or prefixes at all. */
+  get any(): boolean {
+    return this.naming.labels.size + this.naming.prefixes.size > 0;
+  }
+
+  expand(text: string): string {
+    return this.any ? expandName(text, this.naming.prefixes) : text;
+  }
+
+  /** The graph's own spelling of a term. A label of several terms is reported, and stays as it is. */
+  resolve(text: string, run: Run): string {
+    if (!this.any || this.terms.indexOf(text) >= 0) return text;
+    const iri = this.expand(text);
+    if (iri !== text) return iri;
+    const alike = this.withLabel(text);
+    const exact = alike.filter((term) => this.naming.labels.get(term) === text);
+    const candidates = exact.length ? exact : alike;
+    if (candidates.length > 1) this.report(text, candidates, run);
+    return candidates.length === 1 ? candidates[0] : text;
+  }
+
+  private withLabel(label: string): string[] {
+    if (!this.labelled) {
+      this.labelled = new Map();
+      for (const [term, text] of this.naming.labels) {
+        if (this.terms.indexOf(term) < 0) continue;
+        if (!this.labelled.get(fold(text))?.push(term)) this.labelled.set(fold(text), [term]);
+      }
+    }
+    return this.labelled.get(fold(label)) ?? [];
+  }
+
+  private report(label: string, terms: string[], run: Run): void {
+    const reported = this.reported.get(run) ?? new Set();
+    this.reported.set(run, reported);
+    if (reported.has(label)) return;
+    if (reported.size === MOST_REPORTED)
+      return void run.warn("More labels are ambiguous, and were taken as new terms.");
+    reported.add(label);
+    const which = terms.slice(0, 3).join(", ") + (terms.length > 3 ? ", …" : "");
+    run.warn(
+      `The label ${quote(label)} is ambiguous (${which}), so it was taken as a new term. Name one of them by its IRI.`,
+    );
+  }
+}

@@ -1,0 +1,105 @@
+// Which relations a job learns or scores, and how much each one weighs.
+import type { Run } from "../engine/run.js";
+import { firstAlike } from "../util/arrays.js";
+import { RelvecError, wholeNumber } from "../util/errors.js";
+import { count, quote } from "../util/text.js";
+import type { Triples } from "./triples.js";
+
+/** From one name to another. */
+export type Mapping = ReadonlyMap<string, string> | Readonly<Record<string, string>>;
+
+export interface RelationOptions {
+  /** New names for relations. Those that get the same name become one. The other options use the new names. */
+  map?: Mapping;
+  /** Leaves out every other relation. */
+  keep?: readonly string[];
+  drop?: readonly string[];
+  /** Leaves out the relations with fewer triples than this. */
+  minCount?: number;
+}
+
+/** Relations' names as a message lists them. */
+export function listNames(names: Iterable<string>): string {
+  const all = [...names];
+  const more = all.length > 12 ? ` and ${count(all.length - 12)} more` : "";
+  return all.slice(0, 12).map(quote).join(", ") + more;
+}
+
+/** The relation that a name means. An IRI may be written `prefix:name`, or by its last part if no other has that. */
+export function findRelation(name: string, known: ReadonlySet<string>, expand: (name: string) => string): string {
+  if (known.has(name)) return name;
+  if (known.has(expand(name))) return expand(name);
+  const alike = [...known].filter((iri) => iri.includes("://") && iri.split(/[/#]/).at(-1) === name);
+  return alike.length === 1 ? alike[0] : name;
+}
+
+/** The options with the relations that they name spelled as the `known` ones are. */
+export function respell<T extends RelationOptions>(
+  options: T,
+  known: ReadonlySet<string>,
+  expand: (name: string) => string,
+): T {
+  const entries = options.map && (options.map instanceof Map ? [...options.map] : Object.entries(options.map));
+  const map =
+    entries &&
+    new Map<string, string>(
+      entries.map(([from, to]) => [findRelation(from, known, expand), known.has(expand(to)) ? expand(to) : to]),
+    );
+  const renamed = new Set([...known, ...(map?.values() ?? [])]);
+  const find = (name: string): string => findRelation(name, renamed, expand);
+  return { ...options, map, keep: options.keep?.map(find), drop: options.drop?.map(find) };
+}
+
+/** The mapping as a Map. It must rename at least one of the `known` relations. */
+export function checkMapping(mapping: Mapping | undefined, known: ReadonlySet<string>, run: Run): Map<string, string> {
+  if (!mapping) return new Map();
+  const map = new Map<string, string>(mapping instanceof Map ? mapping : Object.entries(mapping));
+  const unknown = [...map.keys()].filter((name) => !known.has(name));
+  if (unknown.length === map.size) {
+    throw new RelvecError(
+      `The mapping names no known relation: its first column has ${listNames(unknown) || "nothing"}, and the relations are ${listNames(known)}. Give each relation's name, then its new name.`,
+    );
+  }
+  if (unknown.length) run.warn(`The mapping names what is not a relation here: ${listNames(unknown)}.`);
+  return map;
+}
+
+/** Whether a relation passes `keep`, `drop` and `minCount`. `counts` has each relation's number of triples. */
+export function relationFilter(
+  { keep, drop = [], minCount = 1 }: RelationOptions,
+  counts: ReadonlyMap<string, number>,
+): (name: string) => boolean {
+  wholeNumber("minCount", minCount);
+  const unknown = [...(keep ?? []), ...drop].filter((name) => !counts.has(name));
+  if (unknown.length) throw noSuchRelation(unknown, counts.keys());
+  const [kept, dropped] = [keep && new Set(keep), new Set(drop)];
+  return (name) => (kept?.has(name) ?? true) && !dropped.has(name) && (counts.get(name) ?? Infinity) >= minCount;
+}
+
+export function noSuchRelation(names: string[], known: Iterable<string>, whose = "The"): RelvecError {
+  return new RelvecError(`There is no relation ${listNames(names)}. ${whose} relations are ${listNames(known)}.`);
+}
+
+/** The triples with 0 for `relation` and 1 for any other. Outside `paper`, 0 is for every row of a pair that has it. */
+export function againstRest(triples: Triples, relation: number, paper: boolean): Triples {
+  const pairs = paper ? triples.heads.map((_, i) => i) : firstAlike(triples.heads, triples.tails);
+  const stated = new Set(pairs.filter((_, i) => triples.relations[i] === relation));
+  return { ...triples, relations: pairs.map((pair) => Number(!stated.has(pair))) };
+}
+
+export function restNames(relation: string): string[] {
+  return [relation, `not ${relation}`];
+}
+
+export const CLASS_WEIGHTS = ["none", "sqrt", "balanced"] as const;
+
+/** `balanced` makes every relation weigh the same in total, and `sqrt` goes half way there. */
+export type ClassWeights = (typeof CLASS_WEIGHTS)[number];
+
+/** Each relation's weight in the loss, such that the mean over triples is 1. */
+export function weighClasses(scheme: ClassWeights, counts: Int32Array): Float32Array | undefined {
+  if (scheme === "none") return undefined;
+  const weights = Array.from(counts, (n) => 1 / (scheme === "sqrt" ? Math.sqrt(n || 1) : n || 1));
+  const scale = counts.reduce((sum, n) => sum + n) / counts.reduce((sum, n, k) => sum + n * weights[k], 0);
+  return Float32Array.from(weights, (weight) => weight * scale);
+}

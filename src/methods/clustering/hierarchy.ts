@@ -1,0 +1,130 @@
+// One tree over a table's pairs, and the clusters that it gives at any k.
+
+import type { IndexedPairs } from "../../dataset/triples.js";
+import { runJob } from "../../engine/engine.js";
+import type { Run } from "../../engine/run.js";
+import { clusterKernels } from "../../generated/cluster.js";
+import { pick, range, tally } from "../../util/arrays.js";
+import { RelvecError, wholeNumber } from "../../util/errors.js";
+import { count } from "../../util/text.js";
+import type { TermTable } from "../../vectors/table.js";
+import { linkPairs, linkPoints, type Tree } from "../upgma/linkage.js";
+import { centroidsOf, measureFit, nearestCentroids, reassign } from "./centroids.js";
+import { type ClusterEngine, gatherRows, sampleRows } from "./components.js";
+import { cutTree, graftLeaves, orderBySize } from "./cut.js";
+import { learnSpace, measuredTable, measureSpace } from "./learn.js";
+import type { Method } from "./method.js";
+import { dense, type Floats, type Points } from "./points.js";
+import { placePairs, placeTerms, type Space } from "./space.js";
+
+/** The default method links this many pairs exactly. Of more, it links a sample, whose time does not grow. */
+export const LIMITS = { exact: 120_000, representatives: 24_000 };
+
+export interface Hierarchy {
+  method: Method;
+  pairs: IndexedPairs;
+  space: Space;
+  /** The default method's points after and before smoothing, or else the vectors from which a measure's are built. */
+  source: { values: Float32Array; plain: Float32Array; width: number } | TermTable;
+  tree: Tree;
+  representatives?: number;
+}
+
+export function checkKs(ks: readonly number[], pairs: number, described = count(pairs, "usable pair")): void {
+  if (pairs < 2) throw new RelvecError(`Clustering needs at least 2 pairs; got ${described}.`);
+  for (const k of ks) {
+    if (wholeNumber("k", k) > pairs)
+      throw new RelvecError(`Cannot make ${count(k, "cluster")} of ${described}. Give a smaller k.`);
+  }
+}
+
+export async function growHierarchy(
+  table: TermTable,
+  pairs: IndexedPairs,
+  method: Method,
+  run: Run,
+  limits = LIMITS,
+): Promise<Hierarchy> {
+  const { measure, seed } = method;
+  run.stage("prepare");
+  if (measure) {
+    const { vectors, inputMean } = await measuredTable(table, pairs, method, run);
+    run.stage("link");
+    const tree = await linkPairs(vectors, pairs, measure, run);
+    return { method, pairs, space: measureSpace(measure, table.dimensions, inputMean), source: table, tree };
+  }
+
+  const n = pairs.heads.length;
+  const leaders = n > limits.exact ? sampleRows(n, limits.representatives, seed) : undefined;
+  const { space, source, linked, nearest } = await runJob(clusterKernels, run, async (engine) => {
+    const { space, points, plain } = await learnSpace(engine, table, pairs, seed);
+    const source = { values: await engine.read(points.values), plain: await engine.read(plain), width: points.width };
+    if (!leaders) return { space, source, linked: source.values };
+    run.stage("represent");
+    const linked = await gatherRows(engine, points, leaders);
+    run.towards(1);
+    return {
+      space,
+      source,
+      nearest: await nearestCentroids(engine, points, linked),
+      linked: await engine.read(linked),
+    };
+  });
+  run.stage("link");
+  if (!leaders || !nearest) return { method, pairs, space, source, tree: await linkPoints(linked, source.width, run) };
+  run.warn(
+    `The tree is built over ${count(leaders.length)} representatives of the ${count(n, "pair")}; the others join the nearest one.`,
+  );
+  // Equal representatives each keep themselves, so that none is empty.
+  leaders.forEach((leaf, i) => {
+    nearest[leaf] = i;
+  });
+  const top = await linkPoints(linked, source.width, run, tally(nearest, leaders.length));
+  return { method, pairs, space, source, tree: graftLeaves(top, leaders, nearest), representatives: leaders.length };
+}
+
+/** Runs a job on the hierarchy's pairs as points. */
+export function withPoints<T>(
+  { source, space, pairs }: Hierarchy,
+  run: Run,
+  work: (engine: ClusterEngine, points: Points) => Promise<T>,
+): Promise<T> {
+  return runJob(clusterKernels, run, async (engine) => {
+    if ("values" in source) return work(engine, await dense(engine, await engine.put(source.values), source.width));
+    const terms = engine.alloc(Float32Array, source.input.length);
+    await placeTerms(engine, space, source, terms);
+    return work(engine, await placePairs(engine, space, terms, pairs));
+  });
+}
+
+/** The clusters at k, numbered from the largest, and their unit centroids [k × width]. */
+export async function partition(
+  engine: ClusterEngine,
+  { method, tree }: Hierarchy,
+  points: Points,
+  k: number,
+  onPass?: (share: number) => void,
+): Promise<{ labels: Int32Array; centroids: Floats }> {
+  const cut = cutTree(tree, k);
+  const { labels, centroids } = method.measure
+    ? { labels: cut, centroids: await centroidsOf(engine, points, k, cut) }
+    : await reassign(engine, points, k, cut, { onPass });
+  const order = orderBySize(labels, k);
+  const ranks = range(k).sort((a, b) => order[a] - order[b]);
+  return {
+    labels: pick(ranks, labels),
+    centroids: await gatherRows(engine, await dense(engine, centroids, points.width), order),
+  };
+}
+
+/** Each pair's cosine with the centre of its cluster. Smoothing would hide an outlier, so it is taken without. */
+export async function fitOf(
+  engine: ClusterEngine,
+  { source }: Hierarchy,
+  points: Points,
+  k: number,
+  labels: Int32Array,
+): Promise<Float32Array> {
+  const plain = "plain" in source ? await dense(engine, await engine.put(source.plain), source.width) : points;
+  return measureFit(engine, plain, await centroidsOf(engine, plain, k, labels), labels);
+}

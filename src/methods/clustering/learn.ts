@@ -1,0 +1,205 @@
+// Learns a space from unlabelled pairs: centred vectors for a measure, and the default method's points.
+
+import { distinctRows, type IndexedPairs, pickPairs, singly } from "../../dataset/triples.js";
+import { runJob } from "../../engine/engine.js";
+import type { Run } from "../../engine/run.js";
+import { clusterKernels } from "../../generated/cluster.js";
+import { indicesWhere, pick, range, tally } from "../../util/arrays.js";
+import type { TermTable } from "../../vectors/table.js";
+import type { Measure } from "../upgma/measures.js";
+import { sumClusters } from "./centroids.js";
+import {
+  type ClusterEngine,
+  gatherCentred,
+  gatherRows,
+  principalComponents,
+  SAMPLE,
+  sampleRows,
+} from "./components.js";
+import type { Method } from "./method.js";
+import {
+  columnsOf,
+  type DensePoints,
+  type Floats,
+  findNearest,
+  pointsOf,
+  project,
+  projected,
+  type Terms,
+} from "./points.js";
+import { centre, type Space, type SpaceArrays, smooth, wholeTerms } from "./space.js";
+
+const TERM_RANK = 64;
+const PAIR_RANK = 28;
+const LEAST_RANK = 8;
+/** The spread of each kind of feature, where the sum and the offset of two unrelated terms have 1 each. */
+const SPREAD = { offset: 1.22, distances: 0.35, cosine: 0.2 };
+/** With more distinct tails than this for each distinct head, heads begin to count as topics. */
+const TAILS_PER_TOPIC = 2;
+const LEAST_HEAD_WEIGHT = 0.25;
+const ANCHORS = 6144;
+const NEIGHBOURS = 16;
+const PAIRS_PER_NEIGHBOUR = 50;
+const HOPS = 3;
+
+/** A sample of the pairs' terms, in which a term counts as often as it occurs. */
+function sampleTerms({ heads, tails }: IndexedPairs, seed: number): Int32Array {
+  const rows = sampleRows(2 * heads.length, 2 * SAMPLE, seed);
+  return rows.map((row) => (row % 2 ? tails : heads)[row >> 1]);
+}
+
+/** The table's unit vectors, centred on the mean of the pairs' terms and scaled to unit length again. */
+async function centreTable(
+  engine: ClusterEngine,
+  table: TermTable,
+  pairs: IndexedPairs,
+  seed: number,
+): Promise<{ input: Floats; context?: Floats; means: SpaceArrays }> {
+  const { dimensions } = table;
+  const sample = singly(sampleTerms(pairs, seed));
+  const centred = async (values: Float32Array): Promise<[Floats, Float32Array]> => {
+    const vectors = await engine.put(values);
+    const sum = await sumClusters(engine, await pointsOf(engine, wholeTerms(dimensions, vectors), sample), 1);
+    await engine.call("scaleBy", sum, dimensions, 1 / sample.heads.length);
+    const mean = await engine.read(sum);
+    return [await centre(engine, vectors, dimensions, mean), mean];
+  };
+  const [input, inputMean] = await centred(table.input);
+  if (!table.context) return { input, means: { inputMean } };
+  const [context, contextMean] = await centred(table.context);
+  return { input, context, means: { inputMean, contextMean } };
+}
+
+/** The vectors that a measure compares: under `paper` as they are, and else centred on the pairs' terms. */
+export async function measuredTable(
+  table: TermTable,
+  pairs: IndexedPairs,
+  { paper, seed }: Method,
+  run: Run,
+): Promise<{ vectors: TermTable; inputMean?: Float32Array }> {
+  if (paper) return { vectors: table };
+  return runJob(clusterKernels, run, async (engine) => {
+    const { input, context, means } = await centreTable(engine, table, pairs, seed);
+    const centred = { input: await engine.read(input), context: context && (await engine.read(context)) };
+    return { vectors: { ...table, ...centred }, inputMean: means.inputMean };
+  });
+}
+
+/** Where a measure's clusters are described: among the input vectors, put together as the measure does it. */
+export function measureSpace(measure: Measure, dimensions: number, inputMean?: Float32Array): Space {
+  const layout = measure === "first" ? "head" : measure === "diff" ? "offset" : "joined";
+  const unit = inputMean !== undefined || (measure !== "concat" && measure !== "diff");
+  return { settings: { layout, termWidth: dimensions, unit, neighbours: 0 }, arrays: inputMean ? { inputMean } : {} };
+}
+
+/**
+ * The weights of the features. Where a few heads each have many tails, a head tells the topic and not the relation:
+ * it then counts for less, and what it predicts of the tail is taken out.
+ */
+function weighFeatures(
+  engine: ClusterEngine,
+  terms: Terms,
+  all: IndexedPairs,
+  sample: IndexedPairs,
+): Promise<Float32Array> {
+  return engine.scope(async () => {
+    const n = terms.dimensions;
+    const variety = Math.min(1, (TAILS_PER_TOPIC * new Set(all.heads).size) / new Set(all.tails).size);
+    const head = Math.max(LEAST_HEAD_WEIGHT, Math.sqrt(variety));
+    const block = engine.alloc(Float32Array, n);
+    await engine.call("fitSlopes", block, (await pointsOf(engine, terms, sample)).source, 1 - variety);
+    const slopes = await engine.read(block);
+
+    const points = await pointsOf(engine, { ...terms, weights: Float32Array.of(head, 1, 1, 1, 1, ...slopes) }, sample);
+    const { values } = await gatherCentred(engine, points);
+    const inverseSpread = async (from: number, columns: number): Promise<number> => {
+      const variance = await engine.call("meanSquare", values.subarray(from), points.count, points.width, columns);
+      return variance > 1e-8 ? 1 / Math.sqrt(variance) : 0;
+    };
+    const linear = Math.SQRT2 * (await inverseSpread(0, 2 * n));
+    const distances = SPREAD.distances * (await inverseSpread(2 * n, n));
+    const cosine = SPREAD.cosine * (await inverseSpread(3 * n, 1));
+    return Float32Array.of(head, linear, SPREAD.offset * linear, distances, cosine, ...slopes);
+  });
+}
+
+/** Smooths the points over their neighbours among the listed ones, the anchors. */
+async function learnSmoothing(
+  engine: ClusterEngine,
+  points: DensePoints,
+  rows: Int32Array,
+  neighbours: number,
+): Promise<SpaceArrays> {
+  const anchors = await gatherRows(engine, points, rows);
+  engine.run.towards(0.95);
+  const nearest = await findNearest(engine, points, anchors, neighbours);
+  const lists = await engine.put(rows);
+  let smoothed = anchors;
+  for (let hop = 1; hop < HOPS; hop++) {
+    const next = engine.alloc(Float32Array, anchors.length);
+    await engine.call("diffuse", next, smoothed, rows.length, points.width, nearest, lists, neighbours);
+    smoothed = next;
+  }
+  engine.run.towards(1);
+  await smooth(engine, points, smoothed, nearest);
+  return { anchors: await engine.read(anchors), smoothed: await engine.read(smoothed) };
+}
+
+/**
+ * The default method's space, the pairs in it, and the `plain` points before smoothing. It learns from each distinct
+ * pair once, since copies would be each other's only neighbours. `placePairs` gives the same points, bit for bit.
+ */
+export async function learnSpace(
+  engine: ClusterEngine,
+  table: TermTable,
+  pairs: IndexedPairs,
+  seed: number,
+): Promise<{ space: Space; points: DensePoints; plain: Floats }> {
+  const { run } = engine;
+  const rows = distinctRows(pairs);
+  const distinct = pickPairs(pairs, rows);
+  const termCount = table.found.length;
+  run.towards(0.02);
+  const { input, context, means } = await centreTable(engine, table, distinct, seed);
+  const whole = wholeTerms(table.dimensions, input, context);
+  const occurrences = tally(sampleTerms(distinct, seed), termCount);
+  const sampled = indicesWhere(termCount, (term) => occurrences[term]);
+  const termProjection = await principalComponents(engine, await pointsOf(engine, whole, singly(sampled)), {
+    rank: TERM_RANK,
+    seed,
+    counts: pick(occurrences, sampled),
+    halfWhiten: true,
+  });
+  const termWidth = columnsOf(termProjection);
+  const left = engine.alloc(Float32Array, termCount * termWidth);
+  run.towards(0.05);
+  await project(engine, left, await pointsOf(engine, whole, singly(range(termCount))), termProjection, false);
+
+  const sample = pickPairs(distinct, sampleRows(rows.length, SAMPLE, seed));
+  const weights = await weighFeatures(engine, { layout: "features", dimensions: termWidth, left }, distinct, sample);
+  const terms: Terms = { layout: "features", dimensions: termWidth, left, weights };
+  // Few pairs support few components: with more, each pair would have a direction to itself.
+  const supported = Math.max(LEAST_RANK, Math.ceil(Math.sqrt(rows.length)));
+  const pairProjection = await principalComponents(engine, await pointsOf(engine, terms, sample), {
+    rank: Math.min(PAIR_RANK, supported),
+    seed,
+  });
+  run.towards(0.15);
+  const points = await projected(engine, await pointsOf(engine, terms, pairs), pairProjection);
+
+  const plain = await gatherRows(engine, points);
+
+  // A point's first neighbour is often itself, so one alone would smooth nothing.
+  const neighbours = Math.min(NEIGHBOURS, Math.floor(rows.length / PAIRS_PER_NEIGHBOUR));
+  const anchors = pick(rows, sampleRows(rows.length, ANCHORS, seed));
+  const arrays = {
+    ...means,
+    termMean: termProjection.mean,
+    termBasis: termProjection.basis,
+    weights,
+    pairMean: pairProjection.mean,
+    pairBasis: pairProjection.basis,
+    ...(neighbours > 1 && (await learnSmoothing(engine, points, anchors, neighbours))),
+  };
+  return { space: { settings: { layout: "features", termWidth, unit: true, neighbours }, arrays }, points, plain };
+}

@@ -1,0 +1,142 @@
+// The space in which a clustering's pairs are points. Placing pairs in it is all that a saved clustering needs.
+
+import { type IndexedPairs, singly } from "../../dataset/triples.js";
+import type { Block } from "../../engine/block.js";
+import { range } from "../../util/arrays.js";
+import { RelvecError } from "../../util/errors.js";
+import type { TermTable } from "../../vectors/table.js";
+import {
+  type DensePoints,
+  type Floats,
+  findNearest,
+  type Layout,
+  type PointEngine,
+  type Points,
+  pointsOf,
+  project,
+  projected,
+  type Terms,
+  tasksFor,
+} from "./points.js";
+
+/** How much a smoothed point keeps of itself, beside its neighbours' 1. */
+const OWN_WEIGHT = 0.5;
+
+export interface SpaceSettings {
+  layout: Layout;
+  /** The length of a placed term. */
+  termWidth: number;
+  /** Whether term vectors get unit length. */
+  unit: boolean;
+  /** How many anchors a point is smoothed over. */
+  neighbours: number;
+}
+
+/** Those that a method does not use are absent. */
+export type SpaceArrays = Partial<
+  Record<
+    | "inputMean"
+    | "contextMean"
+    | "termMean"
+    | "termBasis"
+    | "weights"
+    | "pairMean"
+    | "pairBasis"
+    | "anchors"
+    | "smoothed",
+    Float32Array
+  >
+>;
+
+export interface Space {
+  settings: SpaceSettings;
+  arrays: SpaceArrays;
+}
+
+/** Gives the rows of vectors[… × dimensions] unit length, about `mean` if there is one. */
+export async function centre(
+  engine: PointEngine,
+  vectors: Floats,
+  dimensions: number,
+  mean?: Float32Array,
+): Promise<Floats> {
+  const count = vectors.length / dimensions;
+  await engine.parallel("centreTerms", tasksFor(count), vectors, count, dimensions, mean ? await engine.put(mean) : 0);
+  return vectors;
+}
+
+/** A term as one point: its input vector, then its output vector if it has one. */
+export function wholeTerms(dimensions: number, input: Floats, context?: Floats): Terms {
+  return { layout: context ? "joined" : "head", dimensions, left: input, right: context };
+}
+
+/** Fills out[terms × termWidth]. */
+export function placeTerms(
+  engine: PointEngine,
+  { settings, arrays }: Space,
+  table: TermTable,
+  out: Floats,
+): Promise<void> {
+  const { dimensions } = table;
+  const { inputMean, contextMean, termMean, termBasis } = arrays;
+  return engine.scope(async () => {
+    if (!termMean || !termBasis) {
+      await engine.write(out, table.input);
+      if (settings.unit) await centre(engine, out, dimensions, inputMean);
+      return;
+    }
+    const input = await centre(engine, await engine.put(table.input), dimensions, inputMean);
+    let context: Floats | undefined;
+    if (contextMean) {
+      if (!table.context)
+        throw new RelvecError("This model was made with output vectors too. Give them with --context-vectors FILE.");
+      context = await centre(engine, await engine.put(table.context), dimensions, contextMean);
+    }
+    const points = await pointsOf(engine, wholeTerms(dimensions, input, context), singly(range(table.found.length)));
+    await project(engine, out, points, { mean: termMean, basis: termBasis }, false);
+  });
+}
+
+/** Moves each point towards the rows of `smoothed` that nearest[count × k] lists for it. */
+export function smooth(
+  engine: PointEngine,
+  points: DensePoints,
+  smoothed: Floats,
+  nearest: Block<Int32Array>,
+): Promise<void> {
+  const { tasks, values, count, width, scratch } = points;
+  return engine.parallel(
+    "smooth",
+    tasks,
+    values,
+    count,
+    width,
+    smoothed,
+    nearest,
+    nearest.length / count,
+    OWN_WEIGHT,
+    scratch,
+  );
+}
+
+/** The unit points of pairs of placed terms. */
+export async function placePairs(
+  engine: PointEngine,
+  { settings, arrays }: Space,
+  terms: Floats,
+  pairs: IndexedPairs,
+): Promise<Points> {
+  const { weights, pairMean, pairBasis, anchors, smoothed } = arrays;
+  const built = await pointsOf(
+    engine,
+    { layout: settings.layout, dimensions: settings.termWidth, left: terms, weights },
+    pairs,
+  );
+  if (!pairMean || !pairBasis) return built;
+  const points = await projected(engine, built, { mean: pairMean, basis: pairBasis });
+  if (anchors && smoothed) {
+    const nearest = await findNearest(engine, points, await engine.put(anchors), settings.neighbours);
+    await smooth(engine, points, await engine.put(smoothed), nearest);
+  }
+  return points;
+}

@@ -1,0 +1,110 @@
+// The training graph, indexed for the features of assembly/network/features.ts. Its size is that of its edges.
+
+import type { Triples } from "../../dataset/triples.js";
+import type { Block } from "../../engine/block.js";
+import type { Engine } from "../../engine/engine.js";
+import type { Run } from "../../engine/run.js";
+import { groupBy, pick } from "../../util/arrays.js";
+import type { Fitted } from "../learner.js";
+import { putRecord } from "./layers.js";
+
+/** How a term lists an edge with `other`. A loop is listed once, as leaving. */
+export function edgeKey(term: number, other: number, arriving: boolean): number {
+  return 2 * other + (arriving && other !== term ? 1 : 0);
+}
+
+export class Graph {
+  private constructor(
+    /** Terms from this number on have no edges. */
+    readonly terms: number,
+    private readonly edgeStarts: Int32Array,
+    private readonly keys: Int32Array,
+    private readonly roles: Int32Array,
+    private readonly tallyStarts: Int32Array,
+    private readonly tallies: Int32Array,
+  ) {}
+
+  /** A repeated triple counts once. */
+  static async of({ heads, tails, relations }: Triples, relationCount: number, run: Run): Promise<Graph> {
+    const ends = 2 * heads.length;
+    const [owners, keys, roles] = [0, 1, 2].map(() => new Int32Array(ends));
+    let terms = 0;
+    for (let end = 0; end < ends; end++) {
+      const [i, arriving] = [end >> 1, end & 1];
+      owners[end] = arriving ? tails[i] : heads[i];
+      keys[end] = edgeKey(owners[end], arriving ? heads[i] : tails[i], arriving === 1);
+      roles[end] = 2 * relations[i] + (keys[end] & 1);
+      terms = Math.max(terms, owners[end] + 1);
+    }
+    const sortedBy = async (order: Int32Array, column: Int32Array, bound: number): Promise<Int32Array> => {
+      await run.poll();
+      return pick(order, groupBy(pick(column, order), bound).members);
+    };
+    const byRole = groupBy(roles, 2 * relationCount).members;
+    const byKey = await sortedBy(await sortedBy(byRole, keys, 2 * terms), owners, terms);
+
+    const [edgeStarts, tallyStarts] = [0, 1].map(() => new Int32Array(terms + 1));
+    const [edgeKeys, edgeRoles, tallies] = [ends, ends, 2 * ends].map((length) => new Int32Array(length));
+    const counts = new Int32Array(2 * relationCount);
+    for (let term = 0, at = 0, edges = 0, tallied = 0; term < terms; term++) {
+      const seen: number[] = [];
+      for (; at < ends && owners[byKey[at]] === term; at++) {
+        const [key, role] = [keys[byKey[at]], roles[byKey[at]]];
+        if (edges > edgeStarts[term] && edgeKeys[edges - 1] === key && edgeRoles[edges - 1] === role) continue;
+        edgeKeys[edges] = key;
+        edgeRoles[edges++] = role;
+        if (counts[role]++ === 0) seen.push(role);
+      }
+      for (const role of seen.sort((a, b) => a - b)) {
+        tallies[2 * tallied] = role;
+        tallies[2 * tallied++ + 1] = counts[role];
+        counts[role] = 0;
+      }
+      edgeStarts[term + 1] = edges;
+      tallyStarts[term + 1] = tallied;
+      if (term % 16384 === 0) await run.poll();
+    }
+    return new Graph(terms, edgeStarts, edgeKeys, edgeRoles, tallyStarts, tallies.subarray(0, 2 * tallyStarts[terms]));
+  }
+
+  /** The term as the kernels take it: −1 unless it has an edge. */
+  node(term: number): number {
+    return term >= 0 && term < this.terms && this.edgeStarts[term] < this.edgeStarts[term + 1] ? term : -1;
+  }
+
+  /** Whether an edge leads from `head` to `tail`. */
+  links(head: number, tail: number): boolean {
+    if (this.node(head) < 0) return false;
+    for (let low = this.edgeStarts[head], high = this.edgeStarts[head + 1]; low < high; ) {
+      const middle = (low + high) >>> 1;
+      if (this.keys[middle] === 2 * tail) return true;
+      if (this.keys[middle] < 2 * tail) low = middle + 1;
+      else high = middle;
+    }
+    return false;
+  }
+
+  /** Writes the record `Graph`. */
+  async put(engine: Engine<unknown>): Promise<Block> {
+    const fields = [];
+    for (const array of [this.edgeStarts, this.keys, this.roles, this.tallyStarts, this.tallies]) {
+      fields.push(await engine.put(array));
+    }
+    return putRecord(engine, fields);
+  }
+}
+
+/** The arrays in which a model keeps its graph. */
+export function graphArrays({ heads, tails, relations }: Triples): Fitted["arrays"] {
+  return { graphHeads: heads, graphTails: tails, graphRelations: relations };
+}
+
+export function savedTriples({ arrays }: Fitted): Triples | undefined {
+  const { graphHeads: heads, graphTails: tails, graphRelations: relations } = arrays;
+  return heads ? ({ heads, tails, relations } as Triples) : undefined;
+}
+
+/** The same model with `triples` as its graph, if it has one. They must use its numbers for terms and relations. */
+export function rememberGraph(fitted: Fitted, triples: Triples): Fitted {
+  return savedTriples(fitted) ? { ...fitted, arrays: { ...fitted.arrays, ...graphArrays(triples) } } : fitted;
+}

@@ -1,0 +1,74 @@
+// Which pairs stand for the rest, and in which order they are compared.
+import type { IndexedPairs } from "../../dataset/triples.js";
+import { pick, range } from "../../util/arrays.js";
+import type { LinkageEngine, Terms } from "./points.js";
+
+/** The words that one call of the kernel reads. */
+const SLICE = 1 << 20;
+/** The walk does not follow a term with more pairs than this, since it would lead everywhere. */
+const HUB = 32;
+
+/** The pairs with one term for each distinct vector: senses of a word often share theirs. */
+export function shareTerms(
+  engine: LinkageEngine,
+  { input, context, depth }: Terms,
+  pairs: IndexedPairs,
+): Promise<IndexedPairs> {
+  return engine.scope(async () => {
+    const rows = input.length / depth;
+    const bits = 33 - Math.clz32(rows);
+    const [block, buckets] = [engine.alloc(Int32Array, rows), engine.alloc(Int32Array, 2 ** bits)];
+    const step = Math.ceil(SLICE / (depth + 16));
+    for (let start = 0; start < rows; start += step) {
+      await engine.call(
+        "findEqualRows",
+        block,
+        buckets,
+        bits,
+        input,
+        context,
+        depth,
+        start,
+        Math.min(rows, start + step),
+      );
+    }
+    const firsts = await engine.read(block);
+    return { heads: pick(firsts, pairs.heads), tails: pick(firsts, pairs.tails) };
+  });
+}
+
+/**
+ * An order of the pairs in which those that share a term are close, so that a strip has few terms. It is a depth-first
+ * walk of the graph of heads and tails, which takes all of a term's pairs at once and goes on with the rarest term.
+ */
+export function walkOrder({ heads, tails }: IndexedPairs, termCount: number): Int32Array {
+  // Pair p has ends 2p and 2p + 1. A term is one vertex as a head and another as a tail.
+  const vertexOf = (end: number): number => (end % 2 ? termCount + tails[end >> 1] : heads[end >> 1]);
+  const degrees = new Int32Array(2 * termCount);
+  const firstEnds = new Int32Array(2 * termCount).fill(-1);
+  const nextEnds = new Int32Array(2 * heads.length);
+  for (let end = nextEnds.length - 1; end >= 0; end--) {
+    const vertex = vertexOf(end);
+    nextEnds[end] = firstEnds[vertex];
+    firstEnds[vertex] = end;
+    degrees[vertex]++;
+  }
+  const order = range(heads.length);
+  const taken = new Uint8Array(heads.length);
+  let placed = 0;
+  for (const head of heads) {
+    const stack = [head];
+    for (let vertex = stack.pop(); vertex !== undefined; vertex = stack.pop()) {
+      const reached: number[] = [];
+      for (let end = firstEnds[vertex]; end >= 0; end = nextEnds[end]) {
+        if (taken[end >> 1]) continue;
+        taken[end >> 1] = 1;
+        order[placed++] = end >> 1;
+        if (degrees[vertexOf(end ^ 1)] <= HUB) reached.push(vertexOf(end ^ 1));
+      }
+      firstEnds[vertex] = -1;
+      for (const next of reached.sort((a, b) => degrees[b] - degrees[a])) stack.push(next);
+    }
+  }
+  return order;
+}

@@ -1,0 +1,50 @@
+import type { Naming } from "../dataset/names.js";
+import type { Triples } from "../dataset/triples.js";
+import type { Run } from "../engine/run.js";
+import type { Feature, Fitted } from "../methods/learner.js";
+import { precedentsOf } from "../metrics/baselines.js";
+import type { Recipe } from "../vectors/recipe.js";
+import type { TermTable } from "../vectors/table.js";
+import type { VectorOptions } from "../vectors/terms.js";
+import { fingerprints } from "./fingerprints.js";
+import { Model } from "./model.js";
+import { vectorChoices } from "./vocabulary.js";
+
+export interface ModelParts {
+  fitted: Fitted;
+  features?: Feature[];
+  relations: string[];
+  /** The names of the table's first rows: those that the model was fitted on. */
+  terms: string[];
+  table: TermTable;
+  recipe: Recipe;
+  needsBothVectors?: boolean;
+  naming?: Naming;
+  map?: ReadonlyMap<string, string>;
+  /** What it learnt from, for the baselines of `evaluate`. */
+  triples?: Triples;
+}
+
+/** A model that goes on using the vectors in `options`. */
+export async function buildModel(parts: ModelParts, options: VectorOptions, run: Run): Promise<Model> {
+  const { fitted, features = [], relations, terms, table, recipe, naming, triples } = parts;
+  const precedents = triples && precedentsOf(triples, terms.length, relations.length);
+  const content = {
+    fitted,
+    features,
+    relations,
+    terms,
+    prints: await fingerprints(table, terms.length, run),
+    recipe,
+    context: Boolean(table.context),
+    needsBothVectors: parts.needsBothVectors ?? false,
+    labels: [...(naming?.labels ?? [])],
+    prefixes: [...(naming?.prefixes ?? [])],
+    map: [...(parts.map ?? [])],
+    // Only a model that needs the graph gives it away.
+    precedents: features.includes("graph")
+      ? precedents
+      : precedents && { ...precedents, heads: undefined, tails: undefined },
+  };
+  return new Model(content, vectorChoices(options));
+}

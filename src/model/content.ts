@@ -1,0 +1,27 @@
+import type { Feature, Fitted } from "../methods/learner.js";
+import type { Precedents } from "../metrics/baselines.js";
+import type { Recipe } from "../vectors/recipe.js";
+
+type Entries = [string, string][];
+
+/** All that a model is, as its file holds it: JSON and typed arrays. */
+export interface ModelContent {
+  fitted: Fitted;
+  features: Feature[];
+  relations: string[];
+  /** The training terms. Every array that is indexed by term is in this order. */
+  terms: string[];
+  /** See fingerprints.ts. */
+  prints: Float32Array;
+  recipe: Recipe;
+  /** Whether the scorer takes context vectors too. */
+  context: boolean;
+  needsBothVectors: boolean;
+  /** From RDF: term and label, and prefix and IRI. */
+  labels: Entries;
+  prefixes: Entries;
+  /** The relations that were renamed for training. */
+  map: Entries;
+  /** Absent from a clustering. */
+  precedents?: Precedents;
+}

@@ -1,0 +1,186 @@
+import { Run, type RunOptions } from "../engine/run.js";
+import type { Feature, Fitted } from "../methods/learner.js";
+import type { Pair } from "../pairs/pair.js";
+import { builtin } from "../platform/runtime.js";
+import { openSource, readRest, type Source } from "../platform/source.js";
+import { RelvecError } from "../util/errors.js";
+import { Queue } from "../util/queue.js";
+import { quote } from "../util/text.js";
+import type { Coverage } from "../vectors/lookup/coverage.js";
+import { localPath } from "../vectors/paths.js";
+import { type Recipe, rebaseRecipe } from "../vectors/recipe.js";
+import { entriesOf } from "../vectors/terms.js";
+import type { ModelContent } from "./content.js";
+import { checkStart, damaged, decodeModel, encodeModel, HEADER_BYTES } from "./file.js";
+import { answerColumns, type Prediction, type PredictOptions, rowMaker } from "./predictions.js";
+import { Predictor } from "./predictor.js";
+import { SCORERS } from "./scorers.js";
+import { type ModelVectors, Vocabulary, vectorChoices } from "./vocabulary.js";
+
+/** Up to this many pairs are scored on the calling thread, by a predictor that stays ready for the next call. */
+const FEW_PAIRS = 1024;
+
+export interface StreamOptions extends PredictOptions {
+  /** Hears, after the last batch, how well the vectors covered the terms. */
+  onCoverage?: (coverage: Coverage) => void;
+}
+
+/** A classifier or a clustering, from `train`, `cluster` or `loadModel`. */
+export class Model {
+  private readonly calls = new Queue();
+  private opened: Promise<Vocabulary> | undefined;
+  private ready: Predictor | undefined;
+
+  /** @internal */
+  constructor(
+    readonly content: ModelContent,
+    private readonly vectors: ModelVectors,
+  ) {}
+
+  get kind(): Fitted["kind"] {
+    return this.content.fitted.kind;
+  }
+
+  /** The relations that it can give, or the names of its clusters. */
+  get relations(): readonly string[] {
+    return this.content.relations;
+  }
+
+  get features(): readonly Feature[] {
+    return this.content.features;
+  }
+
+  /** The fields that `predict` adds to a pair under these options, in the order of a file's columns. */
+  columns(options: PredictOptions = {}): string[] {
+    return answerColumns(options, this.relations.length, this.kind === "mlp" && !this.content.recipe.strict);
+  }
+
+  /** A copy of each pair with the model's answer. No answer depends on the other pairs. */
+  async predict<P extends Pair>(pairs: readonly P[], options: PredictOptions = {}): Promise<Prediction<P>[]> {
+    const run = new Run(options);
+    const label = this.labeller(options, run);
+    const work = async (predictor: Predictor): Promise<Prediction<P>[]> => {
+      run.stage("predict");
+      const rows = await label(predictor, pairs, true);
+      predictor.report(run);
+      return rows;
+    };
+    if (pairs?.length > FEW_PAIRS) {
+      const predictor = await this.predictor(run);
+      return work(predictor).finally(() => predictor.close());
+    }
+    return this.calls.add(async () => {
+      this.ready ??= await this.predictor(run, true);
+      return work(this.ready);
+    }, options.signal);
+  }
+
+  /** Like `predict`, for batches such as those of `streamPairs`. Memory does not grow with their number. */
+  async *stream<P extends Pair>(
+    batches: Iterable<readonly P[]> | AsyncIterable<readonly P[]>,
+    options: StreamOptions = {},
+  ): AsyncGenerator<Prediction<P>[]> {
+    const run = new Run(options);
+    const label = this.labeller(options, run);
+    const predictor = await this.predictor(run);
+    try {
+      run.stage("predict");
+      for await (const pairs of batches) yield await label(predictor, pairs, false);
+      const coverage = predictor.report(run);
+      if (coverage) options.onCoverage?.(coverage);
+    } finally {
+      predictor.close();
+    }
+  }
+
+  /** The model's file. Given the `path` that it will have, it names its vector files relative to that. */
+  toBytes({ path }: { path?: string } = {}): Uint8Array<ArrayBuffer> {
+    return encodeModel({ ...this.content, recipe: rebaseRecipe(this.content.recipe, ".", folderOf(path)) });
+  }
+
+  /** @internal The same model with these vectors, or itself if none are named. */
+  using(options: ModelVectors): Model {
+    const given = vectorChoices(options);
+    if (!options.terms && !Object.keys(given).length) return this;
+    const { cache, transformers } = this.vectors;
+    const terms = new Map([...entriesOf(this.vectors.terms), ...entriesOf(options.terms)]);
+    return new Model(this.content, { ...(given.vectors ? { cache, transformers } : this.vectors), ...given, terms });
+  }
+
+  /** @internal Finds and checks the vectors, once. */
+  vocabulary(run: Run): Promise<Vocabulary> {
+    this.opened ??= Vocabulary.open(this.content, this.vectors, run).catch((error) => {
+      this.opened = undefined;
+      throw error;
+    });
+    return this.opened;
+  }
+
+  /** @internal */
+  async predictor(run: Run, light = false): Promise<Predictor> {
+    return Predictor.open(this.content, await this.vocabulary(run), light, run);
+  }
+
+  private labeller(options: PredictOptions, run: Run) {
+    const makeRow = rowMaker(options, this.relations);
+    return async <P extends Pair>(predictor: Predictor, pairs: readonly P[], whole: boolean) => {
+      if (!Array.isArray(pairs)) throw new RelvecError("Expected an array of pairs, such as [{ head, tail }].");
+      const rows: Prediction<P>[] = [];
+      await predictor.score(pairs, options.eitherOrder ?? false, run, (verdicts, first) => {
+        for (let i = 0; i < verdicts.usable.length; i++) rows.push(makeRow(pairs[first + i], verdicts, i));
+        if (whole) run.towards(rows.length / pairs.length);
+      });
+      return rows;
+    };
+  }
+}
+
+function folderOf(source: unknown): string {
+  const path = localPath(source);
+  return (path && builtin?.("node:path").dirname(path)) || ".";
+}
+
+/** Paths start at the model's folder. Bytes that were saved without a `path` have them from the working folder. */
+function locate(recipe: Recipe, source: Source): Recipe {
+  const found = ({ vectors }: Recipe): boolean =>
+    vectors.every(({ kind, name }) => kind !== "path" || builtin?.("node:fs").existsSync(name));
+  const beside = rebaseRecipe(recipe, folderOf(source), ".");
+  return found(beside) || !found(recipe) ? beside : recipe;
+}
+
+/** Reads a model, finds its vectors or takes those in `options`, and refuses any but those that it was made with. */
+export async function loadModel(source: Source, options: ModelVectors & RunOptions = {}): Promise<Model> {
+  const run = new Run(options);
+  const file = await openSource(source, options.signal);
+  let content: ModelContent;
+  try {
+    checkStart(await file.peek(HEADER_BYTES), file.name);
+    content = decodeModel(await readRest(file), file.name) as ModelContent;
+  } finally {
+    await file.close();
+  }
+  if (!content?.fitted || !content.recipe) throw damaged(file.name, "its description is incomplete");
+  if (!Object.hasOwn(SCORERS, content.fitted.kind)) {
+    throw new RelvecError(
+      `${file.name} is a model of an unknown kind, ${quote(`${content.fitted.kind}`)}. Update relvec.`,
+    );
+  }
+  const model = new Model({ ...content, recipe: locate(content.recipe, source) }, {}).using(options);
+  await model.vocabulary(run);
+  return model;
+}
+
+export function checkModel(model: Model): Model {
+  // `relvec` and `relvec/predict` each have a class of their own.
+  if (typeof model?.using === "function") return model;
+  throw new RelvecError("Expected a model, such as loadModel gives.");
+}
+
+/** `model.predict`, optionally with other vectors. */
+export async function predict<P extends Pair>(
+  model: Model,
+  pairs: readonly P[],
+  options: PredictOptions & ModelVectors = {},
+): Promise<Prediction<P>[]> {
+  return checkModel(model).using(options).predict(pairs, options);
+}

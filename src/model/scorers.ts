@@ -1,0 +1,70 @@
+import type { Run } from "../engine/run.js";
+import { openCentroids } from "../methods/clustering/scorer.js";
+import type { Fitted, OpenScorer, Scored, Training } from "../methods/learner.js";
+import { openLogistic } from "../methods/logistic/scorer.js";
+import { openNetwork } from "../methods/network/scorer.js";
+import { argmax } from "../util/arrays.js";
+import type { TermTable } from "../vectors/table.js";
+
+/** How to apply each kind of model. These are all of `relvec/predict`'s kernels, so they import nothing that trains. */
+export const SCORERS: Record<Fitted["kind"], OpenScorer> = {
+  logistic: openLogistic,
+  mlp: openNetwork,
+  centroids: openCentroids,
+};
+
+export const openScorer: OpenScorer = (fitted, options, run) => SCORERS[fitted.kind](fitted, options, run);
+
+/** Pairs that are scored at a time. */
+export function batchFor(relations: number): number {
+  return Math.min(8192, Math.ceil(2 ** 21 / relations));
+}
+
+/** Scores pairs of rows of the table that `fitted` was trained on, a batch at a time. `first` is a batch's first pair. */
+export async function scoreBatches(
+  fitted: Fitted,
+  { table, relationCount }: Pick<Training, "table" | "relationCount">,
+  { heads, tails }: { heads: Int32Array; tails: Int32Array },
+  run: Run,
+  take: (scored: Scored, first: number) => void,
+): Promise<void> {
+  const size = Math.min(batchFor(relationCount), heads.length);
+  const scorer = await openScorer(fitted, { slots: 2 * size, light: false }, run);
+  try {
+    for (let first = 0; first < heads.length; first += size) {
+      const slots = new Map<number, number>();
+      const slotOf = (term: number): number => slots.get(term) ?? slots.set(term, slots.size).size - 1;
+      const [ownHeads, ownTails] = [heads, tails].map((terms) => terms.subarray(first, first + size).map(slotOf));
+      const rows = Int32Array.from(slots.keys());
+      await scorer.setTerms(0, selectTerms(table, rows), rows, run);
+      take(await scorer.score(ownHeads, ownTails, run), first);
+    }
+  } finally {
+    scorer.close();
+  }
+}
+
+function selectTerms({ dimensions, input, context, found }: TermTable, rows: Int32Array): TermTable {
+  const pick = (matrix: Float32Array): Float32Array => {
+    const picked = new Float32Array(rows.length * dimensions);
+    rows.forEach(
+      (row, i) => void picked.set(matrix.subarray(row * dimensions, (row + 1) * dimensions), i * dimensions),
+    );
+    return picked;
+  };
+  const kept = new Uint8Array(rows.length).map((_, i) => found[rows[i]]);
+  return { dimensions, input: pick(input), context: context && pick(context), found: kept };
+}
+
+/** Writes each pair's likeliest relation, and its probability, from `first` on. */
+export function takeLikeliest(
+  probabilities: Float32Array,
+  relations: number,
+  into: { predicted: Int32Array; probability: Float32Array },
+  first: number,
+): void {
+  for (let at = 0, i = first; at < probabilities.length; at += relations, i++) {
+    into.predicted[i] = argmax(probabilities, at, at + relations);
+    into.probability[i] = probabilities[at + into.predicted[i]];
+  }
+}

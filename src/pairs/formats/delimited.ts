@@ -1,0 +1,165 @@
+import { type Block, countLines, lineError, linesOf } from "../text.js";
+
+/** Rows of trimmed cells, none of them blank, with the line on which each starts. */
+export interface Rows {
+  cells: string[][];
+  lines: number[];
+}
+
+/** A space stands for any run of spaces. */
+export const SEPARATORS = ["\t", ",", ";", "|", " "];
+
+/** How far a quoted cell may run on past its first line. */
+const MAX_CSV_ROW = 1 << 20;
+const MAX_TSV_LINES = 100;
+const QUOTED = '"[^"]*(?:""[^"]*)*"';
+const QUOTED_CELL = new RegExp(`^${QUOTED}$`);
+const TSV_CELL = new RegExp(` *(${QUOTED})[ \\r]*(?=[\\t\\n])|[^\\t\\n]*`, "y");
+
+export function addRow(rows: Rows, cells: string[], line: number): void {
+  let filled = false;
+  for (let i = 0; i < cells.length; i++) {
+    cells[i] = cells[i].trim();
+    if (cells[i]) filled = true;
+  }
+  if (!filled) return;
+  rows.cells.push(cells);
+  rows.lines.push(line);
+}
+
+/** The rows of a text that has no quotes, in one pass: nearly every block of a large file. */
+function plainRows(text: string, separator: string, firstLine: number): Rows {
+  const rows: Rows = { cells: [], lines: [] };
+  let next = text.indexOf(separator);
+  for (let start = 0, line = firstLine; start < text.length; line++) {
+    const end = text.indexOf("\n", start);
+    const cells: string[] = [];
+    for (; next >= 0 && next < end; next = text.indexOf(separator, start)) {
+      cells.push(text.slice(start, next));
+      start = next + 1;
+    }
+    cells.push(text.slice(start, end));
+    addRow(rows, cells, line);
+    start = end + 1;
+  }
+  return rows;
+}
+
+function unquote(cell: string): string {
+  const text = cell.trim();
+  return text[0] === '"' && QUOTED_CELL.test(text) ? text.slice(1, -1).replaceAll('""', '"') : text;
+}
+
+/** The first row of the text, if quotes may enclose tabs and line ends. */
+function quotedRow(text: string): string[] {
+  const cells: string[] = [];
+  for (let at = 0; text[at - 1] !== "\n"; at = TSV_CELL.lastIndex + 1) {
+    TSV_CELL.lastIndex = at;
+    cells.push(TSV_CELL.exec(text)?.[0] ?? "");
+  }
+  return cells;
+}
+
+/**
+ * Some programs quote TSV as they do CSV, and in the files of others a quote is a character like any other. So a quote
+ * that is left open at a tab or a line end is text, unless that would make the rows ragged or the whole row is quoted.
+ */
+async function* tabRows(blocks: AsyncIterable<Block>): AsyncGenerator<Rows> {
+  let lines: string[] = [];
+  let first = 1;
+  let width = 0;
+  function take(ended: boolean): Rows {
+    const rows: Rows = { cells: [], lines: [] };
+    let i = 0;
+    for (; i < lines.length; i++) {
+      let cells = lines[i].split("\t");
+      const line = first + i;
+      if (lines[i].includes('"')) {
+        if (cells.some((cell) => /^ *"/.test(cell) && !QUOTED_CELL.test(cell.trim()))) {
+          if (!ended && i + MAX_TSV_LINES > lines.length) break;
+          const next = lines[i + 1] ? lines[i + 1].split("\t").length : 0;
+          const ragged = cells.length !== (width || next) || cells.length !== next;
+          const joined =
+            ragged || lines[i][0] === '"' ? quotedRow(`${lines.slice(i, i + MAX_TSV_LINES).join("\n")}\n`) : [];
+          const fits = joined.length === width;
+          if (ragged ? fits || cells.length !== width : fits && joined.every((cell) => QUOTED_CELL.test(cell))) {
+            cells = joined;
+            i += countLines(cells.join(""));
+          }
+        }
+        cells = cells.map(unquote);
+      }
+      addRow(rows, cells, line);
+      if (cells.length > 1 && cells.some(Boolean)) width = cells.length;
+    }
+    lines = lines.slice(i);
+    first += i;
+    return rows;
+  }
+  for await (const { text, line } of blocks) {
+    if (lines.length || text.includes('"')) {
+      if (!lines.length) first = line;
+      lines = lines.concat(linesOf(text));
+      yield take(false);
+    } else {
+      const rows = plainRows(text, "\t", line);
+      width = rows.cells.findLast((cells) => cells.length > 1)?.length ?? width;
+      yield rows;
+    }
+  }
+  yield take(true);
+}
+
+async function* csvRows(blocks: AsyncIterable<Block>, separator: string, name: string): AsyncGenerator<Rows> {
+  const padded = new RegExp(`(?<=^|[\\n${separator}])[ \\t\\xa0]*(${QUOTED})`, "g");
+  const unclosed = "has a quote that is not closed where its cell ends. Inside a quoted cell, write a quote as two";
+  let rest = "";
+  let line = 1;
+  for await (const block of blocks) {
+    if (!rest) line = block.line;
+    let text = rest + block.text;
+    const hasEscapes = /'[\s=+\-@]/.test(text);
+    if (!hasEscapes && !text.includes('"')) {
+      yield plainRows(text, separator, line);
+      continue;
+    }
+    const { default: Papa } = await import("papaparse");
+    if (/[ \t\xa0]"/.test(text)) text = text.replace(padded, "$1");
+    const { data, errors, meta } = new Papa.Parser({ delimiter: separator, newline: "\n" }).parse(text, 0, true);
+    const rows: Rows = { cells: [], lines: [] };
+    for (const cells of data.slice(0, errors[0]?.row) as string[][]) {
+      const start = line++;
+      for (const cell of cells) line += countLines(cell);
+      addRow(rows, hasEscapes ? cells.map((cell) => cell.replace(/^'(?='*\s*[=+\-@])/, "")) : cells, start);
+    }
+    yield rows;
+    rest = text.slice(meta.cursor);
+    if (errors.length || rest.length > MAX_CSV_ROW) throw lineError(name, line, unclosed);
+  }
+  if (rest) throw lineError(name, line, unclosed);
+}
+
+/** Rows that are one line each, whatever quotes they hold. */
+export async function* lineRows(blocks: AsyncIterable<Block>, separator = "\t"): AsyncGenerator<Rows> {
+  for await (const { text, line } of blocks) {
+    if (separator !== " " && !text.includes('"')) {
+      yield plainRows(text, separator, line);
+      continue;
+    }
+    const rows: Rows = { cells: [], lines: [] };
+    for (const [i, row] of linesOf(text).entries()) addRow(rows, roughCells(row, separator), line + i);
+    yield rows;
+  }
+}
+
+/** The cells of one line, read leniently: good enough to tell which separator a file uses. */
+export function roughCells(line: string, separator: string): string[] {
+  if (separator === " ") return (line.match(/"[^"]*"(?!\S)|[^ \t\r]+/g) ?? []).map(unquote);
+  const masked = separator === "\t" ? line : line.replace(/"[^"]*"/g, (cell) => cell.replaceAll(separator, " "));
+  return masked.split(separator).map(unquote);
+}
+
+export function readRows(blocks: AsyncIterable<Block>, separator: string, name: string): AsyncGenerator<Rows> {
+  if (separator === "\t") return tabRows(blocks);
+  return separator === " " ? lineRows(blocks, separator) : csvRows(blocks, separator, name);
+}

@@ -1,0 +1,84 @@
+// Where pairs came from. Each pair knows its own file and line, which stay right however its array is sorted or cut.
+import type { Pair } from "./pair.js";
+
+/** What a file says besides its pairs. */
+export interface PairFile {
+  /** The file as messages name it. */
+  name: string;
+  /** From RDF: the label of each term that has one. */
+  labels?: ReadonlyMap<string, string>;
+  /** From RDF: the IRI that each prefix stands for. */
+  prefixes?: Record<string, string>;
+  /** From RDF: whether `withoutSchema` has anything to do. */
+  dropSchema?: boolean;
+}
+
+export interface Origin extends PairFile {
+  /** Each pair's line in its file, or 0 for one that was not read from a file. */
+  lines: ArrayLike<number>;
+}
+
+/** A constructor that returns its argument lets a subclass add private fields to any object. */
+class Identity {
+  constructor(pair: Pair) {
+    // biome-ignore lint/correctness/noConstructorReturn: that is the purpose of this class
+    return pair;
+  }
+}
+
+/** Private fields stay out of rows, JSON and comparisons, and cost a fraction of a WeakMap or a hidden property. */
+class Located extends Identity {
+  readonly #file: PairFile;
+  readonly #line: number;
+
+  constructor(pair: Pair, file: PairFile, line: number) {
+    super(pair);
+    this.#file = file;
+    this.#line = line;
+  }
+
+  static fileOf(pair: object): PairFile | undefined {
+    return typeof pair === "object" && pair && #file in pair ? pair.#file : undefined;
+  }
+
+  static lineOf(pair: object): number {
+    return typeof pair === "object" && pair && #line in pair ? pair.#line : 0;
+  }
+}
+
+export const { fileOf, lineOf } = Located;
+
+/** A pair can be marked once. */
+export function markPair(pair: Pair, file: PairFile, line: number): void {
+  new Located(pair, file, line);
+}
+
+/** A copy of the pair with more fields, and the same origin. */
+export function withFields<P extends Pair, F extends object>(pair: P, fields: F): P & F {
+  const copy = { ...pair, ...fields };
+  const file = fileOf(pair);
+  if (file) markPair(copy, file, lineOf(pair));
+  return copy;
+}
+
+/** The files of these pairs, as one. Where they differ, the first holds. */
+export function filesOf(...lists: (readonly Pair[] | undefined)[]): PairFile | undefined {
+  const distinct = new Set<PairFile | undefined>();
+  for (const pairs of lists) for (const pair of pairs ?? []) distinct.add(fileOf(pair));
+  const files = [...distinct].filter((file) => file !== undefined);
+  if (files.length < 2) return files[0];
+  const name = files.map((file) => file.name).join(" and ");
+  files.reverse();
+  return {
+    name,
+    labels: new Map(files.flatMap(({ labels }) => [...(labels ?? [])])),
+    prefixes: Object.fromEntries(files.flatMap(({ prefixes }) => Object.entries(prefixes ?? {}))),
+    dropSchema: files.some(({ dropSchema }) => dropSchema),
+  };
+}
+
+/** Defined for any array that has pairs from `readPairs`. */
+export function originOf(pairs: readonly Pair[]): Origin | undefined {
+  const file = filesOf(pairs);
+  return file && { ...file, lines: pairs.map(lineOf) };
+}

@@ -1,0 +1,21 @@
+// What the page and the workbench say to each other.
+import type { Progress } from "../engine/run.js";
+import type { Workbench } from "./workbench.js";
+
+export type Operation = keyof Workbench;
+export type Arguments<M extends Operation> = Parameters<Workbench[M]> extends [unknown, ...infer Rest] ? Rest : never;
+export type Result<M extends Operation> = Awaited<ReturnType<Workbench[M]>>;
+
+/** Without a `call`, it cancels the call of that id. */
+export interface PageMessage {
+  id: number;
+  call?: { operation: Operation; args: unknown[] };
+}
+
+/** The first says only that the workbench is there. */
+export interface WorkbenchMessage {
+  id: number;
+  progress?: Progress;
+  value?: unknown;
+  error?: string;
+}

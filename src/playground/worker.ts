@@ -1,0 +1,28 @@
+// The workbench, behind messages.
+import { RelvecError } from "../util/errors.js";
+import type { PageMessage, WorkbenchMessage } from "./messages.js";
+import { Workbench } from "./workbench.js";
+
+export function serve(port: MessagePort): void {
+  const workbench = new Workbench();
+  const running = new Map<number, AbortController>();
+  const reply = (message: WorkbenchMessage): void => port.postMessage(message);
+  port.onmessage = async ({ data: { id, call } }: MessageEvent<PageMessage>) => {
+    if (!call) return running.get(id)?.abort();
+    const controller = new AbortController();
+    running.set(id, controller);
+    const run = {
+      signal: controller.signal,
+      onProgress: (progress: WorkbenchMessage["progress"]) => reply({ id, progress }),
+    };
+    try {
+      reply({ id, value: await Reflect.apply(workbench[call.operation], workbench, [run, ...call.args]) });
+    } catch (error) {
+      reply({ id, error: error instanceof RelvecError ? error.message : `Something went wrong: ${error}` });
+    }
+    running.delete(id);
+  };
+  reply({ id: 0 });
+}
+
+if (typeof document === "undefined") serve(self as unknown as MessagePort);

@@ -1,0 +1,128 @@
+import { Engine } from "../engine/engine.js";
+import { Run, type RunOptions, type Seconds } from "../engine/run.js";
+import { analogyKernels } from "../generated/analogy.js";
+import { oneOf, RelvecError, wholeNumber } from "../util/errors.js";
+import { quote } from "../util/text.js";
+import type { FileOptions } from "../vectors/formats/file.js";
+import { loadWanted } from "../vectors/load.js";
+import { lookUp, termMatcher } from "../vectors/lookup/lookup.js";
+import { Wanted } from "../vectors/lookup/wanted.js";
+import type { VectorSource } from "../vectors/sources/parts.js";
+import { requestFor } from "../vectors/terms.js";
+import type { Vectors } from "../vectors/vectors.js";
+
+/** In the order of assembly/analogy.ts. */
+export const ANALOGY_METHODS = ["offset", "additive", "multiplicative"] as const;
+export type AnalogyMethod = (typeof ANALOGY_METHODS)[number];
+
+export interface AnalogyOptions extends RunOptions, FileOptions {
+  /** Static vectors; a model has no list of words to search. Default: the built-in vectors. */
+  vectors?: VectorSource;
+  /** Default: `multiplicative`, or `offset` with `paper`. */
+  method?: AnalogyMethod;
+  /** How many answers to give. Default: 10. */
+  top?: number;
+  /** Searches only this many words from the start of the vectors, which are usually the most frequent. */
+  first?: number;
+  /** The language of the question, for multilingual Numberbatch. Default: `en`. */
+  language?: string;
+  /** The papers' look-up and method. */
+  paper?: boolean;
+}
+
+export interface AnalogyAnswer {
+  word: string;
+  score: number;
+}
+
+export interface AnalogyResult {
+  /** The best first; of equals, the earlier word. */
+  answers: AnalogyAnswer[];
+  method: AnalogyMethod;
+  /** How many words were searched. */
+  searched: number;
+  seconds: Seconds;
+  warnings: string[];
+}
+
+const BATCH_VALUES = 1 << 18;
+
+/** Scores the first `searched` words against question[3 × dimensions]. */
+async function scoreWords(
+  { input, dimensions }: Vectors,
+  searched: number,
+  question: Float32Array,
+  method: AnalogyMethod,
+  run: Run,
+): Promise<Float32Array> {
+  const engine = await Engine.open(analogyKernels, run, { light: true });
+  const height = Math.ceil(BATCH_VALUES / dimensions);
+  const posed = engine.alloc(Float32Array, 4 * dimensions);
+  const batch = engine.alloc(Float32Array, height * dimensions);
+  const scores = engine.alloc(Float32Array, searched);
+  const number = ANALOGY_METHODS.indexOf(method);
+  await engine.write(posed, question);
+  await engine.call("poseQuestion", posed, dimensions);
+  for (let first = 0; first < searched; first += height) {
+    const rows = Math.min(height, searched - first);
+    run.towards(first / searched);
+    await engine.write(batch, input.subarray(first * dimensions, (first + rows) * dimensions));
+    await engine.call("scoreAnswers", scores.subarray(first), batch, posed, number, rows, dimensions);
+  }
+  return engine.view(scores);
+}
+
+function best(
+  scores: Float32Array,
+  words: string[],
+  top: number,
+  isAllowed: (word: string) => boolean,
+): AnalogyAnswer[] {
+  let answers: AnalogyAnswer[] = [];
+  let floor = -Infinity;
+  const trimmed = (): AnalogyAnswer[] => answers.sort((a, b) => b.score - a.score).slice(0, top);
+  scores.forEach((score, row) => {
+    if (!(score > floor && isAllowed(words[row])) || answers.push({ word: words[row], score }) < 2 * top) return;
+    answers = trimmed();
+    floor = answers[top - 1].score;
+  });
+  return trimmed();
+}
+
+/** `a` is to `b` as `c` is to what? The question's own words, in any letter case, are never an answer. */
+export async function analogy(a: string, b: string, c: string, options: AnalogyOptions = {}): Promise<AnalogyResult> {
+  const run = new Run(options);
+  const { paper, vectors: source = "builtin" } = options;
+  const method = oneOf("method", options.method ?? (paper ? "offset" : "multiplicative"), ANALOGY_METHODS);
+  const top = wholeNumber("top", options.top ?? 10);
+  const first = options.first === undefined ? Infinity : wholeNumber("first", options.first);
+  const terms = [a, b, c];
+  if (terms.some((term) => typeof term !== "string"))
+    throw new RelvecError("An analogy needs three words, as strings.");
+
+  run.stage("vectors");
+  const request = requestFor(terms, { paper, language: options.language }, new Map());
+  const wanted = first < Infinity ? await new Wanted(first).add(request, run) : undefined;
+  const vectors = await loadWanted(source, wanted, { ...options, context: false }, run);
+  const match = termMatcher(vectors, request);
+  const own = new Set<string>();
+  for (const term of terms) {
+    const found = match(term, term);
+    if (!found)
+      throw new RelvecError(
+        `No vector in ${vectors.name} for ${quote(term)}. Check its spelling, or use other --vectors.`,
+      );
+    const { keys, step } = found;
+    if (step !== "exact" && step !== "spelling") run.warn(`Took ${quote(term)} as ${keys.map(quote).join(" + ")}.`);
+    for (const word of [term, ...keys]) own.add(word.toLowerCase());
+  }
+  const { input: question } = await lookUp(request, vectors, undefined, run);
+  if (!question.every(Number.isFinite))
+    throw new RelvecError(`${vectors.name}: a word of the question has a non-finite value.`);
+
+  run.stage("search");
+  const searched = Math.min(first, vectors.size);
+  const scores = await scoreWords(vectors, searched, question, method, run);
+  const answers = best(scores, vectors.words, top, (word) => !own.has(word.toLowerCase()));
+  return { answers, method, searched, seconds: run.seconds(), warnings: run.warnings };
+}

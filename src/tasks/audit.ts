@@ -1,0 +1,111 @@
+import { type DataOptions, type PairCounts, prepareData } from "../dataset/data.js";
+import { Run, type Seconds } from "../engine/run.js";
+import { checkFeatures, type Feature } from "../methods/learner.js";
+import { examine, REASONS } from "../methods/network/examine.js";
+import { checkNetworkOptions, type NetworkOptions, networkFeatures } from "../methods/network/options.js";
+import { originOf } from "../pairs/origin.js";
+import type { Pair } from "../pairs/pair.js";
+import { indicesWhere, tally } from "../util/arrays.js";
+import { wholeNumber } from "../util/errors.js";
+import { seedOf } from "../util/random.js";
+import type { Coverage } from "../vectors/lookup/coverage.js";
+
+export type Reason = (typeof REASONS)[number];
+
+export interface AuditOptions extends Omit<DataOptions, "test" | "validation" | "paper">, NetworkOptions {
+  /** Each triple is judged by a network that learned from the other folds. Default: 5; from 20,000 triples on, 3. */
+  folds?: number;
+  features?: readonly Feature[];
+  seed?: number;
+}
+
+/** A row that was not judged, for want of a relation or because its relation was left out, has only its `line`. */
+export interface AuditRow extends Pair {
+  /** From 0 to 1: an estimate of the probability that the triple is wrong. */
+  suspicion?: number;
+  /** The likeliest way in which it is wrong, if it is. */
+  reason?: Reason;
+  /** The likeliest relation: that of the reversed pair, if the triple is probably the wrong way round. */
+  predicted?: string;
+  /** Its line in the file, or else its place in the array, from 1. */
+  line: number;
+}
+
+export interface AuditResult {
+  /** Every row of the input, worst first. */
+  rows: AuditRow[];
+  /** The distinct triples whose suspicion is above a half. */
+  suspects: number;
+  /** The suspects by their reason, and by their stated relation. */
+  reasons: Record<Reason, number>;
+  relations: { relation: string; triples: number; suspects: number }[];
+  /** The share of the triples whose relation and direction the networks gave, without having learned them. */
+  agreement: number;
+  /** The share of the commonest relation: what `agreement` must beat. */
+  majority: number;
+  folds: number;
+  pairs: PairCounts;
+  coverage: Coverage;
+  seconds: Seconds;
+  warnings: string[];
+}
+
+export const AUDIT_COLUMNS = ["suspicion", "reason", "predicted", "line"];
+
+const MANY_TRIPLES = 20_000;
+
+/** Ranks a graph's triples from most to least suspect, by out-of-fold predictions. */
+export async function audit(pairs: readonly Pair[], options: AuditOptions = {}): Promise<AuditResult> {
+  const run = new Run(options);
+  checkNetworkOptions(options);
+  if (options.folds !== undefined) wholeNumber("folds", options.folds, 2, 100);
+  const [features, seed] = [networkFeatures(checkFeatures(options.features), false), seedOf(options)];
+  const reading = { ...options, paper: false, graph: features.includes("graph"), fewestRelations: 1 };
+  const { given, table, relationCount, relations: names, coverage } = await prepareData(pairs, reading, run);
+  const { relations } = given.triples;
+  const n = relations.length;
+  // Many triples get little regularisation, so a longer course would learn their mistakes.
+  const { folds = n < MANY_TRIPLES ? 5 : 3, epochs = n < MANY_TRIPLES ? undefined : 4 } = options;
+
+  run.stage("train");
+  const training = { table, relationCount, train: given.triples, features, paper: false, seed };
+  const { suspicions, reasons, predictions } = await examine(training, folds, { ...options, epochs }, run);
+
+  run.stage("rank");
+  const places = new Int32Array(given.pairs.length).fill(-1);
+  for (let place = 0; place < n; place++) places[given.rows[place]] = place;
+  const placeOf = given.firsts.map((first) => places[first]);
+  const keys = Float32Array.from(placeOf, (place) => suspicions[place] ?? -1);
+  const lines = originOf(given.pairs)?.lines;
+  const rows = Array.from(
+    placeOf.map((_, row) => row).sort((a, b) => keys[b] - keys[a] || a - b),
+    (row): AuditRow => {
+      const place = placeOf[row];
+      const [suspicion, reason, predicted] = [suspicions[place], REASONS[reasons[place]], names[predictions[place]]];
+      return { ...given.pairs[row], suspicion, reason, predicted, line: lines?.[row] ?? row + 1 };
+    },
+  );
+
+  const suspects = indicesWhere(n, (i) => suspicions[i] > 0.5);
+  const tallyOfSuspects = (keys: Int32Array, keyCount: number): Int32Array =>
+    tally(
+      suspects.map((i) => keys[i]),
+      keyCount,
+    );
+  const [byReason, byRelation] = [tallyOfSuspects(reasons, REASONS.length), tallyOfSuspects(relations, relationCount)];
+  const turned = (i: number): boolean => suspicions[i] > 0.5 && REASONS[reasons[i]] === "wrong way round";
+  const sizes = tally(relations, relationCount);
+  return {
+    rows,
+    suspects: suspects.length,
+    reasons: Object.fromEntries(REASONS.map((reason, k) => [reason, byReason[k]])) as AuditResult["reasons"],
+    relations: Array.from(sizes, (triples, k) => ({ relation: names[k], triples, suspects: byRelation[k] })),
+    agreement: indicesWhere(n, (i) => predictions[i] === relations[i] && !turned(i)).length / n,
+    majority: Math.max(...sizes) / n,
+    folds,
+    pairs: given.counts,
+    coverage,
+    seconds: run.seconds(),
+    warnings: run.warnings,
+  };
+}

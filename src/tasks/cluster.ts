@@ -1,0 +1,143 @@
+import { distinctRows, selectRows } from "../dataset/triples.js";
+import { Run, type RunOptions } from "../engine/run.js";
+import { nearestCentroids } from "../methods/clustering/centroids.js";
+import { chooseK } from "../methods/clustering/choose.js";
+import type { ClusterEngine } from "../methods/clustering/components.js";
+import { checkKs, fitOf, growHierarchy, partition, withPoints } from "../methods/clustering/hierarchy.js";
+import { mapPoints } from "../methods/clustering/map.js";
+import { checkPairs, embedPairs, methodOf, type PairOptions, usableRows } from "../methods/clustering/method.js";
+import type { Points } from "../methods/clustering/points.js";
+import { countRelations, scoreClusters } from "../metrics/clusters.js";
+import { describeClusters } from "../metrics/descriptions.js";
+import { filesOf, withFields } from "../pairs/origin.js";
+import type { Pair } from "../pairs/pair.js";
+import { withoutSchema } from "../pairs/select.js";
+import { count, rounded } from "../util/text.js";
+import type { ClusterResult, ClusterRow, Cut } from "./cluster-result.js";
+
+export interface ClusterOptions extends PairOptions {
+  /** How many clusters. Several values cut one tree. Default: the number whose clusters stand apart best. */
+  k?: number | readonly number[];
+}
+
+/** The fields that rows gain. */
+export function clusterColumns(ks: readonly number[] = []): string[] {
+  return ["cluster", "fit", ...[...new Set(ks)].slice(1).map((k) => `cluster_${k}`)];
+}
+
+/** Groups pairs by their relation. Any relations that they have are used only to score the result. */
+export async function cluster<P extends Pair>(
+  given: readonly P[],
+  options: ClusterOptions = {},
+): Promise<ClusterResult<P>> {
+  const run = new Run(options);
+  checkPairs(given);
+  const pairs = withoutSchema(given, (message) => run.warn(message));
+  const asked = [...new Set(options.k === undefined ? [] : [options.k].flat())];
+  const origin = filesOf(pairs);
+  const place = origin ? ` in ${origin.name}` : "";
+  checkKs(asked, pairs.length, `${count(pairs.length, "pair")}${place}`);
+
+  const embedded = await embedPairs(pairs, { ...options, labels: origin?.labels }, run);
+  const { table, terms, relations, coverage } = embedded;
+  const used = usableRows(table, embedded.triples);
+  const triples = selectRows(embedded.triples, used);
+  const usable = `${count(used.length, "pair")}${place} with a vector for both terms`;
+  checkKs(asked, used.length, usable);
+  const method = methodOf(options, Boolean(table.context));
+  const hierarchy = await growHierarchy(table, triples, method, run);
+
+  /** It takes the stage's progress through the `index`th of `parts`. */
+  const cutAt = async (engine: ClusterEngine, points: Points, k: number, index = 0, parts = 1): Promise<Cut> => {
+    const onPass = (share: number): void => engine.run.towards((index + share) / parts);
+    const { labels } = await engine.scope(() => partition(engine, hierarchy, points, k, onPass));
+    onPass(1);
+    const fit = await engine.scope(() => fitOf(engine, hierarchy, points, k, labels));
+    const clusters = await describeClusters(triples, terms, { k, labels, fit }, engine.run);
+    if (!relations.length) return { k, clusters, labels, fit };
+    const counts = countRelations(labels, k, triples.relations, relations);
+    for (const [i, description] of clusters.entries()) description.relations = counts[i];
+    return { k, clusters, scores: scoreClusters(counts), labels, fit };
+  };
+
+  run.stage("cut");
+  const distinct = distinctRows(triples).length;
+  if (asked.some((k) => k > distinct)) {
+    run.warn(`k is above the ${count(distinct, "distinct pair")}, so copies of a pair are in different clusters.`);
+  }
+  const { choice, cuts } = await withPoints(hierarchy, run, async (engine, points) => {
+    const choice = asked.length ? undefined : await engine.scope(() => chooseK(engine, hierarchy, points, distinct));
+    const cuts: Cut[] = [];
+    const ks = choice ? [choice.k] : asked;
+    for (const k of ks) cuts.push(await cutAt(engine, points, k, cuts.length, ks.length));
+    return { choice, cuts };
+  });
+  const rows = await rowsOf(pairs, used, cuts, run);
+
+  const later = (stage: string, own: RunOptions): Run => {
+    const run = new Run({ threads: options.threads, ...own });
+    run.stage(stage);
+    return run;
+  };
+  return {
+    method: method.measure ?? "default",
+    paper: method.paper,
+    pairs: { read: pairs.length, used: used.length },
+    coverage,
+    ...cuts[0],
+    rows,
+    used,
+    cuts,
+    choice,
+    tree: hierarchy.tree,
+    representatives: hierarchy.representatives,
+    seconds: run.seconds(),
+    warnings: run.warnings,
+    async cut(k, own = {}) {
+      checkKs([k], used.length, usable);
+      return withPoints(hierarchy, later("cut", own), (engine, points) => cutAt(engine, points, k));
+    },
+    map: async (own = {}) =>
+      withPoints(hierarchy, later("map", own), (engine, points) => mapPoints(engine, points, method.seed)),
+    async toModel({ k = cuts[0].k, ...own } = {}) {
+      checkKs([k], used.length, usable);
+      const run = later("model", own);
+      const centroids = await withPoints(hierarchy, run, async (engine, points) => {
+        const { labels, centroids } = await partition(engine, hierarchy, points, k);
+        const nearest = await nearestCentroids(engine, points, centroids);
+        const moved = labels.filter((label, i) => label !== nearest[i]).length;
+        if (moved > labels.length / 100) {
+          run.warn(
+            `The model puts a pair into the cluster with the nearest centre, which is another for ${count(moved)} of these ${count(labels.length, "pair")}.`,
+          );
+        }
+        return engine.read(centroids);
+      });
+      const { clusterModel } = await import("../model/clusters.js");
+      return clusterModel(hierarchy.space, { k, centroids }, { ...embedded, pairs }, options, run);
+    },
+  };
+}
+
+async function rowsOf<P extends Pair>(
+  pairs: readonly P[],
+  used: Int32Array,
+  cuts: Cut[],
+  run: Run,
+): Promise<ClusterRow<P>[]> {
+  const [{ labels, fit }, ...further] = cuts;
+  const names = further.map(({ k }) => `cluster_${k}` as const);
+  const rows: ClusterRow<P>[] = [];
+  for (let i = 0, leaf = 0; i < pairs.length; i++) {
+    const row: Record<string, unknown> = withFields<Pair, Record<string, unknown>>(pairs[i], {});
+    const usable = used[leaf] === i;
+    // An unusable pair must not keep a cluster from an earlier run.
+    row.cluster = usable ? labels[leaf] + 1 : undefined;
+    row.fit = usable ? rounded(fit[leaf]) : undefined;
+    for (let c = 0; c < names.length; c++) row[names[c]] = usable ? further[c].labels[leaf] + 1 : undefined;
+    if (usable) leaf++;
+    rows.push(row as ClusterRow<P>);
+    if (i % 16384 === 0) await run.poll();
+  }
+  return rows;
+}

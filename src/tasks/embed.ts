@@ -1,0 +1,88 @@
+import { Run, type RunOptions, type Seconds } from "../engine/run.js";
+import { filesOf } from "../pairs/origin.js";
+import type { Pair } from "../pairs/pair.js";
+import { RelvecError, wholeNumber } from "../util/errors.js";
+import { loadWanted, termsOf } from "../vectors/load.js";
+import { type Coverage, checkCoverage } from "../vectors/lookup/coverage.js";
+import { termKey } from "../vectors/lookup/spelling.js";
+import { Wanted } from "../vectors/lookup/wanted.js";
+import { isModel } from "../vectors/sources/parts.js";
+import {
+  type Embedded,
+  type EmbedderOptions,
+  embedTerms,
+  entriesOf,
+  requestFor,
+  type VectorOptions,
+} from "../vectors/terms.js";
+import { gather, Vectors } from "../vectors/vectors.js";
+
+export interface EmbedOptions extends RunOptions, VectorOptions {
+  /** Also keeps the source's first words, for terms that are typed later. Most files list frequent words first. */
+  first?: number;
+  /** `false` leaves the context vectors out. */
+  context?: boolean;
+}
+
+export interface EmbedResult {
+  /** One vector for each term that was found, under the term as the pairs spell it. `formatVectors` makes a file. */
+  vectors: Vectors;
+  /** `used` counts the pairs with both terms found. */
+  pairs: { read: number; used: number };
+  coverage: Coverage;
+  seconds: Seconds;
+  warnings: string[];
+}
+
+/** The first words of the first static source, and options under which that source is not read again. */
+async function readFirst(
+  terms: string[],
+  first: number,
+  options: EmbedderOptions,
+  run: Run,
+): Promise<[string[], EmbedderOptions]> {
+  const sources = [options.vectors ?? "builtin"].flat();
+  const index = sources.findIndex((source) => typeof source !== "function" && !isModel(source));
+  if (index < 0) throw new RelvecError("--first needs word vectors: a model has no list of words.");
+  run.stage("vectors");
+  const wanted = await new Wanted(first).add(requestFor(terms, options, new Map(entriesOf(options.terms))), run);
+  const vectors = await loadWanted(sources[index], wanted, options, run);
+  const contextVectors = sources.length > 1 ? options.contextVectors : undefined;
+  return [vectors.words.slice(0, first), { ...options, vectors: sources.with(index, vectors), contextVectors }];
+}
+
+/** The vectors of the pairs' terms alone: all that a model or a page needs of a large source. */
+export async function embed(pairs: readonly Pair[], given: EmbedOptions = {}): Promise<EmbedResult> {
+  const run = new Run(given);
+  const first = wholeNumber("first", given.first ?? 0, 0);
+  if (!pairs.length) throw new RelvecError("There are no pairs to embed.");
+  const terms = termsOf(pairs);
+  const labelled = { ...given, context: given.context ?? true, labels: filesOf(pairs)?.labels };
+  const [firstWords, options] = first ? await readFirst(terms, first, labelled, run) : [[], labelled];
+  const table = await embedTerms(terms, options, run);
+  const { dimensions, coverage } = table;
+  checkCoverage(coverage, run);
+
+  const rows = new Map<string, [Embedded, number]>();
+  const add = (words: string[], from: Embedded): void => {
+    for (const [i, word] of words.map(termKey).entries())
+      if (from.found[i] && !rows.has(word)) rows.set(word, [from, i]);
+  };
+  add(terms, table);
+  if (first) add(firstWords, await embedTerms(firstWords, options, run));
+  const words = [...rows.keys()];
+  const matrix = (key: "input" | "context"): Float32Array =>
+    gather(words, dimensions, (word) => {
+      const [from, i] = rows.get(word) as [Embedded, number];
+      return from[key]?.subarray(i * dimensions, (i + 1) * dimensions);
+    });
+  const context = table.context && matrix("context");
+  const used = pairs.filter(({ head, tail }) => rows.has(termKey(head)) && rows.has(termKey(tail))).length;
+  return {
+    vectors: new Vectors({ words, input: matrix("input"), context, dimensions, keyedByTerm: true }),
+    pairs: { read: pairs.length, used },
+    coverage,
+    seconds: run.seconds(),
+    warnings: run.warnings,
+  };
+}

@@ -1,0 +1,184 @@
+import {
+  countRelations,
+  type Indexed,
+  indexFile,
+  keepRows,
+  type Labelled,
+  nonEmpty,
+  type PairCounts,
+  selectLabelled,
+  warnOfUnlabelled,
+} from "../dataset/data.js";
+import { expandName, namingOf } from "../dataset/names.js";
+import {
+  againstRest,
+  checkMapping,
+  findRelation,
+  listNames,
+  noSuchRelation,
+  type RelationOptions,
+  relationFilter,
+  respell,
+  restNames,
+} from "../dataset/relations.js";
+import { Dictionary } from "../dataset/triples.js";
+import { Run, type RunOptions, type Seconds } from "../engine/run.js";
+import { consult, type Precedents } from "../metrics/baselines.js";
+import { type Answered, areaUnderCurve } from "../metrics/classes.js";
+import { checkModel, type Model } from "../model/model.js";
+import { refusePoorCoverage } from "../model/predictor.js";
+import { type Tested, tested, warnOfUnlearnt } from "../model/testing.js";
+import type { ModelVectors } from "../model/vocabulary.js";
+import { filesOf } from "../pairs/origin.js";
+import type { Pair } from "../pairs/pair.js";
+import { argmax } from "../util/arrays.js";
+import { RelvecError } from "../util/errors.js";
+import type { Coverage } from "../vectors/lookup/coverage.js";
+
+export interface EvaluateOptions extends RunOptions, ModelVectors, RelationOptions {
+  /** Scores this relation against all the rest. */
+  relation?: string;
+}
+
+export interface EvaluateResult extends Tested {
+  /** The kind of model. */
+  method: Model["kind"];
+  pairs: PairCounts;
+  coverage: Coverage;
+  seconds: Seconds;
+  warnings: string[];
+}
+
+/** Scores a model on labelled pairs, which may come from another graph with other names for its relations. */
+export async function evaluate(
+  saved: Model,
+  pairs: readonly Pair[],
+  options: EvaluateOptions = {},
+): Promise<EvaluateResult> {
+  const run = new Run(options);
+  const model = checkModel(saved).using(options);
+  const paper = model.content.recipe.strict;
+  const { names: spellings } = await model.vocabulary(run);
+  run.stage("index");
+  const file = await indexFile(pairs, "the triples", run);
+  const known = new Set([...file.relations, ...model.relations]);
+  const prefixes = new Map([...model.content.prefixes, ...namingOf(file.pairs).prefixes]);
+  const expand = (name: string): string => expandName(name, prefixes);
+  const chosen = respell(options, known, expand);
+  const { rename, modelNames } = alignRelations(model, file, checkMapping(chosen.map, known, run), expand, run);
+  const relations = new Dictionary(modelNames);
+  const learnt = relations.names.length;
+  /** Each of the model's relations as an index into `relations`. */
+  const merged = Int32Array.from(modelNames, (name) => relations.indexOf(name));
+  const wanted = relationFilter(chosen, countRelations(file, rename, paper));
+  const terms = new Dictionary(model.content.terms);
+  let set = selectLabelled(file, {
+    terms,
+    relations,
+    term: (name) => spellings.resolve(name, run),
+    relation: (name) => (wanted(rename(name)) ? rename(name) : undefined),
+    paper,
+  });
+  nonEmpty(set, "test");
+  warnOfUnlabelled(set, run);
+  const sought = options.relation && findRelation(options.relation, new Set([...known, ...modelNames]), expand);
+  const target = sought === undefined ? undefined : relations.indexOf(rename(sought));
+  if (target === undefined)
+    warnOfUnlearnt(set.triples.relations, relations.names, (relation) => relation < learnt, run);
+  else if (target < 0 || target >= learnt)
+    throw noSuchRelation([`${options.relation}`], new Set(modelNames), "The model's");
+  else if (!set.triples.relations.includes(target)) {
+    throw new RelvecError(
+      `No triple has the relation ${listNames([relations.names[target]])}. Say which one means that with --map.`,
+    );
+  }
+
+  const answers = await answerRows(model, set, merged, target, run);
+  const { coverage } = answers;
+  let { predicted, probability, chances } = answers;
+  if (paper) {
+    const usable = (_: number, i: number): boolean => answers.predicted[i] >= 0;
+    set = nonEmpty(
+      keepRows(set, "unusable", (i) => answers.predicted[i] >= 0),
+      "test",
+    );
+    [predicted, probability, chances] = [predicted.filter(usable), probability.filter(usable), chances.filter(usable)];
+  }
+  const { triples } = set;
+  const hindsight = consult(model.content.precedents ?? noPrecedents(), triples.heads, triples.tails);
+  const side = (relation: number): number =>
+    target === undefined || relation < 0 ? relation : Number(relation !== target);
+  const answered: Answered = {
+    ...(target === undefined ? triples : againstRest(triples, target, paper)),
+    ...hindsight,
+    headLookup: hindsight.headLookup.map((relation) => side(merged[relation])),
+    tailLookup: hindsight.tailLookup.map((relation) => side(merged[relation])),
+    predicted: predicted.map(side),
+    probability,
+  };
+  const names = target === undefined ? relations.names : restNames(relations.names[target]);
+  const result = tested(answered, set, set.rows, { names, paper, whole: true });
+  if (target !== undefined) result.scores.auc = areaUnderCurve(chances, (i) => answered.relations[i] === 0);
+  return { method: model.kind, pairs: set.counts, coverage, ...result, seconds: run.seconds(), warnings: run.warnings };
+}
+
+/** The mapping renames the file's relations, and also the model's, except for those that it leads to. */
+function alignRelations(
+  model: Model,
+  file: Indexed,
+  map: Map<string, string>,
+  expand: (name: string) => string,
+  run: Run,
+) {
+  const own = new Set(model.relations);
+  const trained = new Map(model.content.map);
+  const targets = new Set(map.values());
+  const modelName = (name: string): string => (targets.has(name) ? name : (map.get(name) ?? name));
+  const rename = (written: string): string => {
+    const name = map.get(written) ?? written;
+    const full = own.has(name) || trained.has(name) ? name : expand(name);
+    return modelName(map.has(written) && own.has(full) ? full : (trained.get(full) ?? full));
+  };
+  const modelNames = model.relations.map(modelName);
+  if (!file.relations.some((name) => modelNames.includes(rename(name)))) {
+    const both = `the triples have ${listNames(file.relations)}, and the model has ${listNames(own)}`;
+    if (map.size) throw new RelvecError(`The mapping joins no relation of the triples to one of the model: ${both}.`);
+    run.warn(`No relation is shared: ${both}. Say which mean the same with --map.`);
+  }
+  return { rename, modelNames };
+}
+
+/** `chances` are the probabilities of the `target`. With one, `probability` is that of the answer's side. */
+async function answerRows(model: Model, set: Labelled, merged: Int32Array, target: number | undefined, run: Run) {
+  const n = set.rows.length;
+  const [predicted, probability, chances] = [new Int32Array(n).fill(-1), new Float32Array(n), new Float32Array(n)];
+  const sums = new Float32Array(merged.length);
+  const predictor = await model.predictor(run);
+  run.stage("score");
+  try {
+    const pairs = Array.from(set.rows, (row) => set.pairs[row]);
+    const take: Parameters<typeof predictor.score>[3] = ({ probabilities, usable }, first) => {
+      usable.forEach((ok, i) => {
+        if (!ok) return;
+        sums.fill(0);
+        for (let k = 0; k < merged.length; k++) sums[merged[k]] += probabilities[i * merged.length + k];
+        const best = argmax(sums);
+        predicted[first + i] = best;
+        chances[first + i] = sums[target ?? best];
+        probability[first + i] = best === (target ?? best) ? sums[best] : 1 - chances[first + i];
+      });
+      run.towards((first + usable.length) / n);
+    };
+    await predictor.score(pairs, false, run, take, filesOf(set.pairs)?.labels);
+    const coverage = predictor.coverage as Coverage;
+    refusePoorCoverage(model.content, coverage, predicted.filter((relation) => relation >= 0).length / n);
+    predictor.report(run);
+    return { predicted, probability, chances, coverage };
+  } finally {
+    predictor.close();
+  }
+}
+
+function noPrecedents(): Precedents {
+  return { counts: new Int32Array(1), byHead: new Int32Array(), byTail: new Int32Array() };
+}

@@ -1,0 +1,157 @@
+// How alike pairs are: two of them, all of them, or a file's to some examples.
+
+import { distinctRows, type IndexedPairs, pickPairs } from "../dataset/triples.js";
+import { runJob } from "../engine/engine.js";
+import { matrix, product, transposed } from "../engine/product.js";
+import { Run, type Seconds } from "../engine/run.js";
+import { clusterKernels } from "../generated/cluster.js";
+import { gatherRows } from "../methods/clustering/components.js";
+import { learnSpace, measuredTable } from "../methods/clustering/learn.js";
+import {
+  checkPairs,
+  type EmbeddedPairs,
+  embedPairs,
+  type Method,
+  methodOf,
+  type PairOptions,
+  usableRows,
+} from "../methods/clustering/method.js";
+import { similarities } from "../methods/upgma/linkage.js";
+import type { Measure } from "../methods/upgma/measures.js";
+import { filesOf } from "../pairs/origin.js";
+import type { Pair } from "../pairs/pair.js";
+import { withoutSchema } from "../pairs/select.js";
+import { joined, range } from "../util/arrays.js";
+import { RelvecError, wholeNumber } from "../util/errors.js";
+import { count, quote } from "../util/text.js";
+import type { Coverage } from "../vectors/lookup/coverage.js";
+import type { TermTable } from "../vectors/table.js";
+
+export interface SimilarOptions extends PairOptions {
+  /** The examples. With several, a pair's similarity is its average over them. */
+  like: Pair | readonly Pair[];
+  /** How many pairs to give. Default: 20. */
+  top?: number;
+}
+
+export interface SimilarResult<P = Pair> {
+  method: Measure | "default";
+  paper: boolean;
+  pairs: { read: number; used: number };
+  coverage: Coverage;
+  /** The most alike first, and equals in input order. The examples themselves, and repeats of a pair, are left out. */
+  rows: (P & { similarity: number })[];
+  seconds: Seconds;
+  warnings: string[];
+}
+
+export interface SimilarityOptions extends PairOptions {
+  /** Default: `add`, or under `paper` the paper's choice. */
+  measure?: Measure;
+  /** Pairs on whose terms' mean the vectors are centred, as `cluster` does. Default: no centring. */
+  among?: readonly Pair[];
+}
+
+/** [a × b], for two lists of indices into `pairs`, which are all that a method learns from. */
+async function compareRows(
+  table: TermTable,
+  pairs: IndexedPairs,
+  [a, b]: Int32Array[],
+  method: Method,
+  run: Run,
+): Promise<Float32Array> {
+  if (method.measure) {
+    const { vectors } = await measuredTable(table, pairs, method, run);
+    return similarities(vectors, pickPairs(pairs, a), pickPairs(pairs, b), method.measure, run);
+  }
+  return runJob(clusterKernels, run, async (engine) => {
+    const { points } = await learnSpace(engine, table, pairs, method.seed);
+    const left = matrix(await gatherRows(engine, points, a), a.length, points.width);
+    const right = matrix(await gatherRows(engine, points, b), b.length, points.width);
+    const out = engine.alloc(Float32Array, a.length * b.length);
+    await product(engine, out, left, transposed(right));
+    return engine.read(out);
+  });
+}
+
+/** Refuses a term with no vector among the first `n` pairs. */
+function requireVectors({ triples, table, terms, coverage }: EmbeddedPairs, n: number, wayOut: string): void {
+  const missing = joined(triples.heads.subarray(0, n), triples.tails.subarray(0, n)).find((term) => !table.found[term]);
+  if (missing === undefined) return;
+  throw new RelvecError(
+    `No vector in ${coverage.vectors} for ${quote(terms[missing])}. ${wayOut}, or use other vectors.`,
+  );
+}
+
+/** The pairs that are related most as the examples are. */
+export async function similar<P extends Pair>(given: readonly P[], options: SimilarOptions): Promise<SimilarResult<P>> {
+  const run = new Run(options);
+  checkPairs(given);
+  const examples = [options?.like ?? []].flat();
+  if (!examples.length) throw new RelvecError("similar needs an example: give like, a pair or several.");
+  if (examples.some((pair) => typeof pair?.head !== "string" || typeof pair.tail !== "string")) {
+    throw new RelvecError("Each example needs a head and a tail, both strings.");
+  }
+  const top = wholeNumber("top", options.top ?? 20);
+  const pairs = withoutSchema(given, (message) => run.warn(message));
+  const origin = filesOf(pairs);
+  const embedded = await embedPairs([...examples, ...pairs], { ...options, labels: origin?.labels }, run);
+  const { table, triples, coverage } = embedded;
+  const n = examples.length;
+  requireVectors(embedded, n, "Choose another example");
+  const used = usableRows(table, triples);
+  if (used.length === n) {
+    const file = origin ? ` in ${origin.name}` : "";
+    throw new RelvecError(
+      `None of the ${count(pairs.length, "pair")}${file} has a vector for both terms. Use other vectors.`,
+    );
+  }
+
+  run.stage("compare");
+  const usable = pickPairs(triples, used);
+  const others = distinctRows(usable).filter((i) => i >= n);
+  const method = methodOf(options, Boolean(table.context));
+  const each = await compareRows(table, usable, [others, range(n)], method, run);
+  const means = Float64Array.from(others, (_, i) => each.subarray(i * n, (i + 1) * n).reduce((a, b) => a + b) / n);
+  const order = range(others.length).sort((a, b) => means[b] - means[a] || a - b);
+  return {
+    method: method.measure ?? "default",
+    paper: method.paper,
+    pairs: { read: pairs.length, used: used.length - n },
+    coverage,
+    rows: Array.from(order.subarray(0, top), (i) => ({
+      ...pairs[used[others[i]] - n],
+      // Digits, not decimals: most values of in-out-mult are below 1e-7.
+      similarity: Number(means[i].toPrecision(5)),
+    })),
+    seconds: run.seconds(),
+    warnings: run.warnings,
+  };
+}
+
+/** [n × n] in rows: the similarity of each pair to each. */
+export async function similarityMatrix(pairs: readonly Pair[], options: SimilarityOptions = {}): Promise<Float32Array> {
+  const run = new Run(options);
+  const { among = [], paper } = options;
+  for (const list of [pairs, among]) checkPairs(list);
+  if (paper && options.among)
+    throw new RelvecError("among centres the vectors, and paper takes them as they are. Give one.");
+  const n = pairs.length;
+  const labels = filesOf(pairs)?.labels ?? filesOf(among)?.labels;
+  const measured = { ...options, measure: options.measure ?? (paper ? undefined : "add"), labels };
+  const embedded = await embedPairs([...pairs, ...among], measured, run);
+  requireVectors(embedded, n, "Leave its pairs out");
+  const { table, triples } = embedded;
+  const method = methodOf(measured, Boolean(table.context));
+  const background = pickPairs(triples, usableRows(table, triples).subarray(n));
+  if (options.among && !background.heads.length) throw new RelvecError("No pair of among has a vector for both terms.");
+  run.stage("compare");
+  const { vectors } = await measuredTable(table, background, { ...method, paper: !options.among }, run);
+  const own = pickPairs(triples, range(n));
+  return similarities(vectors, own, own, method.measure as Measure, run);
+}
+
+/** How alike two pairs' relations are, by one of the paper's measures. */
+export async function similarity(a: Pair, b: Pair, options: SimilarityOptions = {}): Promise<number> {
+  return (await similarityMatrix([a, b], options))[1];
+}

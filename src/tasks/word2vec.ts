@@ -1,0 +1,141 @@
+import { Run, type RunOptions, type Seconds } from "../engine/run.js";
+import { openSource, type Source } from "../platform/source.js";
+import { RelvecError, wholeNumber } from "../util/errors.js";
+import { seedOf } from "../util/random.js";
+import { count } from "../util/text.js";
+import { Vectors } from "../vectors/vectors.js";
+import { piecesOf, proseTokeniser, verbatimTokeniser } from "../vectors/word2vec/text.js";
+import { TokenStore } from "../vectors/word2vec/token-store.js";
+import { checkFits, type Settings, trainVectors } from "../vectors/word2vec/trainer.js";
+import { Counter, type Vocabulary } from "../vectors/word2vec/vocabulary.js";
+import { MAX_DIMENSIONS } from "../vectors/workspace.js";
+
+/** UTF-8 text, plain or gzipped, with a sentence or a paragraph on each line; or those lines as strings. */
+export type Corpus = Source | { lines: Iterable<string> | AsyncIterable<string> };
+
+export interface Word2vecOptions extends RunOptions {
+  /** Predict a word from each word near it. Default: CBOW, which predicts it from their mean. */
+  skipGram?: boolean;
+  /** Default: 400. */
+  dimensions?: number;
+  /** The most words on each side that count as context. Default: 10. */
+  window?: number;
+  /** Default: 5. */
+  epochs?: number;
+  /** Noise words for each prediction. Default: 5. */
+  negative?: number;
+  /** Words with more than this share of the corpus are thinned out; 0 keeps all. Default: 0.001. */
+  sample?: number;
+  /** Rarer words are left out. Default: 5. */
+  minCount?: number;
+  /** Keeps only this many words, the most frequent. */
+  maxWords?: number;
+  /** The learning rate at the start. Default: 0.07, or 0.035 for skip-gram. */
+  rate?: number;
+  /** Keeps upper and lower case apart. */
+  keepCase?: boolean;
+  /** The text is already tokenised: splits it at spaces and tabs, and changes nothing. */
+  verbatim?: boolean;
+  seed?: number;
+}
+
+export interface Word2vecResult {
+  /** Input and output (context) vectors, the most frequent word first. */
+  vectors: Vectors;
+  /** How often each of `vectors.words` occurs. */
+  counts: Float64Array;
+  /** Words in the corpus, and how many of those are in the vocabulary. */
+  tokens: { read: number; used: number };
+  /** For each epoch, the mean loss of a prediction. */
+  losses: number[];
+  /** Words of the corpus that training got through in a second. */
+  wordsPerSecond: number;
+  seconds: Seconds;
+  warnings: string[];
+}
+
+function settingsOf(options: Word2vecOptions): Settings {
+  const { skipGram = false, sample = 1e-3, rate = skipGram ? 0.035 : 0.07 } = options;
+  if (!(sample >= 0 && sample < 1)) throw new RelvecError(`sample must be at least 0 and below 1; got ${sample}.`);
+  if (!(rate > 0 && rate <= 10)) throw new RelvecError(`rate must be above 0 and at most 10; got ${rate}.`);
+  return {
+    skipGram,
+    sample,
+    rate,
+    dimensions: wholeNumber("dimensions", options.dimensions ?? 400, 1, MAX_DIMENSIONS),
+    window: wholeNumber("window", options.window ?? 10, 1, 1000),
+    epochs: wholeNumber("epochs", options.epochs ?? 5),
+    negative: wholeNumber("negative", options.negative ?? 5, 1, 100),
+    seed: seedOf(options),
+  };
+}
+
+async function* encodeLines(lines: Iterable<string> | AsyncIterable<string>): AsyncGenerator<Uint8Array> {
+  const encoder = new TextEncoder();
+  let text = "";
+  for await (const line of typeof lines === "string" ? [lines] : lines) {
+    if (typeof line !== "string") throw new Error("each line must be a string; join a sentence's words with spaces");
+    text += `${line}\n`;
+    if (text.length < 1 << 16) continue;
+    yield encoder.encode(text);
+    text = "";
+  }
+  yield encoder.encode(text);
+}
+
+/** Reads the corpus into `tokens`. */
+async function readCorpus(
+  parts: Corpus[],
+  tokens: TokenStore,
+  options: Word2vecOptions,
+  dimensions: number,
+  run: Run,
+): Promise<Vocabulary> {
+  const minCount = wholeNumber("minCount", options.minCount ?? 5);
+  const maxWords = wholeNumber("maxWords", options.maxWords ?? 2 ** 31 - 1);
+  const tokeniser = options.verbatim ? verbatimTokeniser() : proseTokeniser(options.keepCase ?? false);
+  const counter = await Counter.open(tokeniser.kinds, run);
+  for (const [index, part] of parts.entries()) {
+    const given = typeof part === "object" && part && "lines" in part ? encodeLines(part.lines) : part;
+    const source = await openSource(given, options.signal);
+    const before = tokens.length;
+    try {
+      for await (const piece of piecesOf(source, tokeniser)) {
+        run.towards((index + source.fraction()) / parts.length);
+        await tokens.append(await counter.add(piece));
+        run.detail = count(tokens.length, "token");
+      }
+    } finally {
+      await source.close();
+    }
+    if (tokens.length === before && parts.length > 1) run.warn(`${source.name} has no words.`);
+  }
+  return counter.vocabulary(minCount, maxWords, (words) => checkFits(words, dimensions));
+}
+
+/** Trains input and output vectors with negative sampling (Mikolov et al. 2013). One thread repeats bit for bit. */
+export async function word2vec(corpus: Corpus | Corpus[], options: Word2vecOptions = {}): Promise<Word2vecResult> {
+  const run = new Run(options);
+  const settings = settingsOf(options);
+  const tokens = new TokenStore();
+  try {
+    run.stage("count");
+    const parts = Array.isArray(corpus) ? corpus : [corpus];
+    const vocabulary = await readCorpus(parts, tokens, options, settings.dimensions, run);
+    const { words, counts } = vocabulary;
+    run.stage("train");
+    const { input, context, losses } = await trainVectors(tokens, vocabulary, settings, run);
+    const seconds = run.seconds();
+    return {
+      vectors: new Vectors({ words, input, context, name: "the trained vectors" }),
+      counts,
+      tokens: { read: vocabulary.tokens, used: counts.reduce((sum, times) => sum + times) },
+      losses,
+      wordsPerSecond: Math.round((vocabulary.tokens * settings.epochs) / Math.max(seconds.train, 0.001)),
+      seconds,
+      warnings: run.warnings,
+    };
+  } finally {
+    await tokens.close();
+  }
+}

@@ -1,0 +1,115 @@
+import type { Run } from "../../engine/run.js";
+import { RelvecError } from "../../util/errors.js";
+import { count, quote } from "../../util/text.js";
+import type { TermTable } from "../table.js";
+import type { Lexicon } from "../vectors.js";
+import { type Mean, openMean } from "../workspace.js";
+import type { Outcome } from "./coverage.js";
+import { type Keys, type Match, matcher, matchStrictly } from "./match.js";
+import { spellings, termKey } from "./spelling.js";
+
+/** Terms to embed, and how. */
+export interface Request {
+  terms: string[];
+  /** The text that stands for each term: the term itself, unless it has a name or a label. */
+  texts: string[];
+  strict: boolean;
+  /** Chooses among multilingual Numberbatch's keys. */
+  language: string;
+  context: boolean;
+}
+
+/** What one source has for a request. */
+export interface Answer extends TermTable {
+  outcomes: Outcome[];
+  /** The source was made for these very terms. */
+  keyedByTerm?: boolean;
+}
+
+function keysOf(vectors: Lexicon, language: string): Keys {
+  const prefix = `/c/${language}/`;
+  const exact = (text: string): string | undefined => {
+    if (vectors.indexOf(text) >= 0) return text;
+    return vectors.indexOf(prefix + text) >= 0 ? prefix + text : undefined;
+  };
+  return {
+    exact,
+    spelled(text) {
+      for (const spelling of spellings(text)) {
+        const key = exact(spelling);
+        if (key !== undefined) return key;
+      }
+    },
+    guessed: (word) => (vectors.subwords?.(word) ? word : undefined),
+  };
+}
+
+/** Returns a function that finds the keys for a term and its text. */
+export function termMatcher(
+  vectors: Lexicon,
+  { strict, language }: Pick<Request, "strict" | "language">,
+): (term: string, text: string) => Match | undefined {
+  const keys = keysOf(vectors, language);
+  const match = strict ? (text: string) => matchStrictly(text, keys) : matcher(keys);
+  return (term, text) => {
+    // A key that is an IRI can only be meant for that IRI, but "7" or "bank" may be anything.
+    const own = vectors.keyedByTerm ? termKey(term) : text !== term && term.includes("://") && term;
+    return own !== false && vectors.indexOf(own) >= 0 ? { step: "exact", keys: [own] } : match(text);
+  };
+}
+
+/** `context` holds the context vectors as its input vectors. Without it, `vectors` may have its own. */
+export async function lookUp(
+  request: Request,
+  vectors: Lexicon,
+  context: Lexicon | undefined,
+  run: Run,
+): Promise<Answer> {
+  const { terms, texts } = request;
+  const { dimensions } = vectors;
+  const match = termMatcher(vectors, request);
+  const newMatrix = (): Float32Array => new Float32Array(terms.length * dimensions);
+  const answer: Answer = {
+    dimensions,
+    input: newMatrix(),
+    context: request.context && (context || vectors.hasContext) ? newMatrix() : undefined,
+    found: new Uint8Array(terms.length),
+    outcomes: new Array(terms.length).fill(undefined),
+    keyedByTerm: vectors.keyedByTerm,
+  };
+  const contextOf = (key: string): Float32Array | undefined => (context ? context.get(key) : vectors.getContext(key));
+  const lacking: string[] = [];
+  let mean: Mean | undefined;
+  for (let i = 0; i < terms.length; i++) {
+    if (i % 512 === 511) await run.poll();
+    const found = match(terms[i], texts[i]);
+    if (!found) continue;
+    if (found.keys.length > 1) mean ??= await openMean();
+    const put = (matrix: Float32Array, rows: Float32Array[]): void =>
+      matrix.set(rows.length > 1 ? (mean as Mean)(rows) : rows[0], i * dimensions);
+    if (answer.context) {
+      const rows = found.keys.map(contextOf).filter((row) => row !== undefined);
+      if (request.strict && rows.length < found.keys.length) continue;
+      if (rows.length) put(answer.context, rows);
+      else lacking.push(terms[i]);
+    }
+    put(
+      answer.input,
+      found.keys.map((key) => vectors.get(key) as Float32Array),
+    );
+    answer.found[i] = 1;
+    answer.outcomes[i] = found;
+  }
+  if (lacking.length) {
+    const { name } = context ?? vectors;
+    if (context && !answer.context?.some(Boolean)) {
+      throw new RelvecError(
+        `${name} has none of the words found in ${vectors.name}. Give the context vectors that were trained with it.`,
+      );
+    }
+    run.warn(
+      `${name} has no context vector for ${count(lacking.length, "term")}, such as ${quote(lacking[0])}; zeros stand in.`,
+    );
+  }
+  return answer;
+}
