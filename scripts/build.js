@@ -3,7 +3,8 @@
 import { execSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, extname, join, resolve } from "node:path";
+import { compileKernels } from "./kernels.js";
 
 process.chdir(join(import.meta.dirname, ".."));
 if (!existsSync("node_modules/esbuild")) execSync("npm ci --include=dev --ignore-scripts", { stdio: ["ignore", 2, 2] });
@@ -17,52 +18,20 @@ async function bundle(options) {
   return result;
 }
 
-/** An AssemblyScript file's text with that of all that it imports. */
-function sourcesOf(path, found = new Map()) {
-  if (found.has(path)) return found;
-  found.set(path, readFileSync(path, "utf8"));
-  for (const [, name] of found.get(path).matchAll(/from "(\..+)"/g))
-    sourcesOf(join(dirname(path), `${name}.ts`), found);
-  return found;
+/** The files of src/generated that this build has made or found up to date. */
+const generated = new Set();
+
+function generate(name, text) {
+  generated.add(resolve("src/generated", name));
+  writeFileSync(`src/generated/${name}`, text);
 }
 
-/** Compiles assembly/modules/NAME.ts to src/generated/NAME.ts, unless its sources are unchanged. */
-async function compileKernels(name) {
-  const [entry, target] = [`assembly/modules/${name}.ts`, `src/generated/${name}.ts`];
-  const settings = ["asconfig.json", "scripts/build.js", "node_modules/assemblyscript/package.json"];
-  const inputs = [...sourcesOf(entry).values(), ...settings.map((path) => readFileSync(path, "utf8"))];
-  const stamp = `// Generated from ${entry}, ${createHash("sha1").update(inputs.join()).digest("hex")}`;
-  if (existsSync(target) && readFileSync(target, "utf8").startsWith(stamp)) return;
-
-  const asc = await import("assemblyscript/asc");
-  const files = {};
-  const { error } = await asc.main([entry, "--outFile", "module.wasm", "--bindings", "raw"], {
-    stderr: process.stderr,
-    writeFile: (path, contents) => {
-      files[basename(path)] = contents;
-    },
-  });
-  if (error) throw error;
-  const wasm = Buffer.from(files["module.wasm"]);
-  const memoryImport = "\x06memory\x02";
-  const type = `${name[0].toUpperCase()}${name.slice(1)}Kernels`;
-  // An unmanaged class is passed as its address.
-  const declarations = files["module.d.ts"].replace(/__Record\d+<\w+>/g, "number");
-  const signatures = [...declarations.matchAll(/export function (.+)/g)].map(([, line]) => `  ${line}\n`);
-  writeFileSync(
-    target,
-    `${stamp}
-import { Kernels } from "../engine/kernels.js";
-
-export interface ${type} {
-${signatures.join("")}}
-
-export const ${name}Kernels: Kernels<${type}> = /* @__PURE__ */ new Kernels(
-  "${wasm.toString("base64")}",
-  ${wasm.indexOf(memoryImport) + memoryImport.length},
-);
-`,
-  );
+/** What is left of a source that has gone would hide an import of it. */
+function dropStaleFiles() {
+  for (const name of readdirSync("src/generated", { recursive: true })) {
+    const path = resolve("src/generated", name);
+    if (extname(name) && !generated.has(path)) rmSync(path);
+  }
 }
 
 /**
@@ -72,8 +41,8 @@ export const ${name}Kernels: Kernels<${type}> = /* @__PURE__ */ new Kernels(
 async function inlineScript(name, entry) {
   const { outputFiles } = await bundle({ entryPoints: [entry], format: "iife", minify: true, write: false });
   const [{ text }] = outputFiles;
-  writeFileSync(
-    `src/generated/${name}.ts`,
+  generate(
+    `${name}.ts`,
     `export const ${name}Source: string = ${JSON.stringify(text)};
 export const ${name}Hash: string = "sha256-${createHash("sha256").update(text).digest("base64")}";
 `,
@@ -83,10 +52,10 @@ export const ${name}Hash: string = "sha256-${createHash("sha256").update(text).d
 /** The sample pairs and the built-in vectors as modules, which any bundler can follow. */
 function writeData() {
   const pairs = JSON.stringify(readFileSync("src/pairs/sample/wordnet-pairs.tsv", "utf8"));
-  writeFileSync("src/generated/sample.ts", `export const sampleTable: string = ${pairs};\n`);
+  generate("sample.ts", `export const sampleTable: string = ${pairs};\n`);
   const text = readFileSync("src/vectors/sources/builtin/wordnet.rvq", "base64");
-  writeFileSync("src/generated/wordnet.js", `export default "${text}";\n`);
-  writeFileSync("src/generated/wordnet.d.ts", 'declare const text: Pick<string, "slice">;\nexport default text;\n');
+  generate("wordnet.js", `export default "${text}";\n`);
+  generate("wordnet.d.ts", 'declare const text: Pick<string, "slice">;\nexport default text;\n');
 }
 
 /** The CLI shares the library's copy of the vectors' module, and reads it as data, which is quicker than parsing it. */
@@ -131,11 +100,12 @@ function writeNotices() {
 }
 
 mkdirSync("src/generated", { recursive: true });
-for (const file of readdirSync("assembly/modules")) await compileKernels(basename(file, ".ts"));
+for (const path of await compileKernels()) generated.add(resolve(path));
 await inlineScript("thread", "src/engine/thread.ts");
 await inlineScript("report", "src/report/script.ts");
 await inlineScript("style", "src/report/styles/report.css");
 writeData();
+dropStaleFiles();
 
 if (!process.argv.includes("--kernels")) {
   for (const folder of ["dist/chunks", "dist/cli"]) rmSync(folder, { recursive: true, force: true });

@@ -6,7 +6,10 @@ import { newBoard, type Stage } from "./board.js";
 import { type Host, localHost, startHelper, workerHost } from "./host.js";
 import type { Kernels } from "./kernels.js";
 import { newMemory, type Setup } from "./machine.js";
+import { type RecordType, toNumber, type Value } from "./record.js";
 import { type Run, SLICE_MS } from "./run.js";
+
+export type { Stage };
 
 /** The most that one job can allocate: wasm's 4 GiB, less the static data and a margin. */
 export const MEMORY_LIMIT = 2 ** 32 - 2 ** 18;
@@ -18,7 +21,6 @@ const COPY_BYTES = 1 << 23;
 /** Starting a thread takes tens of milliseconds, so a job must show that it is not tiny before it gets any. */
 const SOLO_MS = 8;
 
-type Argument = number | boolean | Block;
 type Arguments<P> = { [I in keyof P]: P[I] extends boolean ? boolean : number | Block };
 type CallArguments<F> = F extends (...args: infer P) => unknown ? Arguments<P> : never;
 type TaskArguments<F> = F extends (task: number, ...args: infer P) => unknown ? Arguments<P> : never;
@@ -113,6 +115,11 @@ export class Engine<K> {
     return block;
   }
 
+  /** A new block that holds these records, one after the other. */
+  putRecords<F extends Record<string, Value>>(type: RecordType<F>, ...records: NoInfer<F>[]): Promise<Block> {
+    return this.put(type.encode(records));
+  }
+
   /** Copies `array` to the start of `block`. */
   async write<T extends NumberArray>(block: Block<T>, array: T): Promise<void> {
     if (array.byteLength > block.bytes) throw new RangeError("The array is longer than its block.");
@@ -201,7 +208,7 @@ function align(address: number): number {
 }
 
 function numbers(args: unknown): number[] {
-  return (args as Argument[]).map((arg) => (arg instanceof Block ? arg.at : Number(arg)));
+  return (args as Value[]).map(toNumber);
 }
 
 function tooLarge(bytes: number, limit: string): RelvecError {
