@@ -2,7 +2,8 @@
 import type { Run, RunOptions } from "../engine/run.js";
 import { filesOf } from "../pairs/origin.js";
 import type { Pair } from "../pairs/pair.js";
-import { labelledPairs, withoutSchema } from "../pairs/select.js";
+import { withoutSchema } from "../pairs/schema.js";
+import { labelledPairs } from "../pairs/select.js";
 import { firstAlike, indicesWhere, tally } from "../util/arrays.js";
 import { RelvecError } from "../util/errors.js";
 import { count } from "../util/text.js";

@@ -1,54 +1,95 @@
+// The table of pair formats: how each is recognised, and which reader it loads.
+import type { OpenSource } from "../platform/source.js";
 import { RelvecError } from "../util/errors.js";
+import { isOwnHeader, textRows } from "./formats/table.js";
+import { GRAPH_FORMATS } from "./graph-formats.js";
+import type { FileStart, PairFormat } from "./options.js";
+import { lookAhead } from "./text.js";
 
-export type TextFormat = "table" | "json" | "jsonl" | "rdf" | "semeval";
-
+/** How much of a file decides its format and its separator. */
+const SAMPLE_LINES = 200;
+const SAMPLE_BYTES = 1 << 20;
 const VECTORS = "a file of vectors. Give it with --vectors";
 
-/** Files that are taken for pairs by mistake: how each starts, and what to tell the user. */
-const BINARY: [RegExp, string][] = [
-  [/^\xd0\xcf.\xe0/, "an old Excel file, or one with a password. Save it as .xlsx or CSV UTF-8, with no password"],
-  [/^PAR1\p{Cc}|^ARROW1/u, "a Parquet or Arrow file. Export it as CSV, TSV or JSON Lines"],
-  [/^\x80\p{Cc}/u, "a Python pickle. Export it as CSV, TSV or JSON Lines"],
-  [/^BZh\d1AY|^\xfd7zXZ|^\x28\xb5\x2f\xfd|^7z\xbc\xaf/, "compressed, but not with gzip. Unpack it first"],
-  [/^\xba.O\/|^\x93NUMPY/, VECTORS],
-  [/^\x89relvec/, "a relvec model. Give the model first, then the pairs"],
-  [/^%PDF-/, "a PDF. Give the table as CSV, TSV or xlsx"],
+/** A kind of file that is taken for pairs by mistake, and what to tell the user. */
+function refused(matches: PairFormat["matches"], what: string): PairFormat {
+  const refuse = ({ name }: OpenSource): never => {
+    throw new RelvecError(`${name} is not a file of pairs that relvec reads: it is ${what}.`);
+  };
+  return { matches, rows: async () => refuse };
+}
+const binary = (pattern: RegExp, what: string) => refused(({ magic }) => pattern.test(magic), what);
+const text = (pattern: RegExp, what: string) => refused((start) => pattern.test(start.text), what);
+
+const TEXT_TABLE: PairFormat = { matches: () => true, rows: async () => textRows };
+
+/** The first that matches is taken. */
+const FORMATS: PairFormat[] = [
+  {
+    extension: /\.xlsx(\.gz)?$/i,
+    matches: ({ magic }) => magic.startsWith("PK\x03\x04"),
+    rows: async () => (await import("./formats/xlsx.js")).sheetRows,
+  },
+  binary(
+    /^\xd0\xcf.\xe0/,
+    "an old Excel file, or one with a password. Save it as .xlsx or CSV UTF-8, with no password",
+  ),
+  binary(/^PAR1\p{Cc}|^ARROW1/u, "a Parquet or Arrow file. Export it as CSV, TSV or JSON Lines"),
+  binary(/^\x80\p{Cc}/u, "a Python pickle. Export it as CSV, TSV or JSON Lines"),
+  binary(/^BZh\d1AY|^\xfd7zXZ|^\x28\xb5\x2f\xfd|^7z\xbc\xaf/, "compressed, but not with gzip. Unpack it first"),
+  binary(/^\xba.O\/|^\x93NUMPY/, VECTORS),
+  binary(/^\x89relvec/, "a relvec model. Give the model first, then the pairs"),
+  binary(/^%PDF-/, "a PDF. Give the table as CSV, TSV or xlsx"),
+  refused(({ name, magic }) => /\.bin(\.gz)?$/i.test(name) && /^\d+ \d*(\n|$)/.test(magic), VECTORS),
+  text(/^<(!doctype html|html[\s>])/i, "a web page. Give the address of the raw file, or download it"),
+  text(/^version https:\/\/git-lfs/, "a Git LFS pointer. Fetch the file with `git lfs pull`"),
+  text(/^```/, "Markdown. Remove the lines with ```"),
+  text(/^\S+( -?\d\S*){10}|^\d+ \d+\s+\S+( -?\d\S*){3}/, VECTORS),
+  ...GRAPH_FORMATS,
+  text(/^<(\?xml|rdf:RDF)/, "XML. Convert RDF/XML or OWL to Turtle, or save a table as .xlsx or CSV UTF-8"),
+  {
+    extension: /\.(jsonl|ndjson)(\.gz)?$/i,
+    matches: ({ first }) => /^\{\s*("|$)/.test(first),
+    pairs: async () => (await import("./formats/json.js")).jsonLinesPairs,
+  },
+  {
+    extension: /\.json(\.gz)?$/i,
+    matches: ({ text }) => /^\[\s*(\{\s*("|$)|\[\s*"|\]?$)/.test(text.split("\n", 1)[0].trim()),
+    pairs: async () => (await import("./formats/json.js")).jsonArrayPairs,
+  },
+  {
+    matches: ({ first }) => /^\d+\s.*<e[12]>/.test(first),
+    pairs: async () => (await import("./formats/semeval.js")).semevalPairs,
+  },
 ];
-const TEXT: [RegExp, string][] = [
-  [/^<(!doctype html|html[\s>])/i, "a web page. Give the address of the raw file, or download it"],
-  [/^<(\?xml|rdf:RDF)/, "XML. Convert RDF/XML or OWL to Turtle, or save a table as .xlsx or CSV UTF-8"],
-  [/^version https:\/\/git-lfs/, "a Git LFS pointer. Fetch the file with `git lfs pull`"],
-  [/^```/, "Markdown. Remove the lines with ```"],
-  [/^\S+( -?\d\S*){10}|^\d+ \d+\n\S+( -?\d\S*){3}/, VECTORS],
-];
 
-function refuse(table: [RegExp, string][], start: string, name: string): void {
-  const found = table.find(([pattern]) => pattern.test(start));
-  if (found) throw new RelvecError(`${name} is not a file of pairs that relvec reads: it is ${found[1]}.`);
+/** Reads the start of a source. Returns it, and the source as if it were still unread. */
+async function readStart(source: OpenSource, oneLine: boolean): Promise<[FileStart, OpenSource]> {
+  const magic = String.fromCharCode(...(await source.peek(oneLine ? 1 : 8)));
+  const decoder = new TextDecoder();
+  let [sample, size, ended] = ["", 0, true];
+  const split = () => sample.split(/\r*\n|\r/, SAMPLE_LINES + 1);
+  const [, chunks] = await lookAhead(source.chunks, (chunk) => {
+    sample += decoder.decode(chunk.subarray(0, SAMPLE_BYTES - size), { stream: true });
+    size += chunk.length;
+    // Where the first line says all, a program that feeds a pipe gets its answers without having to send more.
+    const known = oneLine
+      ? /\S.*[\r\n]/.test(sample)
+      : /^\{".*\}\s*\n/.test(sample) || isOwnHeader(/^.*\r?\n/.exec(sample)?.[0] ?? "");
+    ended = !known && size < SAMPLE_BYTES && split().length <= SAMPLE_LINES;
+    return !ended;
+  });
+  const lines = split().map((line) => line.replace(/^\ufeff+/, ""));
+  if (!ended && lines.length > 1) lines.pop();
+  const first = lines.map((line) => line.slice(0, 1 << 12).trim()).find((line) => line && !/^(#|\/\/)/.test(line));
+  const start = { name: source.name, magic, text: sample.trimStart(), lines, first: first ?? "" };
+  return [start, { ...source, chunks }];
 }
 
-/** Tells from a file's first 8 bytes whether it is a zip archive, as xlsx is, and refuses other binary files. */
-export function isWorkbook(magic: Uint8Array, name: string): boolean {
-  const start = String.fromCharCode(...magic);
-  refuse(BINARY, start, name);
-  if (/\.bin(\.gz)?$/i.test(name)) refuse([[/^\d+ \d*(\n|$)/, VECTORS]], start, name);
-  return start.startsWith("PK\x03\x04");
-}
-
-function isRdf(line: string): boolean {
-  if (/^(@(prefix|base|version)\b|prefix\s+\S*:\s*<|base\s*<)/i.test(line)) return true;
-  if (!/^(<[^\s<>]*>|_:[^\s,;]+|\[\])(\s+(a\s|<)|<[^\s<>]*:|$)/.test(line)) return false;
-  // A table may hold IRIs in brackets too, but its rows do not end as statements do.
-  return !line.includes("\t") || /[.;,]\s*(#[^>]*)?$/.test(line);
-}
-
-/** The format that a text's first lines show. The name counts only for RDF, which may start in many ways. */
-export function textFormat(lines: string[], name: string): TextFormat {
-  const filled = lines.map((line) => line.slice(0, 1 << 12).trim()).filter(Boolean);
-  const first = filled.find((line) => !/^(#|\/\/)/.test(line)) ?? "";
-  refuse(TEXT, filled.slice(0, 2).join("\n"), name);
-  if (/^\{\s*("|$)/.test(first)) return "jsonl";
-  if (/^\[\s*(\{\s*("|$)|\[\s*"|\]?$)/.test(filled[0] ?? "")) return "json";
-  if (/^\d+\s.*<e[12]>/.test(first)) return "semeval";
-  return isRdf(first) || /\.(ttl|nt|nq|trig)(\.gz)?$/i.test(name) ? "rdf" : "table";
+/** The content tells the format, except in a part of a split table, whose first row may look like anything. */
+export async function findFormat(opened: OpenSource, header = true) {
+  const isPart = !header && !FORMATS.some(({ extension }) => extension?.test(opened.name));
+  const [start, source] = await readStart(opened, isPart);
+  const format = isPart ? undefined : FORMATS.find(({ matches }) => matches(start));
+  return { format: format ?? TEXT_TABLE, start, source };
 }

@@ -1,4 +1,6 @@
 import type { RunOptions } from "../engine/run.js";
+import type { OpenSource } from "../platform/source.js";
+import type { PairBatch, Rows } from "./pair.js";
 
 export const SELECTIONS = ["single-words", "no-other", "no-direction", "lower-case"] as const;
 export type Selection = (typeof SELECTIONS)[number];
@@ -24,9 +26,30 @@ export interface ReadOptions extends RunOptions {
 }
 
 /** What the reader of each format is given. */
-export interface Reading extends Omit<ReadOptions, "columns"> {
+export interface ReaderOptions extends Omit<ReadOptions, "columns"> {
   /** The file as messages name it. */
   name: string;
   columns?: string[];
   warn(message: string): void;
 }
+
+/** The start of a file, by which its format is recognised. Bytes that are not UTF-8 are U+FFFD here. */
+export interface FileStart {
+  name: string;
+  /** The first 8 bytes, one character each. */
+  magic: string;
+  /** From the first character that is not a space: 200 lines or more, or 1 MiB. A first line of JSON Lines may be all. */
+  text: string;
+  lines: string[];
+  /** The first line that is neither blank nor a comment, trimmed. */
+  first: string;
+}
+
+/** A reader takes bytes from `source.chunks`, or whole lines from `readBlocks(source)`. */
+type Reader<T> = (source: OpenSource, options: ReaderOptions, start: FileStart) => AsyncIterable<T>;
+
+/** A format loads a reader of pairs or, if it is a table, of rows. */
+export type PairFormat = { extension?: RegExp; matches(start: FileStart): boolean } & (
+  | { pairs(): Promise<Reader<PairBatch>> }
+  | { rows(): Promise<Reader<Rows>> }
+);

@@ -14,8 +14,14 @@ export function checkPair(pair: Pair, index: number): void {
 }
 
 /** Some of a file's pairs, with the line of each. */
-export interface Batch {
+export interface PairBatch {
   pairs: Pair[];
+  lines: number[];
+}
+
+/** Rows of trimmed cells, none of them blank, with the line on which each starts. */
+export interface Rows {
+  cells: string[][];
   lines: number[];
 }
 

@@ -2,73 +2,41 @@ import { Run, type RunOptions } from "../engine/run.js";
 import { nameOf, type OpenSource, openSource, type Source } from "../platform/source.js";
 import { RelvecError } from "../util/errors.js";
 import { count, quote } from "../util/text.js";
-import { isWorkbook, type TextFormat, textFormat } from "./format.js";
-import { lineRows, type Rows, readRows } from "./formats/delimited.js";
+import { findFormat } from "./format.js";
 import { plainName } from "./formats/headers.js";
-import { arrayItems, jsonPairs, lineItems } from "./formats/json.js";
-import { semevalPairs } from "./formats/semeval.js";
-import { findSeparator, isOwnHeader, tablePairs } from "./formats/table.js";
-import type { Reading, ReadOptions } from "./options.js";
+import { tablePairs } from "./formats/table.js";
+import type { FileStart, PairFormat, ReaderOptions, ReadOptions } from "./options.js";
 import { fileOf, markPair } from "./origin.js";
-import type { Batch, Pair } from "./pair.js";
+import type { Pair, PairBatch } from "./pair.js";
 import { unifyRelations } from "./relations.js";
 import { selector } from "./select.js";
-import { type Block, countLines, lineError, lookAhead, readBlocks } from "./text.js";
+import { lineError } from "./text.js";
 
-/** How many lines decide the format and the separator. */
-const SAMPLE_LINES = 200;
-
-type Content =
-  | { format: "table"; rows: AsyncGenerator<Rows> }
-  | { format: Exclude<TextFormat, "table">; blocks: AsyncGenerator<Block> };
-
-async function openContent(source: OpenSource, reading: Reading): Promise<Content> {
-  const { name } = source;
-  if (reading.header === false && !/\.(xlsx|jsonl?|ndjson|ttl|nt|nq|trig)(\.gz)?$/i.test(name)) {
-    const [seen, blocks] = await lookAhead(readBlocks(source), ({ text }) => /\S/.test(text));
-    const tabs = !/\.csv(\.gz)?$/i.test(name) && /^[^\n]*\t/.test(seen.at(-1)?.text.trimStart() ?? "");
-    return { format: "table", rows: tabs ? lineRows(blocks) : readRows(blocks, ",", name) };
-  }
-  if (isWorkbook(await source.peek(8), name)) {
-    return { format: "table", rows: (await import("./formats/xlsx.js")).sheetRows(source, reading) };
-  }
-  // Where the first line says all, a program that feeds a pipe gets its answers without having to send more.
-  const [first, blocks] = await lookAhead(
-    readBlocks(source),
-    ({ text, line }) =>
-      line + countLines(text) > SAMPLE_LINES || (line === 1 && (text.startsWith('{"') || isOwnHeader(text))),
-  );
-  const lines = first.flatMap(({ text }) => text.slice(0, -1).split("\n", SAMPLE_LINES)).slice(0, SAMPLE_LINES);
-  const format = textFormat(lines, name);
-  return format === "table" ? { format, rows: readRows(blocks, findSeparator(lines, name), name) } : { format, blocks };
-}
-
-async function pairsOf(content: Content, reading: Reading): Promise<AsyncGenerator<Batch>> {
-  if (content.format === "table") return tablePairs(content.rows, reading);
-  if (content.format === "rdf") return (await import("./formats/rdf.js")).rdfPairs(content.blocks, reading);
-  if (content.format === "semeval") return semevalPairs(content.blocks, reading);
-  return jsonPairs((content.format === "json" ? arrayItems : lineItems)(content.blocks, reading.name), reading);
+async function pairsOf(format: PairFormat, source: OpenSource, resolved: ReaderOptions, start: FileStart) {
+  if ("pairs" in format) return (await format.pairs())(source, resolved, start);
+  return tablePairs((await format.rows())(source, resolved, start), resolved);
 }
 
 /** Opens a source, and yields what `read` makes of it, with progress and room for cancellation in between. */
 async function* readSource<T>(
   source: Source,
   options: ReadOptions,
-  read: (content: Content, reading: Reading) => Promise<AsyncIterable<T>>,
+  read: (...found: Parameters<typeof pairsOf>) => Promise<AsyncIterable<T>>,
 ): AsyncGenerator<T> {
   const run = new Run(options);
   run.stage("read");
   run.towards(1);
   const columns = typeof options.columns === "string" ? options.columns.split(",") : options.columns;
   const opened = await openSource(source, options.signal);
-  const reading = {
+  const resolved = {
     ...options,
     name: opened.name,
     columns: columns?.map((name) => name.trim()),
     warn: run.warn.bind(run),
   };
   try {
-    for await (const item of await read(await openContent(opened, reading), reading)) {
+    const { format, source, start } = await findFormat(opened, options.header);
+    for await (const item of await read(format, source, resolved, start)) {
       yield item;
       await run.poll(opened.fraction());
     }
@@ -82,7 +50,7 @@ async function* readSource<T>(
   }
 }
 
-async function* readBatches(source: Source, options: ReadOptions): AsyncGenerator<Batch> {
+async function* readBatches(source: Source, options: ReadOptions): AsyncGenerator<PairBatch> {
   const select = selector(options.select ?? []);
   const name = nameOf(source);
   let [read, kept] = [0, 0];
@@ -126,9 +94,9 @@ export async function readMapping(source: Source, options: RunOptions = {}): Pro
   const name = nameOf(source);
   const mapping = new Map<string, string>();
   let started = false;
-  const table = readSource(source, options, async (content) => {
-    if (content.format !== "table") throw new RelvecError(`${name} must be a table of two columns: TSV, CSV or xlsx.`);
-    return content.rows;
+  const table = readSource(source, options, async (format, ...file) => {
+    if ("pairs" in format) throw new RelvecError(`${name} must be a table of two columns: TSV, CSV or xlsx.`);
+    return (await format.rows())(...file);
   });
   for await (const { cells, lines } of table) {
     for (const [i, row] of cells.entries()) {

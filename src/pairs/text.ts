@@ -2,7 +2,7 @@ import { concatBytes, type OpenSource } from "../platform/source.js";
 import { RelvecError } from "../util/errors.js";
 
 /** Whole lines of a file, each ending in a line feed. */
-export interface Block {
+export interface TextBlock {
   text: string;
   /** The number of the first. */
   line: number;
@@ -48,14 +48,14 @@ function wholeLines(bytes: Uint8Array, returns: boolean | undefined): number {
 }
 
 /** A source's text, without byte-order marks and with every line ending in a line feed. */
-export async function* readBlocks({ name, chunks }: OpenSource): AsyncGenerator<Block> {
+export async function* readBlocks({ name, chunks }: OpenSource): AsyncGenerator<TextBlock> {
   let line = 1;
   let held: Uint8Array[] = [];
   let heldBytes = 0;
   /** Where the first line ends in a bare line feed, a carriage return in a quoted cell is part of the cell. */
   let returns: boolean | undefined;
 
-  function block(last: Uint8Array): Block {
+  function block(last: Uint8Array): TextBlock {
     let text = decode(concatBytes([...held, last]), name, line);
     [held, heldBytes] = [[], 0];
     if (text.includes("\ufeff")) text = text.replace(/^\ufeff+/gm, "");
@@ -86,17 +86,18 @@ export async function* readBlocks({ name, chunks }: OpenSource): AsyncGenerator<
 
 /** Reads on until `enough` says so or the items end. Returns those read, and all the items from the start. */
 export async function lookAhead<T>(
-  items: AsyncGenerator<T>,
+  iterable: AsyncIterable<T>,
   enough: (item: T) => boolean,
 ): Promise<[seen: T[], all: AsyncGenerator<T>]> {
   const seen: T[] = [];
+  const items = iterable[Symbol.asyncIterator]();
   for (let next = await items.next(); !next.done; next = await items.next()) {
     seen.push(next.value);
     if (enough(next.value)) break;
   }
   async function* all(): AsyncGenerator<T> {
     yield* seen;
-    yield* items;
+    yield* { [Symbol.asyncIterator]: () => items };
   }
   return [seen, all()];
 }

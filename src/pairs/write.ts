@@ -38,7 +38,7 @@ function csvValue(text: string): string {
 }
 
 /** Makes the text of some rows. */
-type Format = (rows: readonly Row[]) => string;
+type RowFormatter = (rows: readonly Row[]) => string;
 
 function cellText(value: unknown): string {
   if (typeof value === "string") return value;
@@ -51,7 +51,7 @@ function tsvLine(cells: string[]): string {
   return cells.map(cells.some((cell) => cell.includes("\n")) ? quoted : tsvCell).join("\t");
 }
 
-function tableFormat(columns: readonly string[], csv: boolean): Format {
+function tableFormat(columns: readonly string[], csv: boolean): RowFormatter {
   const escapes = columns.map((name) => (TERM_COLUMNS.includes(name) ? csvCell : csvValue));
   const escapeLine = csv ? (cells: string[]) => cells.map((cell, i) => escapes[i](cell)).join(",") : tsvLine;
   const inherited = columns.map((name) => name in Object.prototype);
@@ -82,7 +82,7 @@ export function isJsonPath(path: string): boolean {
   return /\.(jsonl?|ndjson)$/i.test(path);
 }
 
-function jsonFormat(columns: readonly string[], array: boolean): Format {
+function jsonFormat(columns: readonly string[], array: boolean): RowFormatter {
   let started = false;
   const blank: Row = Object.fromEntries(columns.map((name) => [name, null]));
   function line(row: Row): string {

@@ -11,7 +11,7 @@ import { countRelations, scoreClusters } from "../metrics/clusters.js";
 import { describeClusters } from "../metrics/descriptions.js";
 import { filesOf, withFields } from "../pairs/origin.js";
 import type { Pair } from "../pairs/pair.js";
-import { withoutSchema } from "../pairs/select.js";
+import { withoutSchema } from "../pairs/schema.js";
 import { count, rounded } from "../util/text.js";
 import type { ClusterResult, ClusterRow, Cut } from "./cluster-result.js";
 

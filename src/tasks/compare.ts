@@ -6,7 +6,8 @@ import { LEARNERS, type Learner, type LearnerName } from "../methods/learners.js
 import { MEASURES, type Measure, needsContext } from "../methods/upgma/measures.js";
 import type { ClassifierScores } from "../metrics/classes.js";
 import type { Pair } from "../pairs/pair.js";
-import { labelledPairs, withoutSchema } from "../pairs/select.js";
+import { withoutSchema } from "../pairs/schema.js";
+import { labelledPairs } from "../pairs/select.js";
 import { oneOf, RelvecError, wholeNumber } from "../util/errors.js";
 import { count } from "../util/text.js";
 import type { Coverage } from "../vectors/lookup/coverage.js";

@@ -20,7 +20,7 @@ import { similarities } from "../methods/upgma/linkage.js";
 import type { Measure } from "../methods/upgma/measures.js";
 import { filesOf } from "../pairs/origin.js";
 import type { Pair } from "../pairs/pair.js";
-import { withoutSchema } from "../pairs/select.js";
+import { withoutSchema } from "../pairs/schema.js";
 import { joined, range } from "../util/arrays.js";
 import { RelvecError, wholeNumber } from "../util/errors.js";
 import { count, quote } from "../util/text.js";

@@ -1,10 +1,10 @@
 import { RelvecError } from "../../util/errors.js";
 import { quote } from "../../util/text.js";
-import type { Reading } from "../options.js";
+import type { ReaderOptions } from "../options.js";
 import { plainName, type Roles, relationByName, rolesByName } from "./headers.js";
 
 /** How to read a table. */
-export interface Layout extends Roles {
+export interface TableLayout extends Roles {
   /** The name of each column; empty where it has none. */
   header: string[];
   /** The index of the first row of pairs. */
@@ -40,7 +40,7 @@ function isHeader(rows: string[][], at: number, { head, tail, relation, doubtful
   return !rows.slice(at + 1).some(again);
 }
 
-function findHeader(rows: string[][], rolesOf: (row: string[]) => Roles | undefined): Layout | undefined {
+function findHeader(rows: string[][], rolesOf: (row: string[]) => Roles | undefined): TableLayout | undefined {
   for (const [at, row] of rows.slice(0, TITLE_ROWS).entries()) {
     const roles = rolesOf(row);
     if (roles && isHeader(rows, at, roles)) return { ...roles, header: row, start: at + 1, hasHeader: true };
@@ -49,7 +49,7 @@ function findHeader(rows: string[][], rolesOf: (row: string[]) => Roles | undefi
 }
 
 /** A table whose columns have no names. Above it may stand comments, or a title in a spreadsheet's first cell. */
-function bareLayout(rows: string[][], titled = true): Omit<Layout, keyof Roles> {
+function bareLayout(rows: string[][], titled = true): Omit<TableLayout, keyof Roles> {
   const isTitle = (row: string[]): boolean =>
     titled && filled(row) === 1 && (row.length > 2 || /^(#|sep=)/.test(row[0]));
   const start = Math.max(
@@ -86,7 +86,7 @@ function standsOut([first, ...rest]: string[][], relation: number): boolean {
   return ![...counts.values()].includes(1);
 }
 
-function guessLayout(all: string[][], name: string): Layout {
+function guessLayout(all: string[][], name: string): TableLayout {
   const bare = bareLayout(all);
   const rows = all.slice(bare.start);
   let columns = [...bare.header.keys()].filter((i) => column(rows, i).length);
@@ -160,7 +160,11 @@ function impliedOrder(wanted: string[]): string[] | undefined {
   return order;
 }
 
-function chosenLayout(rows: string[][], wanted: string[], { name, warn, header: headed = true }: Reading): Layout {
+function chosenLayout(
+  rows: string[][],
+  wanted: string[],
+  { name, warn, header: headed = true }: ReaderOptions,
+): TableLayout {
   const assigned = assignments(wanted);
   const names = assigned ? [...assigned.values()] : wanted;
   const numbered = names.every((item) => /^[1-9]\d*$/.test(item));
@@ -194,16 +198,16 @@ function chosenLayout(rows: string[][], wanted: string[], { name, warn, header: 
 }
 
 /** Works out how to read a table from its first rows and, if they were given, the `wanted` columns. */
-export function findLayout(rows: string[][], reading: Reading): Layout {
-  const { name, columns, warn } = reading;
-  if (reading.header === false && !columns) {
-    if (filled(rows[0]) === 2) return chosenLayout(rows, ["head", "tail"], reading);
+export function findLayout(rows: string[][], options: ReaderOptions): TableLayout {
+  const { name, columns, warn } = options;
+  if (options.header === false && !columns) {
+    if (filled(rows[0]) === 2) return chosenLayout(rows, ["head", "tail"], options);
     throw new RelvecError(
       `${name} starts with ${show(rows[0])}, and not with two terms. Give the order, as in --columns head,relation,tail.`,
     );
   }
   const layout = columns
-    ? chosenLayout(rows, columns, reading)
+    ? chosenLayout(rows, columns, options)
     : (findHeader(rows, rolesByName) ?? guessLayout(rows, name));
   const above = layout.hasHeader ? fullRowsAbove(rows, layout.start - 1) : rows.slice(0, layout.start);
   const title = above.find(([first]) => !/^(#|sep=)/.test(first));

@@ -1,10 +1,5 @@
-import { type Block, countLines, lineError, linesOf } from "../text.js";
-
-/** Rows of trimmed cells, none of them blank, with the line on which each starts. */
-export interface Rows {
-  cells: string[][];
-  lines: number[];
-}
+import type { Rows } from "../pair.js";
+import { countLines, lineError, linesOf, type TextBlock } from "../text.js";
 
 /** A space stands for any run of spaces. */
 export const SEPARATORS = ["\t", ",", ";", "|", " "];
@@ -64,7 +59,7 @@ function quotedRow(text: string): string[] {
  * Some programs quote TSV as they do CSV, and in the files of others a quote is a character like any other. So a quote
  * that is left open at a tab or a line end is text, unless that would make the rows ragged or the whole row is quoted.
  */
-async function* tabRows(blocks: AsyncIterable<Block>): AsyncGenerator<Rows> {
+async function* tabRows(blocks: AsyncIterable<TextBlock>): AsyncGenerator<Rows> {
   let lines: string[] = [];
   let first = 1;
   let width = 0;
@@ -110,7 +105,7 @@ async function* tabRows(blocks: AsyncIterable<Block>): AsyncGenerator<Rows> {
   yield take(true);
 }
 
-async function* csvRows(blocks: AsyncIterable<Block>, separator: string, name: string): AsyncGenerator<Rows> {
+async function* csvRows(blocks: AsyncIterable<TextBlock>, separator: string, name: string): AsyncGenerator<Rows> {
   const padded = new RegExp(`(?<=^|[\\n${separator}])[ \\t\\xa0]*(${QUOTED})`, "g");
   const unclosed = "has a quote that is not closed where its cell ends. Inside a quoted cell, write a quote as two";
   let rest = "";
@@ -140,7 +135,7 @@ async function* csvRows(blocks: AsyncIterable<Block>, separator: string, name: s
 }
 
 /** Rows that are one line each, whatever quotes they hold. */
-export async function* lineRows(blocks: AsyncIterable<Block>, separator = "\t"): AsyncGenerator<Rows> {
+export async function* lineRows(blocks: AsyncIterable<TextBlock>, separator = "\t"): AsyncGenerator<Rows> {
   for await (const { text, line } of blocks) {
     if (separator !== " " && !text.includes('"')) {
       yield plainRows(text, separator, line);
@@ -159,7 +154,7 @@ export function roughCells(line: string, separator: string): string[] {
   return masked.split(separator).map(unquote);
 }
 
-export function readRows(blocks: AsyncIterable<Block>, separator: string, name: string): AsyncGenerator<Rows> {
+export function readRows(blocks: AsyncIterable<TextBlock>, separator: string, name: string): AsyncGenerator<Rows> {
   if (separator === "\t") return tabRows(blocks);
   return separator === " " ? lineRows(blocks, separator) : csvRows(blocks, separator, name);
 }

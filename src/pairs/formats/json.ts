@@ -1,8 +1,9 @@
+import type { OpenSource } from "../../platform/source.js";
 import { RelvecError } from "../../util/errors.js";
 import { quote } from "../../util/text.js";
-import type { Reading } from "../options.js";
-import { type Batch, type Pair, relationOf, setField } from "../pair.js";
-import { type Block, lineError, linesOf } from "../text.js";
+import type { ReaderOptions } from "../options.js";
+import { type Pair, type PairBatch, relationOf, setField } from "../pair.js";
+import { lineError, linesOf, readBlocks, type TextBlock } from "../text.js";
 import { rolesByChoice } from "./columns.js";
 import { fieldNames, relationByName, rolesByName } from "./headers.js";
 
@@ -20,7 +21,7 @@ const MAX_ARRAY_MIB = 256;
 const BATCH = 4096;
 
 /** The values of JSON Lines. */
-export async function* lineItems(blocks: AsyncIterable<Block>, name: string): AsyncGenerator<Items> {
+async function* lineItems(blocks: AsyncIterable<TextBlock>, name: string): AsyncGenerator<Items> {
   for await (const block of blocks) {
     const items: Items = { values: [], lines: [] };
     for (const [i, raw] of linesOf(block.text).entries()) {
@@ -41,7 +42,7 @@ export async function* lineItems(blocks: AsyncIterable<Block>, name: string): As
 }
 
 /** The items of one JSON array. Their numbers stand in for their lines. */
-export async function* arrayItems(blocks: AsyncIterable<Block>, name: string): AsyncGenerator<Items> {
+async function* arrayItems(blocks: AsyncIterable<TextBlock>, name: string): AsyncGenerator<Items> {
   let whole = "";
   for await (const { text } of blocks) {
     whole += text;
@@ -70,8 +71,8 @@ function textOf(value: unknown, key: string, fail: Fail): string {
 }
 
 /** The first object says which keys hold the terms, and the first with a relation which holds that. */
-export async function* jsonPairs(items: AsyncIterable<Items>, reading: Reading): AsyncGenerator<Batch> {
-  const { name, columns, reserved } = reading;
+async function* jsonPairs(items: AsyncIterable<Items>, options: ReaderOptions): AsyncGenerator<PairBatch> {
+  const { name, columns, reserved } = options;
   let [head, tail, relation]: (string | undefined)[] = [];
   let [lastKeys, fields]: string[][] = [[], []];
   let [unit, line] = ["line", 0];
@@ -123,3 +124,8 @@ export async function* jsonPairs(items: AsyncIterable<Items>, reading: Reading):
     yield { pairs, lines };
   }
 }
+
+export const jsonLinesPairs = (source: OpenSource, options: ReaderOptions) =>
+  jsonPairs(lineItems(readBlocks(source), source.name), options);
+export const jsonArrayPairs = (source: OpenSource, options: ReaderOptions) =>
+  jsonPairs(arrayItems(readBlocks(source), source.name), options);

@@ -1,11 +1,12 @@
 import { type BaseQuad, DataFactory, Parser, type Term } from "n3";
+import type { OpenSource } from "../../platform/source.js";
 import { RelvecError } from "../../util/errors.js";
 import { count, quote } from "../../util/text.js";
-import type { Reading } from "../options.js";
+import type { ReaderOptions } from "../options.js";
 import { markPair, type PairFile } from "../origin.js";
-import type { Batch, Pair } from "../pair.js";
-import { RDF, RDFS, SKOS } from "../select.js";
-import { type Block, lineError } from "../text.js";
+import type { Pair, PairBatch } from "../pair.js";
+import { RDF, RDFS, SKOS } from "../schema.js";
+import { lineError, readBlocks } from "../text.js";
 
 /** The properties that name a term, the best first. */
 const NAMING = [
@@ -145,13 +146,13 @@ function openParser(name: string, graph: Graph, prefixes: Map<string, string>): 
 }
 
 /** Reads Turtle, N-Triples, TriG or N-Quads. A label may stand anywhere, so no pair is given until the end. */
-export async function* rdfPairs(blocks: AsyncIterable<Block>, reading: Reading): AsyncGenerator<Batch> {
-  const { name, warn, language = "en", keepSchema } = reading;
+export async function* rdfPairs(source: OpenSource, options: ReaderOptions): AsyncGenerator<PairBatch> {
+  const { name, warn, language = "en", keepSchema } = options;
   const graph = new Graph(new Labels(language.toLowerCase()));
   const prefixes = new Map<string, string>();
   const send = openParser(name, graph, prefixes);
-  let batch: Batch = { pairs: [], lines: [] };
-  for await (const { text } of blocks) {
+  let batch: PairBatch = { pairs: [], lines: [] };
+  for await (const { text } of readBlocks(source)) {
     send("data", text);
     yield batch;
   }

@@ -1,7 +1,8 @@
+import type { OpenSource } from "../../platform/source.js";
 import { quote } from "../../util/text.js";
-import type { Reading } from "../options.js";
-import type { Batch, Pair } from "../pair.js";
-import { type Block, lineError, linesOf } from "../text.js";
+import type { ReaderOptions } from "../options.js";
+import type { Pair, PairBatch } from "../pair.js";
+import { lineError, linesOf, readBlocks } from "../text.js";
 
 const SENTENCE = /^(\d+)\s+(.*)$/s;
 const LABEL = /^[\w-]+(\(e1,e2\)|\(e2,e1\))?$/;
@@ -12,8 +13,8 @@ function between(sentence: string, tag: string): string {
 }
 
 /** Reads SemEval-2010 Task 8: a numbered sentence with e1 and e2 marked, then a label and a comment, or neither. */
-export async function* semevalPairs(blocks: AsyncIterable<Block>, { name }: Reading): AsyncGenerator<Batch> {
-  let batch: Batch = { pairs: [], lines: [] };
+export async function* semevalPairs(source: OpenSource, { name }: ReaderOptions): AsyncGenerator<PairBatch> {
+  let batch: PairBatch = { pairs: [], lines: [] };
   let open: { pair: Pair & { id: string; sentence: string }; line: number } | undefined;
   let labelled: boolean | undefined;
 
@@ -47,7 +48,7 @@ export async function* semevalPairs(blocks: AsyncIterable<Block>, { name }: Read
     }
   }
 
-  for await (const { text, line } of blocks) {
+  for await (const { text, line } of readBlocks(source)) {
     for (const [i, row] of linesOf(text).entries()) readLine(row.trim(), line + i);
     yield batch;
     batch = { pairs: [], lines: [] };

@@ -1,10 +1,11 @@
+import type { OpenSource } from "../../platform/source.js";
 import { RelvecError } from "../../util/errors.js";
 import { count } from "../../util/text.js";
-import type { Reading } from "../options.js";
-import { type Batch, type Pair, relationOf, setField } from "../pair.js";
-import { lineError, lookAhead } from "../text.js";
-import { findLayout, type Layout, TITLE_ROWS } from "./columns.js";
-import { type Rows, roughCells, SEPARATORS } from "./delimited.js";
+import type { FileStart, ReaderOptions } from "../options.js";
+import { type Pair, type PairBatch, type Rows, relationOf, setField } from "../pair.js";
+import { lineError, lookAhead, readBlocks } from "../text.js";
+import { findLayout, type TableLayout, TITLE_ROWS } from "./columns.js";
+import { lineRows, readRows, roughCells, SEPARATORS } from "./delimited.js";
 import { fieldNames, rolesByName } from "./headers.js";
 
 /** How many rows decide which column is which. */
@@ -12,7 +13,7 @@ const SAMPLE_ROWS = 5000;
 const MAX_COLUMNS = 16384;
 
 /** The separator that gives a known header, or else the one that splits the most lines alike. */
-export function findSeparator(lines: string[], name: string): string {
+function findSeparator(lines: string[], name: string): string {
   const sample = lines.filter((line) => line.trim());
   const separators = /\.csv(\.gz)?$/i.test(name) ? new Set([",", ";", ...SEPARATORS]) : SEPARATORS;
   let [best, bestScore] = ["\t", 0];
@@ -31,12 +32,20 @@ export function findSeparator(lines: string[], name: string): string {
 
 const isOneCell = (cell: string): boolean => !/[\t;|]/.test(cell);
 
-/** Whether the text starts with a header as relvec writes it, so that no more of it is needed to find the columns. */
-export function isOwnHeader(text: string): boolean {
-  return /^head[\t,]tail([\t,]relation\b|$|\n)/.test(text);
+/** The rows of TSV, CSV and the like. */
+export function textRows(source: OpenSource, { name, header }: ReaderOptions, start: FileStart): AsyncGenerator<Rows> {
+  const blocks = readBlocks(source);
+  if (header !== false) return readRows(blocks, findSeparator(start.lines, name), name);
+  const tabs = !/\.csv(\.gz)?$/i.test(name) && /^.*\t/.test(start.text);
+  return tabs ? lineRows(blocks) : readRows(blocks, ",", name);
 }
 
-function pairMaker(layout: Layout, sample: string[][], { name, reserved, header: headed = true }: Reading) {
+/** Whether the text starts with a header as relvec writes it, so that no more of it is needed to find the columns. */
+export function isOwnHeader(text: string): boolean {
+  return /^head[\t,]tail([\t,]relation\b|$|\r?\n)/.test(text);
+}
+
+function pairMaker(layout: TableLayout, sample: string[][], { name, reserved, header: headed = true }: ReaderOptions) {
   const { head, tail, relation, header, hasHeader } = layout;
   const fields = fieldNames(header, layout, reserved);
   // A spreadsheet pads its rows with columns that have neither a name nor a value.
@@ -69,8 +78,8 @@ function pairMaker(layout: Layout, sample: string[][], { name, reserved, header:
 }
 
 /** Reads the pairs of a table: TSV, CSV or a worksheet. */
-export async function* tablePairs(table: AsyncGenerator<Rows>, reading: Reading): AsyncGenerator<Batch> {
-  const { name, columns, header } = reading;
+export async function* tablePairs(table: AsyncIterable<Rows>, options: ReaderOptions): AsyncGenerator<PairBatch> {
+  const { name, columns, header } = options;
   let seen = 0;
   const [first, all] = await lookAhead(table, ({ cells }) => {
     const known = header === false ? cells.length > 0 : !seen && !columns && isOwnHeader(cells[0]?.join("\t") ?? "");
@@ -82,11 +91,11 @@ export async function* tablePairs(table: AsyncGenerator<Rows>, reading: Reading)
   if (sample.slice(0, TITLE_ROWS).some((row) => row.length > MAX_COLUMNS)) {
     throw new RelvecError(`${name} is past the limit of ${count(MAX_COLUMNS)} columns.`);
   }
-  const layout = findLayout(sample, reading);
-  const makePair = pairMaker(layout, sample.slice(layout.start), reading);
+  const layout = findLayout(sample, options);
+  const makePair = pairMaker(layout, sample.slice(layout.start), options);
   let above = layout.start;
   for await (const { cells, lines } of all) {
-    const batch: Batch = { pairs: [], lines: [] };
+    const batch: PairBatch = { pairs: [], lines: [] };
     for (let i = above; i < cells.length; i++) {
       const pair = makePair(cells[i], lines[i]);
       if (!pair) continue;

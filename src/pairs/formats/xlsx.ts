@@ -4,9 +4,10 @@ import { checkExpansion } from "../../platform/gzip.js";
 import { type OpenSource, readRest } from "../../platform/source.js";
 import { RelvecError } from "../../util/errors.js";
 import { count, quote } from "../../util/text.js";
-import type { Reading } from "../options.js";
+import type { ReaderOptions } from "../options.js";
+import type { Rows } from "../pair.js";
 import { TITLE_ROWS } from "./columns.js";
-import { addRow, type Rows } from "./delimited.js";
+import { addRow } from "./delimited.js";
 import { rolesByName } from "./headers.js";
 
 const MAX_BYTES = 500 << 20;
@@ -69,7 +70,10 @@ async function readSheets(bytes: Uint8Array, name: string): Promise<{ sheet: str
 }
 
 /** The rows of the sheet that was asked for, or else of the first with a known header, or else of the first with any. */
-export async function* sheetRows(source: OpenSource, { name, sheet: wanted, warn }: Reading): AsyncGenerator<Rows> {
+export async function* sheetRows(
+  source: OpenSource,
+  { name, sheet: wanted, warn }: ReaderOptions,
+): AsyncGenerator<Rows> {
   const sheets = await readSheets(await readRest(source, MAX_BYTES), name);
   if (!sheets.length) return;
   const names = sheets.map(({ sheet }) => quote(sheet)).join(", ");
