@@ -1,4 +1,5 @@
 // Loops over one f32 vector of any length and alignment.
+import { ROUNDER } from "./quantise";
 
 /** The address of element `index` in an array of T. */
 @inline
@@ -37,6 +38,12 @@ export function dot(x: usize, y: usize, n: i32): f32 {
   return sum;
 }
 
+/** |x[n]|. */
+@inline
+export function norm(x: usize, n: i32): f32 {
+  return sqrt<f32>(dot(x, x, n));
+}
+
 /** y[n] += a · x[n]. */
 export function axpy(y: usize, a: f32, x: usize, n: i32): void {
   const factor = f32x4.splat(a);
@@ -56,18 +63,29 @@ export function scale(y: usize, a: f32, x: usize, n: i32): void {
 
 /** y[n] = x[n] / |x|, and returns |x|. A zero vector stays zero, so its cosine with everything is 0. `y` may be `x`. */
 export function normalise(y: usize, x: usize, n: i32): f32 {
-  const length = sqrt<f32>(dot(x, x, n));
+  const length = norm(x, n);
   scale(y, length > 0 ? 1 / length : 0, x, n);
   return length;
+}
+
+/** x[n] becomes the unit vector from mean[n] to it. Returns the distance between them. */
+export function centre(x: usize, mean: usize, n: i32): f32 {
+  axpy(x, -1, mean, n);
+  return normalise(x, x, n);
+}
+
+/** y[n] = x[n], for any 32-bit words. On shared memory, `memory.copy` is several times slower than this. */
+export function copy(y: usize, x: usize, n: i32): void {
+  for (; n >= 4; n -= 4, x += 16, y += 16) v128.store(y, v128.load(x));
+  for (; n > 0; n--, x += 4, y += 4) store<u32>(y, load<u32>(x));
 }
 
 /** e^x in each lane, to a relative error of 3e-7; x is clamped to ±87. */
 @inline
 export function exp4(x: v128): v128 {
   x = f32x4.pmin(f32x4.pmax(x, f32x4.splat(-87)), f32x4.splat(87));
-  // Adding 1.5 · 2^23 rounds to an integer, and leaves that integer in the low bits.
-  const shifted = f32x4.add(f32x4.mul(x, f32x4.splat(<f32>Math.LOG2E)), f32x4.splat(12582912));
-  const twos = f32x4.sub(shifted, f32x4.splat(12582912));
+  const shifted = f32x4.add(f32x4.mul(x, f32x4.splat(<f32>Math.LOG2E)), f32x4.splat(ROUNDER));
+  const twos = f32x4.sub(shifted, f32x4.splat(ROUNDER));
   // ln 2 in two parts, of which the first multiplies exactly.
   let r = f32x4.sub(x, f32x4.mul(twos, f32x4.splat(0.693359375)));
   r = f32x4.add(r, f32x4.mul(twos, f32x4.splat(2.1219444e-4)));
