@@ -8,7 +8,8 @@ import { termMatcher } from "./lookup/lookup.js";
 import { hashText, Wanted } from "./lookup/wanted.js";
 import { contextBeside } from "./paths.js";
 import { loadBuiltin } from "./sources/builtin/index.js";
-import { checkContext, heldVectors, isModel, type ModelOptions, type VectorSource } from "./sources/parts.js";
+import { checkContext, heldVectors, isModel, type VectorSource } from "./sources/parts.js";
+import type { ModelOptions } from "./sources/source.js";
 import { type EmbedderOptions, entriesOf, requestFor, type VectorOptions } from "./terms.js";
 import { gather, type Lexicon, Vectors } from "./vectors.js";
 

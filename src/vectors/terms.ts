@@ -4,9 +4,11 @@ import type { Source } from "../platform/source.js";
 import { RelvecError } from "../util/errors.js";
 import type { FileOptions } from "./formats/file.js";
 import { type Coverage, checkNames, measureCoverage } from "./lookup/coverage.js";
-import type { Answer, Request } from "./lookup/lookup.js";
+import type { Answer } from "./lookup/lookup.js";
+import type { TermQuery } from "./lookup/query.js";
 import { type Recipe, referenceTo, sourceOf } from "./recipe.js";
-import { type HeldVectors, type ModelOptions, openPart, type Part, type VectorSource } from "./sources/parts.js";
+import { type HeldVectors, openPart, type VectorSource } from "./sources/parts.js";
+import type { ModelOptions, Part } from "./sources/source.js";
 import type { TermTable } from "./table.js";
 
 export { addCoverage, type Coverage, checkCoverage } from "./lookup/coverage.js";
@@ -103,7 +105,7 @@ function settle(options: EmbedderOptions): EmbedderOptions & { vectors: VectorSo
 }
 
 /** How the terms will be looked up. */
-export function requestFor(terms: string[], options: EmbedderOptions, names: ReadonlyMap<string, string>): Request {
+export function requestFor(terms: string[], options: EmbedderOptions, names: ReadonlyMap<string, string>): TermQuery {
   const { labels, paper = false, language = "en", context = false } = options;
   const texts = names.size || labels ? terms.map((term) => names.get(term) || labels?.get(term) || term) : terms;
   return { terms, texts, strict: paper, language: language.toLowerCase().split("-")[0], context };

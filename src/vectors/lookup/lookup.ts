@@ -6,18 +6,8 @@ import type { Lexicon } from "../vectors.js";
 import { type Mean, openMean } from "../workspace.js";
 import type { Outcome } from "./coverage.js";
 import { type Keys, type Match, matcher, matchStrictly } from "./match.js";
+import type { TermQuery } from "./query.js";
 import { spellings, termKey } from "./spelling.js";
-
-/** Terms to embed, and how. */
-export interface Request {
-  terms: string[];
-  /** The text that stands for each term: the term itself, unless it has a name or a label. */
-  texts: string[];
-  strict: boolean;
-  /** Chooses among multilingual Numberbatch's keys. */
-  language: string;
-  context: boolean;
-}
 
 /** What one source has for a request. */
 export interface Answer extends TermTable {
@@ -47,7 +37,7 @@ function keysOf(vectors: Lexicon, language: string): Keys {
 /** Returns a function that finds the keys for a term and its text. */
 export function termMatcher(
   vectors: Lexicon,
-  { strict, language }: Pick<Request, "strict" | "language">,
+  { strict, language }: Pick<TermQuery, "strict" | "language">,
 ): (term: string, text: string) => Match | undefined {
   const keys = keysOf(vectors, language);
   const match = strict ? (text: string) => matchStrictly(text, keys) : matcher(keys);
@@ -60,7 +50,7 @@ export function termMatcher(
 
 /** `context` holds the context vectors as its input vectors. Without it, `vectors` may have its own. */
 export async function lookUp(
-  request: Request,
+  request: TermQuery,
   vectors: Lexicon,
   context: Lexicon | undefined,
   run: Run,

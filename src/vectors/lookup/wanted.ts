@@ -1,7 +1,7 @@
 // Which rows of a file some terms may need, decided from a row's bytes without making a string of them.
 import type { Run } from "../../engine/run.js";
-import type { Request } from "./lookup.js";
 import { type Keys, matcher, matchStrictly } from "./match.js";
+import type { TermQuery } from "./query.js";
 import { spellings, termKey } from "./spelling.js";
 
 const SLASH = 0x2f;
@@ -46,7 +46,7 @@ export class Wanted {
   }
 
   /** Runs look-up on a source that has nothing, and notes all that it asks for. */
-  async add({ terms, texts, strict }: Pick<Request, "terms" | "texts" | "strict">, run: Run): Promise<this> {
+  async add({ terms, texts, strict }: Pick<TermQuery, "terms" | "texts" | "strict">, run: Run): Promise<this> {
     const exact = (text: string): undefined => void this.hashes.add(hashText(text));
     const recorder: Keys = {
       exact,

@@ -3,14 +3,15 @@ import type { Run } from "../../engine/run.js";
 import { builtin } from "../../platform/runtime.js";
 import { nameOf, type Source } from "../../platform/source.js";
 import { RelvecError } from "../../util/errors.js";
-import { count, quote } from "../../util/text.js";
+import { count } from "../../util/text.js";
 import type { FileOptions } from "../formats/file.js";
 import type { Select } from "../formats/indexed.js";
-import { type Answer, lookUp, type Request } from "../lookup/lookup.js";
+import { lookUp } from "../lookup/lookup.js";
 import { Wanted } from "../lookup/wanted.js";
 import { contextBeside, localPath } from "../paths.js";
 import { isVectors, type Lexicon, type Matrix, Vectors, type VectorsInit } from "../vectors.js";
 import { loadBuiltin } from "./builtin/index.js";
+import { checkFinite, type ModelOptions, type Part } from "./source.js";
 
 /** Gives one vector for each text, such as from an embedding service. */
 export type EmbedFunction = (texts: string[]) => Matrix | Promise<Matrix>;
@@ -24,19 +25,6 @@ export type HeldVectors =
 
 /** A string is a path, a URL, a model's folder, `hf:OWNER/MODEL` or `builtin`. */
 export type VectorSource = Source | HeldVectors | EmbedFunction;
-
-export interface Part {
-  name: string;
-  answer(request: Request, run: Run): Promise<Answer>;
-  close?(): void;
-}
-
-export interface ModelOptions {
-  /** `false` keeps a transformer's vectors out of the cache on disk. */
-  cache?: boolean;
-  /** The module @huggingface/transformers, where relvec cannot import it by that name, as in a page with no bundler. */
-  transformers?: object;
-}
 
 export interface PartOptions extends FileOptions, ModelOptions {
   context: boolean;
@@ -73,18 +61,6 @@ export function checkContext(vectors: Lexicon, context: Lexicon): void {
     `The context vectors in ${context.name} have ${context.dimensions} dimensions, but ${vectors.name} has ` +
       `${vectors.dimensions}. Give the context vectors that were trained with it, or remove that file.`,
   );
-}
-
-/** Files are checked as they are parsed; this is for numbers that a program hands over. */
-export function checkFinite(name: string, terms: string[], { input, context, dimensions }: Answer): void {
-  for (const matrix of context ? [input, context] : [input]) {
-    let at = 0;
-    while (at < matrix.length && Number.isFinite(matrix[at])) at++;
-    if (at === matrix.length) continue;
-    throw new RelvecError(
-      `${name}: the vector of ${quote(terms[Math.floor(at / dimensions)])} has a non-finite value.`,
-    );
-  }
 }
 
 type SelectLexicon = (...args: Parameters<Select>) => Promise<Lexicon>;

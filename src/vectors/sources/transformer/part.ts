@@ -6,7 +6,7 @@ import { count } from "../../../util/text.js";
 import type { Outcome } from "../../lookup/coverage.js";
 import { readable } from "../../lookup/spelling.js";
 import { gather } from "../../vectors.js";
-import { checkFinite, type ModelOptions, type Part } from "../parts.js";
+import { checkFinite, type ModelOptions, type Part } from "../source.js";
 import { Encoder } from "./encoder.js";
 import { findModel } from "./files.js";
 import { importTransformers, type Transformers } from "./package.js";
