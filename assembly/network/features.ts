@@ -1,48 +1,8 @@
 // A pair's sparse features: which vectors it has, their cosine, and what the graph says of its terms.
-import { at, dot } from "../vector";
+import { Graph } from "../graph";
+import { dot } from "../vector";
 import { Network } from "./layers";
 import { append, closeList } from "./sparse";
-
-/**
- * Each edge is listed at both of its terms, in order of key. Its key is 2 · the other term, and its role 2 · its
- * relation, both plus 1 at the tail. src/methods/network/graph.ts writes this record.
- */
-@unmanaged
-export class Graph {
-  /** [terms + 1], into `keys` and `roles`. */
-  edgeStarts: usize;
-  keys: usize;
-  roles: usize;
-  /** [terms + 1], into `tallies`: pairs of a role and how often the term has it, in order of role. */
-  tallyStarts: usize;
-  tallies: usize;
-
-
-  @inline start(term: i32): i32 {
-    return load<i32>(at<i32>(this.edgeStarts, term));
-  }
-
-
-  @inline key(edge: i32): i32 {
-    return load<i32>(at<i32>(this.keys, edge));
-  }
-
-
-  @inline role(edge: i32): i32 {
-    return load<i32>(at<i32>(this.roles, edge));
-  }
-
-  /** The term's first edge whose key is at least `key`. */
-  seek(term: i32, key: i32): i32 {
-    let low = this.start(term);
-    for (let high = this.start(term + 1); low < high;) {
-      const middle = (low + high) >>> 1;
-      if (this.key(middle) < key) low = middle + 1;
-      else high = middle;
-    }
-    return low;
-  }
-}
 
 /** One of a pair's terms, as the network is to see it. */
 @unmanaged
@@ -93,11 +53,11 @@ function appendRoles(end: usize, network: Network, graph: Graph, side: Side, whi
   if (side.node < 0) return end;
   let own = graph.seek(side.node, side.without);
   const ownEnd = graph.seek(side.node, side.without + 1);
-  const last = load<i32>(at<i32>(graph.tallyStarts, side.node + 1));
-  for (let i = load<i32>(at<i32>(graph.tallyStarts, side.node)); i < last; i++) {
-    const role = load<i32>(at<u64>(graph.tallies, i));
-    let count = load<i32>(at<u64>(graph.tallies, i), 4);
-    for (; own < ownEnd && graph.role(own) == role; own++) count--;
+  const last = graph.tallyStarts[side.node + 1];
+  for (let i = graph.tallyStarts[side.node]; i < last; i++) {
+    const role = graph.tallies[2 * i];
+    let count = graph.tallies[2 * i + 1];
+    for (; own < ownEnd && graph.roles[own] == role; own++) count--;
     if (count > 0) end = append(end, feature(network, HAS_ROLE + which, role), STRENGTH);
     if (count > 1) end = append(end, feature(network, ROLE_COUNT + which, role), Mathf.log(<f32>count));
   }
@@ -113,40 +73,41 @@ function leadsOn(key: i32, side: Side, other: Side): bool {
 /** Appends the roles at both ends of the paths through one other term, walking from the term with fewer edges. */
 function appendPaths(end: usize, network: Network, graph: Graph, head: Side, tail: Side): usize {
   const fromTail =
-    graph.start(tail.node + 1) - graph.start(tail.node) < graph.start(head.node + 1) - graph.start(head.node);
+    graph.edgeStarts[tail.node + 1] - graph.edgeStarts[tail.node] <
+    graph.edgeStarts[head.node + 1] - graph.edgeStarts[head.node];
   const near = fromTail ? tail : head;
   const far = fromTail ? head : tail;
-  const last = min(graph.start(near.node + 1), graph.start(near.node) + MOST_NEIGHBOURS);
+  const last = min(graph.edgeStarts[near.node + 1], graph.edgeStarts[near.node] + MOST_NEIGHBOURS);
   let paths: i32 = 0;
-  for (let edge = graph.start(near.node); edge < last; edge++) {
-    const key = graph.key(edge);
+  for (let edge = graph.edgeStarts[near.node]; edge < last; edge++) {
+    const key = graph.keys[edge];
     if (!leadsOn(key, near, far)) continue;
     let other = graph.seek(far.node, key & ~1);
-    const farEnd = graph.start(far.node + 1);
-    while (other < farEnd && graph.key(other) == far.without) other++;
-    if (other == farEnd || graph.key(other) >> 1 != key >> 1 || ++paths > MOST_PATHS) continue;
-    end = append(end, feature(network, PATH_ROLE + <i32>fromTail, graph.role(edge)), 1);
-    end = append(end, feature(network, PATH_ROLE + <i32>!fromTail, graph.role(other)), 1);
+    const farEnd = graph.edgeStarts[far.node + 1];
+    while (other < farEnd && graph.keys[other] == far.without) other++;
+    if (other == farEnd || graph.keys[other] >> 1 != key >> 1 || ++paths > MOST_PATHS) continue;
+    end = append(end, feature(network, PATH_ROLE + <i32>fromTail, graph.roles[edge]), 1);
+    end = append(end, feature(network, PATH_ROLE + <i32>!fromTail, graph.roles[other]), 1);
   }
   return append(end, PATH_COUNT, STRENGTH * Mathf.log(<f32>(paths + 1)));
 }
 
 /** Likewise for the paths through two other terms. */
 function appendLongPaths(end: usize, network: Network, graph: Graph, head: Side, tail: Side): usize {
-  const headEnd = min(graph.start(head.node + 1), graph.start(head.node) + MOST_LONG_PATH_NEIGHBOURS);
-  const tailEnd = min(graph.start(tail.node + 1), graph.start(tail.node) + MOST_LONG_PATH_NEIGHBOURS);
+  const headEnd = min(graph.edgeStarts[head.node + 1], graph.edgeStarts[head.node] + MOST_LONG_PATH_NEIGHBOURS);
+  const tailEnd = min(graph.edgeStarts[tail.node + 1], graph.edgeStarts[tail.node] + MOST_LONG_PATH_NEIGHBOURS);
   let paths: i32 = 0;
-  for (let first = graph.start(head.node); first < headEnd; first++) {
-    if (!leadsOn(graph.key(first), head, tail)) continue;
-    const via = graph.key(first) >> 1;
-    for (let last = graph.start(tail.node); last < tailEnd; last++) {
-      const key = graph.key(last);
+  for (let first = graph.edgeStarts[head.node]; first < headEnd; first++) {
+    if (!leadsOn(graph.keys[first], head, tail)) continue;
+    const via = graph.keys[first] >> 1;
+    for (let last = graph.edgeStarts[tail.node]; last < tailEnd; last++) {
+      const key = graph.keys[last];
       if (!leadsOn(key, tail, head)) continue;
       const middle = graph.seek(via, key & ~1);
-      if (middle == graph.start(via + 1) || graph.key(middle) >> 1 != key >> 1 || ++paths > MOST_PATHS) continue;
-      end = append(end, feature(network, LONG_PATH_ROLE, graph.role(first)), 1);
-      end = append(end, feature(network, LONG_PATH_ROLE + 1, graph.role(middle)), 1);
-      end = append(end, feature(network, LONG_PATH_ROLE + 2, graph.role(last)), 1);
+      if (middle == graph.edgeStarts[via + 1] || graph.keys[middle] >> 1 != key >> 1 || ++paths > MOST_PATHS) continue;
+      end = append(end, feature(network, LONG_PATH_ROLE, graph.roles[first]), 1);
+      end = append(end, feature(network, LONG_PATH_ROLE + 1, graph.roles[middle]), 1);
+      end = append(end, feature(network, LONG_PATH_ROLE + 2, graph.roles[last]), 1);
     }
   }
   return append(end, LONG_PATH_COUNT, STRENGTH * Mathf.log(<f32>(paths + 1)));
@@ -187,7 +148,7 @@ export function listFeatures(
       const key = 2 * tail.node + 1;
       const last = key == head.without ? 0 : graph.seek(head.node, key + 1);
       for (let edge = graph.seek(head.node, key); edge < last; edge++) {
-        end = append(end, feature(network, REVERSE_EDGE, graph.role(edge)), 2 * STRENGTH);
+        end = append(end, feature(network, REVERSE_EDGE, graph.roles[edge]), 2 * STRENGTH);
       }
       end = appendPaths(end, network, graph, head, tail);
       end = appendLongPaths(end, network, graph, head, tail);

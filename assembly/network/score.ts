@@ -1,8 +1,9 @@
 // Applies a trained network. src/methods/network/scorer.ts writes the record.
+import { Graph } from "../graph";
 import { pack } from "../matrix";
 import { thread } from "../task";
 import { at, axpy, row, scale } from "../vector";
-import { Graph, listFeatures, Side } from "./features";
+import { listFeatures, Side } from "./features";
 import { addProducts, integerRow, quantise } from "./integers";
 import { blend, CHUNK, fire, LINKS, Network, softmax, standardise, sumInputs } from "./layers";
 
@@ -112,10 +113,10 @@ function describe(side: Side, scorer: Scorer, slot: i32): void {
 /** Moves the share `trust` of the probabilities to the relations of the edges from `first` up to `end`. */
 function favourStated(probabilities: usize, n: i32, graph: Graph, first: i32, end: i32, trust: f32): void {
   let stated: f32 = 0;
-  for (let edge = first; edge < end; edge++) stated += load<f32>(at<f32>(probabilities, graph.role(edge) >> 1));
+  for (let edge = first; edge < end; edge++) stated += load<f32>(at<f32>(probabilities, graph.roles[edge] >> 1));
   scale(probabilities, 1 - trust, probabilities, n);
   for (let edge = first; edge < end; edge++) {
-    const to = at<f32>(probabilities, graph.role(edge) >> 1);
+    const to = at<f32>(probabilities, graph.roles[edge] >> 1);
     store<f32>(to, min<f32>(1, load<f32>(to) * (1 + trust / ((1 - trust) * stated))));
   }
 }

@@ -1,6 +1,7 @@
 // The state of training. src/methods/network/trainer.ts writes these records.
+import { Graph } from "../graph";
 import { row } from "../vector";
-import { Graph, Side } from "./features";
+import { Side } from "./features";
 import { Network } from "./layers";
 
 /** A pair to learn from, with what it should be called. A target of −1 is not learned. */

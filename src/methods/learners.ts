@@ -3,8 +3,8 @@ import type { Run } from "../engine/run.js";
 import type { Feature, Fit, Fitted, Training } from "./learner.js";
 import { checkLogisticOptions, fitLogistic, type LogisticOptions } from "./logistic/fit.js";
 import { fitNetwork } from "./network/fit.js";
-import { rememberGraph } from "./network/graph.js";
 import { checkNetworkOptions, NETWORK_OPTIONS, type NetworkOptions, networkFeatures } from "./network/options.js";
+import { rememberGraph } from "./network/stored.js";
 
 export type LearnerOptions = LogisticOptions & NetworkOptions;
 

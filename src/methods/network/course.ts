@@ -1,12 +1,12 @@
 // How long a network trains: a fixed number of epochs as in the paper, or for as long as held-out rows gain from it.
 
+import { Graph } from "../../dataset/graph.js";
 import { crossFolds, holdOut, type SplitPlan } from "../../dataset/split.js";
 import { selectRows, type Triples } from "../../dataset/triples.js";
 import type { Engine } from "../../engine/engine.js";
 import type { NetworkKernels } from "../../generated/network.js";
 import { Random } from "../../util/random.js";
 import type { Fit, Training } from "../learner.js";
-import { Graph } from "./graph.js";
 import { type NetworkOptions, type Settings, settingsOf, shapeOf } from "./options.js";
 import { Sampler } from "./samples.js";
 import { Trainer } from "./trainer.js";

@@ -5,8 +5,8 @@ import { tally } from "../../util/arrays.js";
 import { count } from "../../util/text.js";
 import type { Fit, Training } from "../learner.js";
 import { Course } from "./course.js";
-import { graphArrays } from "./graph.js";
 import { checkNetworkOptions, type NetworkOptions } from "./options.js";
+import { graphArrays } from "./stored.js";
 
 /** Trains the default network or, under `paper`, the paper's. */
 export function fitNetwork(training: Training, options: NetworkOptions, run: Run): Promise<Fit> {

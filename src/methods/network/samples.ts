@@ -1,10 +1,10 @@
 // What the network is shown: true triples, and the corrupted ones from which it learns what is plausible.
 
+import { edgeKey, type Graph } from "../../dataset/graph.js";
 import type { Triples } from "../../dataset/triples.js";
 import type { Run } from "../../engine/run.js";
 import { joined, tally } from "../../util/arrays.js";
 import type { Random } from "../../util/random.js";
-import { edgeKey, type Graph } from "./graph.js";
 
 /** The words in a record `Sample` of assembly/network/trainer.ts. */
 export const SAMPLE_WORDS = 8;

@@ -1,10 +1,11 @@
+import { Graph } from "../../dataset/graph.js";
 import type { Block } from "../../engine/block.js";
 import { Engine } from "../../engine/engine.js";
 import type { Run } from "../../engine/run.js";
 import { networkScorerKernels } from "../../generated/networkScorer.js";
 import type { Fitted, Scorer, ScorerOptions } from "../learner.js";
-import { Graph, savedTriples } from "./graph.js";
 import { CHUNK, layersOf, padded, putNetwork, putRecord, type Shape } from "./layers.js";
+import { savedTriples } from "./stored.js";
 
 /** How far a model believes an edge of its own graph. The rest is its opinion of the pair without that edge. */
 const TRUST = 0.9;

@@ -1,4 +1,6 @@
 // A network in training: its memory, its steps and its saved form. When to stop is decided in course.ts.
+
+import type { Graph } from "../../dataset/graph.js";
 import type { Block } from "../../engine/block.js";
 import type { Engine } from "../../engine/engine.js";
 import type { NetworkKernels } from "../../generated/network.js";
@@ -6,7 +8,6 @@ import { indicesWhere, tally } from "../../util/arrays.js";
 import { RelvecError } from "../../util/errors.js";
 import type { Random } from "../../util/random.js";
 import type { Feature, Fitted, Training } from "../learner.js";
-import type { Graph } from "./graph.js";
 import { CHUNK, type Layer, layersOf, padded, putNetwork, putRecord, type Shape } from "./layers.js";
 import type { Settings } from "./options.js";
 import { SAMPLE_WORDS } from "./samples.js";

@@ -1,14 +1,15 @@
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { Graph } from "../../../src/dataset/graph.js";
 import { runJob } from "../../../src/engine/engine.js";
 import { Run } from "../../../src/engine/run.js";
 import { networkKernels } from "../../../src/generated/network.js";
 import { FEATURES } from "../../../src/methods/learner.js";
-import { Graph, graphArrays } from "../../../src/methods/network/graph.js";
 import { shapeOf } from "../../../src/methods/network/options.js";
 import { SAMPLE_WORDS, Sampler } from "../../../src/methods/network/samples.js";
 import { openNetwork } from "../../../src/methods/network/scorer.js";
+import { graphArrays } from "../../../src/methods/network/stored.js";
 import { Trainer } from "../../../src/methods/network/trainer.js";
 import { joined } from "../../../src/util/arrays.js";
 import { Random } from "../../../src/util/random.js";

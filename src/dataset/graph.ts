@@ -1,12 +1,11 @@
-// The training graph, indexed for the features of assembly/network/features.ts. Its size is that of its edges.
+// Triples indexed by term, as assembly/graph.ts reads them. Its size is that of its edges.
 
-import type { Triples } from "../../dataset/triples.js";
-import type { Block } from "../../engine/block.js";
-import type { Engine } from "../../engine/engine.js";
-import type { Run } from "../../engine/run.js";
-import { groupBy, pick } from "../../util/arrays.js";
-import type { Fitted } from "../learner.js";
-import { putRecord } from "./layers.js";
+import type { Block } from "../engine/block.js";
+import type { Engine } from "../engine/engine.js";
+import type { Run } from "../engine/run.js";
+import { Graph as GraphRecord } from "../generated/assembly/graph.js";
+import { groupBy, pick } from "../util/arrays.js";
+import type { Triples } from "./triples.js";
 
 /** How a term lists an edge with `other`. A loop is listed once, as leaving. */
 export function edgeKey(term: number, other: number, arriving: boolean): number {
@@ -86,25 +85,13 @@ export class Graph {
 
   /** Writes the record `Graph`. */
   async put(engine: Engine<unknown>): Promise<Block> {
-    const fields = [];
-    for (const array of [this.edgeStarts, this.keys, this.roles, this.tallyStarts, this.tallies]) {
-      fields.push(await engine.put(array));
-    }
-    return putRecord(engine, fields);
+    return engine.putRecords(GraphRecord, {
+      terms: this.terms,
+      edgeStarts: await engine.put(this.edgeStarts),
+      keys: await engine.put(this.keys),
+      roles: await engine.put(this.roles),
+      tallyStarts: await engine.put(this.tallyStarts),
+      tallies: await engine.put(this.tallies),
+    });
   }
-}
-
-/** The arrays in which a model keeps its graph. */
-export function graphArrays({ heads, tails, relations }: Triples): Fitted["arrays"] {
-  return { graphHeads: heads, graphTails: tails, graphRelations: relations };
-}
-
-export function savedTriples({ arrays }: Fitted): Triples | undefined {
-  const { graphHeads: heads, graphTails: tails, graphRelations: relations } = arrays;
-  return heads ? ({ heads, tails, relations } as Triples) : undefined;
-}
-
-/** The same model with `triples` as its graph, if it has one. They must use its numbers for terms and relations. */
-export function rememberGraph(fitted: Fitted, triples: Triples): Fitted {
-  return savedTriples(fitted) ? { ...fitted, arrays: { ...fitted.arrays, ...graphArrays(triples) } } : fitted;
 }
