@@ -1,6 +1,6 @@
 // `relvec`: the public surface.
 
-export type { PairCounts } from "./dataset/data.js";
+export type { PairCounts } from "./dataset/rows.js";
 export type { Progress, RunOptions, Seconds } from "./engine/run.js";
 export type { Candidate, Choice } from "./methods/clustering/choose.js";
 export type { Feature } from "./methods/learner.js";
@@ -9,7 +9,7 @@ export { MEASURES, type Measure } from "./methods/upgma/measures.js";
 export type { Averages, CalibrationBin, ClassifierScores, ConfusionCell, RelationScores } from "./metrics/classes.js";
 export type { ClusterScores, RelationCount } from "./metrics/clusters.js";
 export type { ClusterDescription } from "./metrics/descriptions.js";
-export { loadModel, Model, predict, type StreamOptions } from "./model/model.js";
+export { loadModel, Model, type StreamOptions } from "./model/model.js";
 export type { Answer, Prediction, PredictOptions } from "./model/predictions.js";
 export type { TestRow } from "./model/testing.js";
 export type { ModelVectors } from "./model/vocabulary.js";
@@ -37,6 +37,7 @@ export { type DemoOptions, type DemoResult, demo } from "./tasks/demo.js";
 export { type EmbedOptions, type EmbedResult, embed } from "./tasks/embed.js";
 export { type EvaluateOptions, type EvaluateResult, evaluate } from "./tasks/evaluate.js";
 export { type Dimension, type ExplainOptions, type ExplainResult, explain, type Retrained } from "./tasks/explain.js";
+export { predict } from "./tasks/predict.js";
 export {
   type SimilarityOptions,
   type SimilarOptions,
@@ -45,7 +46,7 @@ export {
   similarity,
   similarityMatrix,
 } from "./tasks/similar.js";
-export { type TrainOptions, type TrainResult, train } from "./tasks/train.js";
+export { type TrainOptions, type TrainResult, train, type UnscoredResult } from "./tasks/train.js";
 export { type Corpus, type Word2vecOptions, type Word2vecResult, word2vec } from "./tasks/word2vec.js";
 export { RelvecError } from "./util/errors.js";
 export { type LoadOptions, loadVectors } from "./vectors/load.js";

@@ -1,7 +1,7 @@
 // A clustering, as a person reads it.
+import { describeMethod, scoreName, someOf } from "../report/wording.js";
 import type { ClusterResult, Cut } from "../tasks/cluster-result.js";
 import { count } from "../util/text.js";
-import { methodName } from "./method.js";
 import type { Cell, Summary } from "./terminal.js";
 
 const MOST_SHOWN = 20;
@@ -32,21 +32,21 @@ function describeClusters(summary: Summary, { clusters }: Cut): void {
 }
 
 function describeCuts(summary: Summary, cuts: Cut[], used: number): void {
-  const row = ({ k, clusters, scores: s }: Cut): Cell[] => [
+  const scored = ["classesFound", "precision", "recall", "f1", "purity", "vMeasure", "ari", "bCubed"] as const;
+  const keys = cuts[0].scores ? scored : [];
+  const row = ({ k, clusters, scores }: Cut): Cell[] => [
     k,
-    ...(s ? [s.classesFound, s.precision, s.recall, s.f1, s.purity, s.vMeasure, s.ari, s.bCubed] : []),
-    s?.largestShare ?? clusters[0].size / used,
+    ...keys.map((key) => scores?.[key]),
+    scores?.largestShare ?? clusters[0].size / used,
   ];
-  const scored = cuts[0].scores ? ["found", "precision", "recall", "F", "purity", "V-measure", "ARI", "B-cubed"] : [];
-  summary.heading(scored.length ? "Against the known relations" : "Cuts");
-  summary.table(["k", ...scored, "largest"], cuts.map(row));
+  summary.heading(keys.length ? "Against the known relations" : "Cuts");
+  summary.table(["k", ...keys, "largestShare"].map(scoreName), cuts.map(row));
 }
 
 export function describeClustering(summary: Summary, result: ClusterResult): void {
   const { k, choice, cuts, clusters, scores } = result;
   const { read, used } = result.pairs;
-  const pairs = `${used < read ? `${count(used)} of ` : ""}${count(read, "pair")}`;
-  summary.line(`Put ${pairs} into ${count(k, "cluster")} by ${methodName(result)}.`);
+  summary.line(`Put ${someOf(used, read, "pair")} into ${count(k, "cluster")} by ${describeMethod(result)}.`);
   if (choice) {
     summary.line(`Chose k = ${k}: ${choice.reason}.`);
     const others = choice.runnersUp.map(({ k, silhouette }) => `${k} (${silhouette.toFixed(2)})`);

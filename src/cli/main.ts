@@ -2,6 +2,7 @@
 import { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { RelvecError } from "../util/errors.js";
+import { withFlags } from "./options.js";
 import { paint, printable } from "./terminal.js";
 
 const COMMANDS: Record<string, string> = {
@@ -45,7 +46,9 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 
 function fail(error: unknown): never {
   const expected = error instanceof RelvecError || (error instanceof Error && "syscall" in error);
-  const message = expected ? error.message : `Internal error, please report it: ${(error as Error)?.stack ?? error}`;
+  const message = expected
+    ? withFlags(error.message)
+    : `Internal error, please report it: ${(error as Error)?.stack ?? error}`;
   const lines = message.split("\n").map(printable).join("\n");
   process.stderr.write(`${paint(process.stderr).red("error:")} ${lines}\n`);
   process.exit(1);

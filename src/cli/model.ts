@@ -1,21 +1,17 @@
 import { loadModel, type Model } from "../model/model.js";
+import type { ModelVectors } from "../model/vocabulary.js";
+import { VECTOR_OPTIONS } from "../util/options.js";
 import type { Session } from "./session.js";
-import { type VectorFlags, vectorInputs, vectorOptions } from "./vectors.js";
 
 export function saveModel(session: Session, model: Model, path: string): Promise<void> {
   return session.write(path, model.toBytes({ path }));
 }
 
-export function openModel(session: Session, path: string, flags: VectorFlags): Promise<Model> {
+export function openModel(session: Session, path: string): Promise<Model> {
   return session.timed("load", async () => {
-    const model = await loadModel(path, { ...session.options, ...(await vectorOptions(flags)) });
+    const model = await loadModel(path, await session.options<ModelVectors>(VECTOR_OPTIONS));
     const { vectors, contextVectors, vectorWords } = model.content.recipe;
-    const own = {
-      vectors: vectors.map(({ name }) => name),
-      contextVectors: contextVectors?.name,
-      vectorWords: vectorWords?.name,
-    };
-    session.protect(vectorInputs(own));
+    session.protect([...vectors, contextVectors, vectorWords].flatMap((source) => source?.name ?? []));
     return model;
   });
 }

@@ -39,12 +39,19 @@ export class OutputFiles {
   private readonly drafts = new Map<string, Draft>();
 
   /** Opens the drafts at once, so that a path that cannot be written fails before the work and not after it. */
-  constructor(paths: string[], inputs: string[]) {
+  constructor(
+    paths: string[],
+    private readonly inputs: string[],
+  ) {
     process.on("exit", () => {
       for (const { temporary } of this.drafts.values()) if (temporary) rmSync(temporary, { force: true });
     });
-    for (const path of paths) if (path !== "-") this.drafts.set(path, this.open(path));
-    this.protect(inputs);
+    for (const path of paths) this.add(path);
+  }
+
+  add(path: string): void {
+    if (path !== "-") this.drafts.set(path, this.open(path));
+    this.protect(this.inputs);
   }
 
   /** Refuses to go on if a draft would replace one of these files. */

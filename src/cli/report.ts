@@ -6,12 +6,8 @@ import type { Pair } from "../pairs/pair.js";
 import { readMapping } from "../pairs/read.js";
 import { labelsOf } from "../report/data/labels.js";
 import { type Reportable, report } from "../report/index.js";
+import { withFlags } from "./options.js";
 import type { Session } from "./session.js";
-
-export interface ReportFlags {
-  report?: string;
-  terms?: string;
-}
 
 export function addReport(command: Command): Command {
   return command.option("--report <file>", "also write the result as one HTML page, with charts", (path) => {
@@ -23,16 +19,20 @@ export function addReport(command: Command): Command {
 /** The title ends with the name of the pairs' file, without its folders: a report gets passed around. */
 export async function writeReport(
   session: Session,
-  { report: path, terms }: ReportFlags,
   result: Reportable,
-  [opening, pairs]: [opening: string, pairs: readonly Pair[]],
+  opening: string,
+  pairs: readonly Pair[],
 ): Promise<void> {
+  const { report: path, terms } = session.flags as { report?: string; terms?: string };
   if (path === undefined) return;
   const title = `${opening} ${basename(filesOf(pairs)?.name ?? "the pairs")}`;
   const html = await session.timed("report", async () => {
     // A pipe cannot be read again.
     const names = terms && statSync(terms, { throwIfNoEntry: false })?.isFile() ? await readMapping(terms) : undefined;
-    return report(result, { ...session.options, title, labels: labelsOf(pairs, names) });
+    return report(
+      { ...result, warnings: result.warnings.map(withFlags) },
+      { ...session.run, title, labels: labelsOf(pairs, names) },
+    );
   });
   await session.write(path, html);
 }

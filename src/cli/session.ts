@@ -1,41 +1,87 @@
 import type { RunOptions, Seconds } from "../engine/run.js";
-import type { CommonFlags } from "./options.js";
+import type { ReadOptions } from "../pairs/options.js";
+import type { Pair } from "../pairs/pair.js";
+import { checkRowsPath } from "../pairs/write.js";
+import { READ_OPTIONS, RUN_OPTIONS } from "../util/options.js";
+import type { OptionRule, OptionTable } from "../util/rules.js";
+import { pickOptions } from "../util/rules.js";
+import { contextBeside, wordsBeside } from "../vectors/paths.js";
+import type { Flags } from "./options.js";
+import { isFile, withFlags } from "./options.js";
 import { type Content, OutputFiles } from "./output.js";
 import type { ProgressBar } from "./progress.js";
 import { paint, printable, Summary, startTime } from "./terminal.js";
 
 type Paths = (string | string[] | undefined)[];
 
+/** A vector file is read with the files beside it. */
+function withCompanions(path: string): string[] {
+  const words = /\.npy/.test(path) ? wordsBeside(path) : undefined;
+  return [path, contextBeside(path), words].filter((file) => file !== undefined);
+}
+
 /** One run of a command: its progress bar, its warnings, its files and its summary. */
 export class Session {
   /** For every call of the library. */
-  readonly options: RunOptions;
+  readonly run: RunOptions;
   private readonly files: OutputFiles;
   private readonly warnings = new Set<string>();
   private readonly laps: Record<string, number> = {};
   private stdoutTaken = false;
 
   private constructor(
-    private readonly flags: CommonFlags,
+    readonly flags: Flags,
     private readonly bar: ProgressBar | undefined,
     inputs: string[],
     outputs: string[],
   ) {
-    this.options = { threads: flags.threads, onProgress: bar?.show.bind(bar), onWarning: (text) => this.warn(text) };
+    this.run = { threads: flags.threads, onProgress: bar?.show.bind(bar), onWarning: (text) => this.warn(text) };
     this.files = new OutputFiles(outputs, inputs);
     process.on("exit", () => bar?.clear());
     // Exiting, unlike dying of the signal, removes the drafts.
     process.on("SIGINT", () => process.exit(130)).on("SIGTERM", () => process.exit(143));
   }
 
-  /** `outputs` are the files besides `-o` that the command will write. None may be among its `inputs`. */
-  static async start(flags: CommonFlags, files: { inputs: Paths; outputs?: Paths }): Promise<Session> {
+  /** `files` are those besides `-o`, `--report` and the table's. No output may be among the inputs. */
+  static async start(
+    flags: Flags,
+    table: OptionTable,
+    files: { inputs?: Paths; outputs?: Paths } = {},
+  ): Promise<Session> {
     const bar = process.stderr.isTTY && !flags.quiet ? new (await import("./progress.js")).ProgressBar() : undefined;
-    const given = (paths: Paths): string[] => paths.flat().filter((path) => path !== undefined);
-    return new Session(flags, bar, given(files.inputs), given([flags.output, ...(files.outputs ?? [])]));
+    const given = (paths: Paths = []): string[] => paths.flat().filter((path) => path !== undefined);
+    const named = Object.keys(table).filter((name) => isFile(table[name]));
+    const inputs = given([...(files.inputs ?? []), ...named.map((name) => flags[name] as string)]);
+    const outputs = given([flags.output, flags.report, ...(files.outputs ?? [])]);
+    return new Session(flags, bar, inputs.flatMap(withCompanions), outputs);
   }
 
-  warn(message: string): void {
+  /** The table's options as the library takes them, with the files of pairs and mappings read. */
+  async options<Options>(table: OptionTable<Options>, added?: readonly string[]): Promise<Options> {
+    const options: Record<string, unknown> = { ...pickOptions(this.flags, table), ...this.run };
+    for (const [name, { type }] of Object.entries<OptionRule>(table)) {
+      const path = options[name] as string | undefined;
+      if (path === undefined) continue;
+      if (type === "pairs") options[name] = await this.readPairs(path, added);
+      if (type === "mapping") options[name] = await (await import("../pairs/read.js")).readMapping(path, this.run);
+    }
+    return options as Options;
+  }
+
+  /** `added` names the columns that the command adds, so that input columns of the same names are kept apart. */
+  async readOptions(added?: readonly string[]): Promise<ReadOptions> {
+    if (added && this.rowsPath) checkRowsPath(this.rowsPath);
+    return { ...(await this.options<ReadOptions>({ ...READ_OPTIONS, ...RUN_OPTIONS })), reserved: added };
+  }
+
+  readPairs(path: string, added?: readonly string[]): Promise<Pair[]> {
+    return this.timed("read", async () =>
+      (await import("../pairs/read.js")).readPairs(path, await this.readOptions(added)),
+    );
+  }
+
+  warn(text: string): void {
+    const message = withFlags(text);
     if (this.warnings.has(message)) return;
     this.warnings.add(message);
     this.bar?.clear();
@@ -59,9 +105,14 @@ export class Session {
     return this.timed(stage, () => this.files.write(path, content));
   }
 
+  /** Adds an output that was not known at the start. */
+  addOutput(path: string): void {
+    this.files.add(path);
+  }
+
   /** Adds inputs that were not known at the start, such as a model's vectors. */
   protect(inputs: string[]): void {
-    this.files.protect(inputs);
+    this.files.protect(inputs.flatMap(withCompanions));
   }
 
   /** Where the rows go: to `-o`, else to stdout, unless `--json` has that. */
@@ -70,10 +121,7 @@ export class Session {
   }
 
   /** Puts the files in place, then prints `result` under `--json`, or else what `describe` says of it. */
-  async finish(
-    result: { seconds?: Seconds; [key: string]: unknown },
-    describe: (summary: Summary) => void,
-  ): Promise<void> {
+  async finish<Result>(result: Result & { seconds?: Seconds }, describe: (summary: Summary) => void): Promise<void> {
     this.files.commit();
     this.bar?.clear();
     const stream = this.stdoutTaken ? process.stderr : process.stdout;

@@ -1,5 +1,5 @@
 import type { Run } from "../engine/run.js";
-import { originOf } from "../pairs/origin.js";
+import { filesOf } from "../pairs/origin.js";
 import type { Pair } from "../pairs/pair.js";
 import { quote } from "../util/text.js";
 import type { Dictionary } from "./triples.js";
@@ -12,11 +12,8 @@ export interface Naming {
 
 /** The labels and prefixes of files that were RDF. Where they differ, the first file's hold. */
 export function namingOf(...files: (readonly Pair[] | undefined)[]): Naming {
-  const origins = files.flatMap((pairs) => (pairs && originOf(pairs)) ?? []).reverse();
-  return {
-    labels: new Map(origins.flatMap(({ labels }) => [...(labels ?? [])])),
-    prefixes: new Map(origins.flatMap(({ prefixes }) => Object.entries(prefixes ?? {}))),
-  };
+  const { labels = new Map(), prefixes = {} } = filesOf(...files) ?? {};
+  return { labels, prefixes: new Map(Object.entries(prefixes)) };
 }
 
 /** The IRI that `<IRI>` or `prefix:name` stands for. Other text comes back as it is. */

@@ -1,9 +1,12 @@
 // Which relations a job learns or scores, and how much each one weighs.
+
 import type { Run } from "../engine/run.js";
-import { firstAlike } from "../util/arrays.js";
-import { RelvecError, wholeNumber } from "../util/errors.js";
+import { range } from "../util/arrays.js";
+import { RelvecError } from "../util/errors.js";
 import { count, quote } from "../util/text.js";
+import type { Protocol } from "./protocol.js";
 import type { Triples } from "./triples.js";
+import { firstPairs } from "./triples.js";
 
 /** From one name to another. */
 export type Mapping = ReadonlyMap<string, string> | Readonly<Record<string, string>>;
@@ -69,7 +72,6 @@ export function relationFilter(
   { keep, drop = [], minCount = 1 }: RelationOptions,
   counts: ReadonlyMap<string, number>,
 ): (name: string) => boolean {
-  wholeNumber("minCount", minCount);
   const unknown = [...(keep ?? []), ...drop].filter((name) => !counts.has(name));
   if (unknown.length) throw noSuchRelation(unknown, counts.keys());
   const [kept, dropped] = [keep && new Set(keep), new Set(drop)];
@@ -80,9 +82,9 @@ export function noSuchRelation(names: string[], known: Iterable<string>, whose =
   return new RelvecError(`There is no relation ${listNames(names)}. ${whose} relations are ${listNames(known)}.`);
 }
 
-/** The triples with 0 for `relation` and 1 for any other. Outside `paper`, 0 is for every row of a pair that has it. */
-export function againstRest(triples: Triples, relation: number, paper: boolean): Triples {
-  const pairs = paper ? triples.heads.map((_, i) => i) : firstAlike(triples.heads, triples.tails);
+/** The triples with 0 for `relation` and 1 for any other. With `groupPairs`, 0 is for every row of a pair that has it. */
+export function againstRest<T extends Triples>(triples: T, relation: number, { groupPairs }: Protocol): T {
+  const pairs = groupPairs ? firstPairs(triples) : range(triples.heads.length);
   const stated = new Set(pairs.filter((_, i) => triples.relations[i] === relation));
   return { ...triples, relations: pairs.map((pair) => Number(!stated.has(pair))) };
 }
@@ -97,8 +99,8 @@ export const CLASS_WEIGHTS = ["none", "sqrt", "balanced"] as const;
 export type ClassWeights = (typeof CLASS_WEIGHTS)[number];
 
 /** Each relation's weight in the loss, such that the mean over triples is 1. */
-export function weighClasses(scheme: ClassWeights, counts: Int32Array): Float32Array | undefined {
-  if (scheme === "none") return undefined;
+export function weighClasses(scheme: ClassWeights | undefined, counts: Int32Array): Float32Array | undefined {
+  if (!scheme || scheme === "none") return undefined;
   const weights = Array.from(counts, (n) => 1 / (scheme === "sqrt" ? Math.sqrt(n || 1) : n || 1));
   const scale = counts.reduce((sum, n) => sum + n) / counts.reduce((sum, n, k) => sum + n * weights[k], 0);
   return Float32Array.from(weights, (weight) => weight * scale);

@@ -1,11 +1,15 @@
 // Where a job's test rows come from: a file, one split or folds.
 
 import type { Run } from "../engine/run.js";
-import { oneOf, RelvecError, wholeNumber } from "../util/errors.js";
+import { tally } from "../util/arrays.js";
+import { RelvecError } from "../util/errors.js";
 import { seedOf } from "../util/random.js";
 import { count } from "../util/text.js";
-import type { Data, DataOptions } from "./data.js";
-import { crossFolds, holdOut, SPLITS, type Split, type SplitKind } from "./split.js";
+import type { DataOptions, EmbeddedDataset } from "./dataset.js";
+import type { Protocol } from "./protocol.js";
+import type { Rows } from "./rows.js";
+import { crossFolds, holdOut, type SplitKind } from "./split.js";
+import { selectRows } from "./triples.js";
 
 export interface SplitOptions {
   /** The share of the triples to score on, when there is no `test`. Default: 0.2. With 0, nothing is scored. */
@@ -28,32 +32,54 @@ export interface SplitSummary {
   folds?: number[];
 }
 
-/**
- * Checks the options, and returns a function that splits the data: training rows of `given`, and test rows of `test`
- * or else of `given`. It gives no splits if nothing is to be scored, or if there are too few triples to spare any.
- */
-export function splitter(options: SplitOptions & DataOptions): (data: Data, run: Run) => Split[] {
-  const { testShare = 0.2, folds, paper = false } = options;
-  const kind = oneOf("split", options.split ?? "random", SPLITS);
-  if (!(testShare >= 0 && testShare < 1))
-    throw new RelvecError(`testShare must be from 0 to below 1; got ${testShare}.`);
-  if (folds !== undefined) wholeNumber("folds", folds, 2, 1000);
-  const ways = [options.test, options.testShare, folds].filter((way) => way !== undefined);
-  if (ways.length > 1 || (options.test && kind === "terms")) {
-    throw new RelvecError("Choose one way to get test rows: --test, or a --split with either --test-share or --folds.");
+export interface RowSplit {
+  train: Rows;
+  test: Rows;
+}
+
+export function checkSplitOptions({ test, testShare, folds, split }: SplitOptions & DataOptions): void {
+  const ways = [test, testShare, folds].filter((way) => way !== undefined);
+  if (ways.length > 1 || (test && split === "terms")) {
+    throw new RelvecError("Choose one way to get test rows: `test`, or a `split` with either `testShare` or `folds`.");
   }
-  return ({ given, test, terms, relationCount }, run) => {
-    const every = ({ length }: Int32Array): Int32Array => new Int32Array(length).map((_, i) => i);
-    if (test) return [{ train: every(given.rows), test: every(test.rows) }];
-    if (!testShare) return [];
-    const plan = { kind, termCount: terms.length, relationCount, paper, seed: seedOf(options) };
-    const splits = folds ? crossFolds(given.triples, folds, plan) : [holdOut(given.triples, testShare, plan)];
-    if (splits.every((split) => split.train.length && split.test.length)) return splits;
+}
+
+/** It gives no splits if nothing is to be scored, or if there are too few triples to spare any. */
+export function splitDataset(data: EmbeddedDataset, options: SplitOptions, protocol: Protocol, run: Run): RowSplit[] {
+  const { testShare = 0.2, folds, split: kind = "random" } = options;
+  const { given, test, relationCount } = data;
+  if (test) return [{ train: given.rows, test: test.rows }];
+  if (!testShare) return [];
+  // Every model is tested on the same rows, whether or not it can use them, so that their scores compare.
+  const { rows } = data.scorable;
+  const plan = {
+    kind,
+    termCount: data.terms.length,
+    relationCount,
+    paper: !protocol.groupPairs,
+    seed: seedOf(options),
+  };
+  const splits = folds ? crossFolds(rows, folds, plan) : [holdOut(rows, testShare, plan)];
+  if (splits.some((split) => !split.train.length || !split.test.length)) {
     const cause = kind === "terms" ? "too few, or share too many terms," : "too few";
-    const message = `The ${count(given.rows.length, "triple")} are ${cause} to split into ${folds ? `${folds} folds` : "training and test rows"}`;
+    const message = `The ${count(rows.heads.length, "triple")} are ${cause} to split into ${folds ? `${folds} folds` : "training and test rows"}`;
     if (folds || kind === "terms")
-      throw new RelvecError(`${message}. Use ${folds ? "fewer --folds" : "--split random"}.`);
+      throw new RelvecError(`${message}. Use ${folds ? "fewer `folds`" : '`split: "random"`'}.`);
     run.warn(`${message}, so the model has no score.`);
     return [];
-  };
+  }
+  const usable = tally(given.rows.positions, given.pairs.length);
+  return splits.map((split) => {
+    const train = split.train.filter((row) => usable[rows.positions[row]]);
+    if (train.length) return { train: selectRows(rows, train), test: selectRows(rows, split.test) };
+    throw new RelvecError(
+      "Every triple that has vectors fell among the test rows. Use `testShare: 0`, or other `vectors`.",
+    );
+  });
+}
+
+export function summariseSplits(splits: RowSplit[], options: SplitOptions & DataOptions): SplitSummary {
+  const total = (side: keyof RowSplit): number => splits.reduce((sum, split) => sum + split[side].heads.length, 0);
+  const kind = options.test ? "file" : (options.split ?? "random");
+  return { kind, train: Math.round(total("train") / splits.length), test: total("test") };
 }

@@ -1,5 +1,3 @@
-import type { Run } from "../engine/run.js";
-import { checkPair, type Pair } from "../pairs/pair.js";
 import { firstAlike, indicesWhere, pick } from "../util/arrays.js";
 
 /** Numbers names in order of first appearance. */
@@ -36,38 +34,28 @@ export interface Triples extends IndexedPairs {
   relations: Int32Array;
 }
 
-/** Adds the pairs' terms and relations to the dictionaries, which several files may share. */
-export async function indexPairs(
-  pairs: readonly Pair[],
-  terms: Dictionary,
-  relations: Dictionary,
-  run: Run,
-): Promise<Triples> {
-  const n = pairs.length;
-  const triples = { heads: new Int32Array(n), tails: new Int32Array(n), relations: new Int32Array(n) };
-  for (let i = 0; i < n; i++) {
-    const pair = pairs[i];
-    checkPair(pair, i);
-    triples.heads[i] = terms.add(pair.head);
-    triples.tails[i] = terms.add(pair.tail);
-    const relation = String(pair.relation ?? "");
-    triples.relations[i] = relation ? relations.add(relation) : -1;
-    if (i % 16384 === 0) await run.poll();
-  }
-  return triples;
-}
-
-export function selectRows({ heads, tails, relations }: Triples, rows: Int32Array): Triples {
-  return { heads: pick(heads, rows), tails: pick(tails, rows), relations: pick(relations, rows) };
+/** Those rows of every column. */
+export function selectRows<T extends IndexedPairs>(columns: T, rows: Int32Array): T {
+  return Object.fromEntries(Object.entries(columns).map(([name, column]) => [name, pick(column, rows)])) as never;
 }
 
 export function pickPairs({ heads, tails }: IndexedPairs, rows: Int32Array): IndexedPairs {
-  return { heads: pick(heads, rows), tails: pick(tails, rows) };
+  return selectRows({ heads, tails }, rows);
+}
+
+/** For each row, the first with the same pair. */
+export function firstPairs({ heads, tails }: IndexedPairs): Int32Array {
+  return firstAlike(heads, tails);
+}
+
+/** For each row, the first that says the same. This alone decides what a repeat is. */
+export function firstRepeats(triples: Triples): Int32Array {
+  return firstAlike(firstPairs(triples), triples.relations);
 }
 
 /** The first of each set of equal pairs. */
-export function distinctRows({ heads, tails }: IndexedPairs): Int32Array {
-  const firsts = firstAlike(heads, tails);
+export function distinctRows(pairs: IndexedPairs): Int32Array {
+  const firsts = firstPairs(pairs);
   return indicesWhere(firsts.length, (i) => firsts[i] === i);
 }
 

@@ -2,7 +2,7 @@
 import type { Triples } from "../dataset/triples.js";
 import { argmax, firstAlike, groupBy, joined, tally } from "../util/arrays.js";
 
-export interface Precedents {
+export interface TrainingCounts {
   /** Each relation's number of triples. */
   counts: Int32Array;
   /** For each term, the commonest relation of the triples that it is the head of, or −1. */
@@ -13,11 +13,11 @@ export interface Precedents {
   tails?: Int32Array;
 }
 
-export function precedentsOf(
+export function countTraining(
   { heads, tails, relations }: Triples,
   termCount: number,
   relationCount: number,
-): Precedents {
+): TrainingCounts {
   const counts = tally(relations, relationCount);
   const votes = new Int32Array(relationCount);
   const commonest = (terms: Int32Array): Int32Array => {
@@ -37,7 +37,7 @@ export function precedentsOf(
 }
 
 /** What training says of each test row. */
-export interface Hindsight {
+export interface BaselineAnswers {
   headLookup: Int32Array;
   tailLookup: Int32Array;
   /** How many of its two terms are in training. */
@@ -48,21 +48,21 @@ export interface Hindsight {
 }
 
 /** A lookup table gives the commonest relation for a term that it lacks. Terms past the tables' end are new. */
-export function consult(precedents: Precedents, heads: Int32Array, tails: Int32Array): Hindsight {
-  const { byHead, byTail } = precedents;
-  const majority = argmax(precedents.counts);
+export function baselineAnswers(training: TrainingCounts, heads: Int32Array, tails: Int32Array): BaselineAnswers {
+  const { byHead, byTail } = training;
+  const majority = argmax(training.counts);
   const isKnown = (term: number): number => Number(byHead[term] >= 0 || byTail[term] >= 0);
-  const hindsight: Hindsight = {
+  const answers: BaselineAnswers = {
     headLookup: heads.map((term) => (byHead[term] >= 0 ? byHead[term] : majority)),
     tailLookup: tails.map((term) => (byTail[term] >= 0 ? byTail[term] : majority)),
     known: heads.map((term, i) => isKnown(term) + isKnown(tails[i])),
   };
-  if (precedents.heads && precedents.tails) {
-    const trained = precedents.heads.length;
-    const firsts = firstAlike(joined(precedents.heads, heads, tails), joined(precedents.tails, tails, heads));
+  if (training.heads && training.tails) {
+    const trained = training.heads.length;
+    const firsts = firstAlike(joined(training.heads, heads, tails), joined(training.tails, tails, heads));
     const seen = firsts.subarray(trained).map((first) => Number(first < trained));
-    hindsight.duplicate = seen.subarray(0, heads.length);
-    hindsight.reverse = seen.subarray(heads.length);
+    answers.duplicate = seen.subarray(0, heads.length);
+    answers.reverse = seen.subarray(heads.length);
   }
-  return hindsight;
+  return answers;
 }

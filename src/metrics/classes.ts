@@ -1,7 +1,9 @@
 // The scores of a classifier on test rows, beside what it has to beat.
-import type { Triples } from "../dataset/triples.js";
+import type { Protocol } from "../dataset/protocol.js";
+import type { Rows } from "../dataset/rows.js";
+import { firstPairs } from "../dataset/triples.js";
 import { argmax, firstAlike, joined, tally } from "../util/arrays.js";
-import type { Hindsight } from "./baselines.js";
+import type { BaselineAnswers } from "./baselines.js";
 
 export interface Averages {
   accuracy: number;
@@ -82,7 +84,7 @@ export interface ClassifierScores extends Averages {
 }
 
 /** Test rows with a model's answers: its likeliest relation, or −1, and that one's probability. */
-export interface Answered extends Triples, Hindsight {
+export interface Answered extends Rows, BaselineAnswers {
   predicted: Int32Array;
   probability: Float32Array;
 }
@@ -94,16 +96,16 @@ const harmonicMean = (a: number, b: number): number => ratio(2 * a * b, a + b);
 const sum = (values: Iterable<number>): number => [...values].reduce((total, value) => total + value, 0);
 
 /**
- * Also returns each row's index in `confusion`. Outside `paper`, an answer is right if any test row of the same pair
+ * Also returns each row's index in `confusion`. With `groupPairs`, an answer is right if any test row of the same pair
  * states it, and the row then counts under that relation.
  */
 export function scoreAnswers(
   rows: Answered,
   names: readonly string[],
-  paper: boolean,
+  { groupPairs }: Pick<Protocol, "groupPairs">,
 ): { scores: ClassifierScores; cells: Int32Array } {
   const n = rows.relations.length;
-  const pairs = paper ? undefined : firstAlike(rows.heads, rows.tails);
+  const pairs = groupPairs ? firstPairs(rows) : undefined;
   const judge = (answers: Int32Array) => measure(creditedTruth(rows.relations, answers, pairs), answers, names.length);
   const stated = tally(rows.relations, names.length);
   const model = judge(rows.predicted);

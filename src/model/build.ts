@@ -2,7 +2,7 @@ import type { Naming } from "../dataset/names.js";
 import type { Triples } from "../dataset/triples.js";
 import type { Run } from "../engine/run.js";
 import type { Feature, Fitted } from "../methods/learner.js";
-import { precedentsOf } from "../metrics/baselines.js";
+import { countTraining } from "../metrics/baselines.js";
 import type { Recipe } from "../vectors/recipe.js";
 import type { TermTable } from "../vectors/table.js";
 import type { VectorOptions } from "../vectors/terms.js";
@@ -28,7 +28,7 @@ export interface ModelParts {
 /** A model that goes on using the vectors in `options`. */
 export async function buildModel(parts: ModelParts, options: VectorOptions, run: Run): Promise<Model> {
   const { fitted, features = [], relations, terms, table, recipe, naming, triples } = parts;
-  const precedents = triples && precedentsOf(triples, terms.length, relations.length);
+  const precedents = triples && countTraining(triples, terms.length, relations.length);
   const content = {
     fitted,
     features,

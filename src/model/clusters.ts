@@ -1,8 +1,6 @@
-import { namingOf } from "../dataset/names.js";
+import type { EmbeddedDataset } from "../dataset/dataset.js";
 import type { Run } from "../engine/run.js";
-import type { EmbeddedPairs } from "../methods/clustering/method.js";
 import type { Space } from "../methods/clustering/space.js";
-import type { Pair } from "../pairs/pair.js";
 import type { VectorOptions } from "../vectors/terms.js";
 import { buildModel } from "./build.js";
 import type { Model } from "./model.js";
@@ -11,7 +9,7 @@ import type { Model } from "./model.js";
 export function clusterModel(
   { settings, arrays }: Space,
   { k, centroids }: { k: number; centroids: Float32Array },
-  { pairs, terms, table, recipe }: EmbeddedPairs & { pairs: readonly Pair[] },
+  { naming, terms, table, recipe }: EmbeddedDataset,
   options: VectorOptions,
   run: Run,
 ): Promise<Model> {
@@ -23,7 +21,7 @@ export function clusterModel(
       terms,
       table: needsContext ? table : { ...table, context: undefined },
       recipe: needsContext ? recipe : { ...recipe, contextVectors: undefined },
-      naming: namingOf(pairs),
+      naming,
       needsBothVectors: true,
     },
     options,

@@ -1,5 +1,5 @@
 import type { Feature, Fitted } from "../methods/learner.js";
-import type { Precedents } from "../metrics/baselines.js";
+import type { TrainingCounts } from "../metrics/baselines.js";
 import type { Recipe } from "../vectors/recipe.js";
 
 type Entries = [string, string][];
@@ -23,5 +23,5 @@ export interface ModelContent {
   /** The relations that were renamed for training. */
   map: Entries;
   /** Absent from a clustering. */
-  precedents?: Precedents;
+  precedents?: TrainingCounts;
 }

@@ -4,7 +4,9 @@ import type { Pair } from "../pairs/pair.js";
 import { builtin } from "../platform/runtime.js";
 import { openSource, readRest, type Source } from "../platform/source.js";
 import { RelvecError } from "../util/errors.js";
+import { PREDICT_OPTIONS, RUN_OPTIONS, VECTOR_OPTIONS } from "../util/options.js";
 import { Queue } from "../util/queue.js";
+import { checkOptions } from "../util/rules.js";
 import { quote } from "../util/text.js";
 import type { Coverage } from "../vectors/lookup/coverage.js";
 import { localPath } from "../vectors/paths.js";
@@ -33,7 +35,7 @@ export class Model {
 
   /** @internal */
   constructor(
-    readonly content: ModelContent,
+    /** @internal */ readonly content: ModelContent,
     private readonly vectors: ModelVectors,
   ) {}
 
@@ -57,6 +59,7 @@ export class Model {
 
   /** A copy of each pair with the model's answer. No answer depends on the other pairs. */
   async predict<P extends Pair>(pairs: readonly P[], options: PredictOptions = {}): Promise<Prediction<P>[]> {
+    checkOptions(options, PREDICT_OPTIONS);
     const run = new Run(options);
     const label = this.labeller(options, run);
     const work = async (predictor: Predictor): Promise<Prediction<P>[]> => {
@@ -80,6 +83,7 @@ export class Model {
     batches: Iterable<readonly P[]> | AsyncIterable<readonly P[]>,
     options: StreamOptions = {},
   ): AsyncGenerator<Prediction<P>[]> {
+    checkOptions(options, { ...PREDICT_OPTIONS, onCoverage: { type: "function" } });
     const run = new Run(options);
     const label = this.labeller(options, run);
     const predictor = await this.predictor(run);
@@ -96,6 +100,16 @@ export class Model {
   /** The model's file. Given the `path` that it will have, it names its vector files relative to that. */
   toBytes({ path }: { path?: string } = {}): Uint8Array<ArrayBuffer> {
     return encodeModel({ ...this.content, recipe: rebaseRecipe(this.content.recipe, ".", folderOf(path)) });
+  }
+
+  /** Releases its memory and any transformer, once the calls that are under way end. A later call opens them again. */
+  close(): Promise<void> {
+    return this.calls.add(async () => {
+      const { ready, opened } = this;
+      this.ready = this.opened = undefined;
+      ready?.close();
+      (await opened?.catch(() => undefined))?.embedder.close();
+    });
   }
 
   /** @internal The same model with these vectors, or itself if none are named. */
@@ -126,8 +140,8 @@ export class Model {
     return async <P extends Pair>(predictor: Predictor, pairs: readonly P[], whole: boolean) => {
       if (!Array.isArray(pairs)) throw new RelvecError("Expected an array of pairs, such as [{ head, tail }].");
       const rows: Prediction<P>[] = [];
-      await predictor.score(pairs, options.eitherOrder ?? false, run, (verdicts, first) => {
-        for (let i = 0; i < verdicts.usable.length; i++) rows.push(makeRow(pairs[first + i], verdicts, i));
+      await predictor.score(pairs, options.eitherOrder ?? false, run, (scored, first) => {
+        for (let i = 0; i < scored.usable.length; i++) rows.push(makeRow(pairs[first + i], scored, i));
         if (whole) run.towards(rows.length / pairs.length);
       });
       return rows;
@@ -150,6 +164,7 @@ function locate(recipe: Recipe, source: Source): Recipe {
 
 /** Reads a model, finds its vectors or takes those in `options`, and refuses any but those that it was made with. */
 export async function loadModel(source: Source, options: ModelVectors & RunOptions = {}): Promise<Model> {
+  checkOptions(options, { ...VECTOR_OPTIONS, ...RUN_OPTIONS });
   const run = new Run(options);
   const file = await openSource(source, options.signal);
   let content: ModelContent;
@@ -174,13 +189,4 @@ export function checkModel(model: Model): Model {
   // `relvec` and `relvec/predict` each have a class of their own.
   if (typeof model?.using === "function") return model;
   throw new RelvecError("Expected a model, such as loadModel gives.");
-}
-
-/** `model.predict`, optionally with other vectors. */
-export async function predict<P extends Pair>(
-  model: Model,
-  pairs: readonly P[],
-  options: PredictOptions & ModelVectors = {},
-): Promise<Prediction<P>[]> {
-  return checkModel(model).using(options).predict(pairs, options);
 }

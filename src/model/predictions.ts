@@ -2,8 +2,7 @@
 import type { RunOptions } from "../engine/run.js";
 import type { Pair } from "../pairs/pair.js";
 import { argmax } from "../util/arrays.js";
-import { RelvecError, wholeNumber } from "../util/errors.js";
-import type { Verdicts } from "./predictor.js";
+import type { ScoredBatch } from "./predictor.js";
 
 export interface PredictOptions extends RunOptions {
   /** Also gives the runners-up, as `predicted2`, `probability2` and so on. Default: 1. */
@@ -37,7 +36,7 @@ export interface Answer {
 export type Prediction<P extends Pair = Pair> = P & Answer;
 
 function runnersUp({ top = 1 }: PredictOptions, relations: number): [`predicted${number}`, `probability${number}`][] {
-  const length = Math.min(wholeNumber("top", top), relations) - 1;
+  const length = Math.min(top, relations) - 1;
   return Array.from({ length }, (_, i) => [`predicted${i + 2}`, `probability${i + 2}`]);
 }
 
@@ -52,13 +51,10 @@ export function answerColumns(options: PredictOptions, relations: number, plausi
   ];
 }
 
-/** Checks the options, and returns a function that makes the row of the `i`th pair of a batch. It spoils the verdicts. */
+/** Checks the options, and returns a function that makes the row of the `i`th pair of a batch. It overwrites the probabilities. */
 export function rowMaker(options: PredictOptions, relations: readonly string[]) {
   const { minProbability = 0, digits } = options;
-  if (!(minProbability >= 0 && minProbability <= 1)) {
-    throw new RelvecError(`minProbability must be from 0 to 1; got ${minProbability}.`);
-  }
-  const unit = digits === undefined ? 0 : Number(`1e${wholeNumber("digits", digits, 1, 15)}`);
+  const unit = digits === undefined ? 0 : Number(`1e${digits}`);
   const round = (value: number): number => (unit ? Math.round(value * unit) / unit : value);
   const others = runnersUp(options, relations.length);
   const n = relations.length;
@@ -68,10 +64,10 @@ export function rowMaker(options: PredictOptions, relations: readonly string[]) 
   const byName = (own: Float32Array): Record<string, number> =>
     Object.fromEntries(relations.map((name, k) => [name, round(own[k])]));
 
-  return <P extends Pair>(pair: P, verdicts: Verdicts, i: number): Prediction<P> => {
-    const { probabilities, plausibility, reversed } = verdicts;
+  return <P extends Pair>(pair: P, batch: ScoredBatch, i: number): Prediction<P> => {
+    const { probabilities, plausibility, reversed } = batch;
     const start = i * n;
-    const ok = verdicts.usable[i] > 0;
+    const ok = batch.usable[i] > 0;
     // Spreading and then adding fields takes ten times as long.
     const row = Object.assign<Answer, P>({}, pair) as Answer;
     let best = argmax(probabilities, start, start + n);

@@ -16,7 +16,7 @@ import type { Vocabulary } from "./vocabulary.js";
 const KEPT_VALUES = { full: 2 ** 26, light: 2 ** 21 };
 const MOST_SLOTS = 2 ** 18;
 
-export interface Verdicts extends Scored {
+export interface ScoredBatch extends Scored {
   /** 1 for each pair of which the model knows enough. */
   usable: Uint8Array;
   /** With `eitherOrder`: 1 for each pair whose scores are those of its reverse. */
@@ -57,7 +57,7 @@ export class Predictor {
     pairs: readonly Pair[],
     eitherOrder: boolean,
     run: Run,
-    take: (verdicts: Verdicts, first: number) => void,
+    take: (scored: ScoredBatch, first: number) => void,
     labels = filesOf(pairs)?.labels,
   ): Promise<void> {
     if (labels !== this.labels) this.slots.clear();

@@ -1,15 +1,15 @@
 // Scoring a learner on rows that it was not fitted on.
 
-import type { Labelled } from "../dataset/data.js";
+import type { Protocol } from "../dataset/protocol.js";
 import { listNames } from "../dataset/relations.js";
-import type { Triples } from "../dataset/triples.js";
+import type { RowSet, Rows } from "../dataset/rows.js";
 import { isUsable } from "../dataset/triples.js";
 import type { Run } from "../engine/run.js";
 import type { Fit, Training } from "../methods/learner.js";
-import { consult, precedentsOf } from "../metrics/baselines.js";
+import { baselineAnswers, countTraining } from "../metrics/baselines.js";
 import { type Answered, type ClassifierScores, scoreAnswers } from "../metrics/classes.js";
 import type { Pair } from "../pairs/pair.js";
-import { joined } from "../util/arrays.js";
+import { joined, placesOf } from "../util/arrays.js";
 import { count } from "../util/text.js";
 import { scoreBatches, takeLikeliest } from "./scorers.js";
 
@@ -35,22 +35,23 @@ export const TEST_COLUMNS = ["predicted", "probability", "correct"];
 export async function answer(
   { fitted, features }: Fit,
   training: Training,
-  test: Triples,
+  test: Rows,
+  { needsBothVectors }: Protocol,
   run: Run,
 ): Promise<Answered> {
-  const { table, relationCount, paper } = training;
+  const { table, relationCount } = training;
   const n = test.heads.length;
   const answers = { predicted: new Int32Array(n), probability: new Float32Array(n) };
   await scoreBatches(fitted, training, test, run, ({ probabilities }, first) =>
     takeLikeliest(probabilities, relationCount, answers, first),
   );
-  const precedents = precedentsOf(training.train, table.found.length, relationCount);
+  const counts = countTraining(training.train, table.found.length, relationCount);
   const graph = features.includes("graph");
   const known = (term: number): boolean =>
-    table.found[term] > 0 || (graph && (precedents.byHead[term] >= 0 || precedents.byTail[term] >= 0));
+    table.found[term] > 0 || (graph && (counts.byHead[term] >= 0 || counts.byTail[term] >= 0));
   for (let i = 0; i < n; i++)
-    if (!isUsable(known(test.heads[i]), known(test.tails[i]), paper)) answers.predicted[i] = -1;
-  return { ...test, ...consult(precedents, test.heads, test.tails), ...answers };
+    if (!isUsable(known(test.heads[i]), known(test.tails[i]), needsBothVectors)) answers.predicted[i] = -1;
+  return { ...test, ...baselineAnswers(counts, test.heads, test.tails), ...answers };
 }
 
 /** The answers of several folds as one. */
@@ -60,18 +61,17 @@ export function joinAnswers(folds: Answered[]): Answered {
 }
 
 /**
- * Scores the answers to the `scored` indices of the set's pairs. A set that is `whole`, as a test file is, gets a row
+ * Scores the answers to some of the set's rows. A set that is `whole`, as a test file is, gets a row
  * for each of its pairs; otherwise only those that were scored do.
  */
 export function tested(
   answered: Answered,
-  { pairs, firsts }: Labelled,
-  scored: Int32Array,
-  { names, paper, whole }: { names: readonly string[]; paper: boolean; whole: boolean },
+  { pairs, firsts }: RowSet,
+  { names, protocol, whole }: { names: readonly string[]; protocol: Protocol; whole: boolean },
 ): Tested {
-  const { scores, cells } = scoreAnswers(answered, names, paper);
-  const places = new Int32Array(pairs.length).fill(-1);
-  for (let place = 0; place < scored.length; place++) places[scored[place]] = place;
+  const scored = answered.positions;
+  const { scores, cells } = scoreAnswers(answered, names, protocol);
+  const places = placesOf(scored, pairs.length);
   const shown = whole ? places.map((_, i) => i) : scored.slice().sort();
   const rows = Array.from(shown, (i): TestRow => {
     const place = places[firsts[i]];

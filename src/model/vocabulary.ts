@@ -72,7 +72,7 @@ export class Vocabulary {
     const table = await this.lookUps.add(() => this.embedder.embed(terms, run, texts), run.options.signal);
     if (this.content.context && !table.context) {
       throw new RelvecError(
-        `The model needs the context vectors of ${table.coverage.vectors}. Give --context-vectors.`,
+        `The model needs the context vectors of ${table.coverage.vectors}. Give \`contextVectors\`.`,
       );
     }
     const { changed } = await comparePrints(this.content.prints, trainingRows, table, run);
@@ -104,7 +104,7 @@ export class Vocabulary {
     const original = recipe.vectors.map((source) => source.name).join(" + ");
     if (different > same) {
       throw new RelvecError(
-        `The model was made with other vectors: ${name} gives different values for its terms, such as ${quote(example)}. Give it the original ${original}, or a subset, with --vectors.`,
+        `The model was made with other vectors: ${name} gives different values for its terms, such as ${quote(example)}. Give it the original ${original}, or a subset, with \`vectors\`.`,
       );
     }
     if (!same) run.warn(`${name} has none of the model's terms, so nothing shows that it is a part of ${original}.`);

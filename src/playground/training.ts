@@ -2,7 +2,8 @@
 
 import { classifierView } from "../report/views/classifier.js";
 import { byId, type Child, fill, h } from "../report/views/dom.js";
-import { bar, GREY, percent, summaryView, term, warningList } from "../report/views/parts.js";
+import { bar, GREY, summaryView, term, warningList } from "../report/views/parts.js";
+import { percent } from "../report/wording.js";
 import type { TrainOptions } from "../tasks/train.js";
 import { ask } from "./client.js";
 import { job } from "./jobs.js";

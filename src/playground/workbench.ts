@@ -18,9 +18,9 @@ import { cluster, clusterColumns } from "../tasks/cluster.js";
 import type { ClusterResult, ClusterRow } from "../tasks/cluster-result.js";
 import { type TrainOptions, type TrainResult, train } from "../tasks/train.js";
 import { RelvecError } from "../util/errors.js";
-import { rounded } from "../util/text.js";
 import { loadVectors } from "../vectors/load.js";
 import type { VectorOptions } from "../vectors/terms.js";
+import { withControls } from "./controls.js";
 import { ClusterNames } from "./names.js";
 
 export type Task = "cluster" | "train" | "audit";
@@ -159,12 +159,9 @@ export class Workbench {
 
   async report(run: RunOptions, task: Task, title: string): Promise<Blob> {
     const names = this.results.cluster && this.names.of(this.results.cluster);
-    return new Blob(
-      [await report(needed(this.results[task], "Get a result"), { ...run, title, names, labels: this.labels })],
-      {
-        type: "text/html",
-      },
-    );
+    const result = needed(this.results[task], "Get a result");
+    const shown = { ...result, warnings: result.warnings.map(withControls) };
+    return new Blob([await report(shown, { ...run, title, names, labels: this.labels })], { type: "text/html" });
   }
 
   private get pairs(): Pair[] {
@@ -183,15 +180,9 @@ export class Workbench {
     return { ...run, ...this.vectors, terms: this.terms };
   }
 
-  /** The result's own rows are those of its first k. */
   private clusterRows(): (ClusterRow & { name?: string })[] {
-    const { rows, used, labels, fit } = this.clustering;
     const names = this.names.of(this.clustering);
-    const current: ReturnType<typeof this.clusterRows> = [...rows];
-    used.forEach((row, i) => {
-      current[row] = withFields(rows[row], { cluster: labels[i] + 1, name: names[labels[i]], fit: rounded(fit[i]) });
-    });
-    return current;
+    return this.clustering.rows.map((row) => (row.cluster ? withFields(row, { name: names[row.cluster - 1] }) : row));
   }
 
   /** The pairs with their cluster as their relation. Clusters of the same name become one relation. */

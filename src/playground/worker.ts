@@ -1,5 +1,7 @@
 // The workbench, behind messages.
+
 import { RelvecError } from "../util/errors.js";
+import { withControls } from "./controls.js";
 import type { PageMessage, WorkbenchMessage } from "./messages.js";
 import { Workbench } from "./workbench.js";
 
@@ -16,9 +18,14 @@ export function serve(port: MessagePort): void {
       onProgress: (progress: WorkbenchMessage["progress"]) => reply({ id, progress }),
     };
     try {
-      reply({ id, value: await Reflect.apply(workbench[call.operation], workbench, [run, ...call.args]) });
+      const value = await Reflect.apply(workbench[call.operation], workbench, [run, ...call.args]);
+      if (value?.warnings) value.warnings = value.warnings.map(withControls);
+      reply({ id, value });
     } catch (error) {
-      reply({ id, error: error instanceof RelvecError ? error.message : `Something went wrong: ${error}` });
+      reply({
+        id,
+        error: error instanceof RelvecError ? withControls(error.message) : `Something went wrong: ${error}`,
+      });
     }
     running.delete(id);
   };

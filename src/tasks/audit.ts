@@ -1,14 +1,18 @@
-import { type DataOptions, type PairCounts, prepareData } from "../dataset/data.js";
+import type { DataOptions } from "../dataset/dataset.js";
+import { loadTriples } from "../dataset/dataset.js";
+import { protocolOf } from "../dataset/protocol.js";
+import type { PairCounts } from "../dataset/rows.js";
 import { Run, type Seconds } from "../engine/run.js";
 import { checkFeatures, type Feature } from "../methods/learner.js";
 import { examine, REASONS } from "../methods/network/examine.js";
 import { checkNetworkOptions, type NetworkOptions, networkFeatures } from "../methods/network/options.js";
-import { originOf } from "../pairs/origin.js";
+import { lineOf } from "../pairs/origin.js";
 import type { Pair } from "../pairs/pair.js";
-import { indicesWhere, tally } from "../util/arrays.js";
-import { wholeNumber } from "../util/errors.js";
+import { indicesWhere, placesOf, tally } from "../util/arrays.js";
 import { seedOf } from "../util/random.js";
+import { checkOptions } from "../util/rules.js";
 import type { Coverage } from "../vectors/lookup/coverage.js";
+import { OPTIONS } from "./options.js";
 
 export type Reason = (typeof REASONS)[number];
 
@@ -32,6 +36,7 @@ export interface AuditRow extends Pair {
 }
 
 export interface AuditResult {
+  kind: "audit";
   /** Every row of the input, worst first. */
   rows: AuditRow[];
   /** The distinct triples whose suspicion is above a half. */
@@ -56,33 +61,31 @@ const MANY_TRIPLES = 20_000;
 
 /** Ranks a graph's triples from most to least suspect, by out-of-fold predictions. */
 export async function audit(pairs: readonly Pair[], options: AuditOptions = {}): Promise<AuditResult> {
+  checkOptions(options, OPTIONS.audit);
   const run = new Run(options);
   checkNetworkOptions(options);
-  if (options.folds !== undefined) wholeNumber("folds", options.folds, 2, 100);
   const [features, seed] = [networkFeatures(checkFeatures(options.features), false), seedOf(options)];
-  const reading = { ...options, paper: false, graph: features.includes("graph"), fewestRelations: 1 };
-  const { given, table, relationCount, relations: names, coverage } = await prepareData(pairs, reading, run);
-  const { relations } = given.triples;
+  const rules = { ...protocolOf(), graph: features.includes("graph"), fewestRelations: 1 };
+  const { given, table, relationCount, relations: names, coverage } = await loadTriples(pairs, options, rules, run);
+  const { relations, positions } = given.rows;
   const n = relations.length;
   // Many triples get little regularisation, so a longer course would learn their mistakes.
   const { folds = n < MANY_TRIPLES ? 5 : 3, epochs = n < MANY_TRIPLES ? undefined : 4 } = options;
 
   run.stage("train");
-  const training = { table, relationCount, train: given.triples, features, paper: false, seed };
+  const training = { table, relationCount, train: given.rows, features, paper: false, seed };
   const { suspicions, reasons, predictions } = await examine(training, folds, { ...options, epochs }, run);
 
   run.stage("rank");
-  const places = new Int32Array(given.pairs.length).fill(-1);
-  for (let place = 0; place < n; place++) places[given.rows[place]] = place;
+  const places = placesOf(positions, given.pairs.length);
   const placeOf = given.firsts.map((first) => places[first]);
   const keys = Float32Array.from(placeOf, (place) => suspicions[place] ?? -1);
-  const lines = originOf(given.pairs)?.lines;
   const rows = Array.from(
     placeOf.map((_, row) => row).sort((a, b) => keys[b] - keys[a] || a - b),
     (row): AuditRow => {
       const place = placeOf[row];
       const [suspicion, reason, predicted] = [suspicions[place], REASONS[reasons[place]], names[predictions[place]]];
-      return { ...given.pairs[row], suspicion, reason, predicted, line: lines?.[row] ?? row + 1 };
+      return { ...given.pairs[row], suspicion, reason, predicted, line: lineOf(given.pairs[row]) || row + 1 };
     },
   );
 
@@ -96,6 +99,7 @@ export async function audit(pairs: readonly Pair[], options: AuditOptions = {}):
   const turned = (i: number): boolean => suspicions[i] > 0.5 && REASONS[reasons[i]] === "wrong way round";
   const sizes = tally(relations, relationCount);
   return {
+    kind: "audit",
     rows,
     suspects: suspects.length,
     reasons: Object.fromEntries(REASONS.map((reason, k) => [reason, byReason[k]])) as AuditResult["reasons"],

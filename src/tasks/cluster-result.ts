@@ -26,6 +26,7 @@ export type ClusterRow<P = Pair> = P & { cluster?: number; fit?: number; [furthe
 
 /** The cut at the first k, and what all cuts share. Its methods neither embed nor link again. */
 export interface ClusterResult<P = Pair> extends Cut {
+  kind: "cluster";
   method: Measure | "default";
   paper: boolean;
   pairs: { read: number; used: number };
@@ -44,7 +45,7 @@ export interface ClusterResult<P = Pair> extends Cut {
   seconds: Seconds;
   warnings: string[];
   /** The clustering at another k. */
-  cut(k: number, options?: RunOptions): Promise<Cut>;
+  cut(k: number, options?: RunOptions): Promise<Cut & { rows: ClusterRow<P>[] }>;
   /** [usable pairs × 2]: places in the plane at which alike pairs lie together. */
   map(options?: RunOptions): Promise<Float32Array>;
   /** A model that puts new pairs into these clusters, or into those at another `k`. */

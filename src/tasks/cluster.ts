@@ -1,19 +1,23 @@
-import { distinctRows, selectRows } from "../dataset/triples.js";
+import { buildDataset, embedDataset } from "../dataset/dataset.js";
+import { dataPairs } from "../dataset/rows.js";
+import { distinctRows } from "../dataset/triples.js";
 import { Run, type RunOptions } from "../engine/run.js";
 import { nearestCentroids } from "../methods/clustering/centroids.js";
 import { chooseK } from "../methods/clustering/choose.js";
 import type { ClusterEngine } from "../methods/clustering/components.js";
 import { checkKs, fitOf, growHierarchy, partition, withPoints } from "../methods/clustering/hierarchy.js";
 import { mapPoints } from "../methods/clustering/map.js";
-import { checkPairs, embedPairs, methodOf, type PairOptions, usableRows } from "../methods/clustering/method.js";
+import { methodOf, type PairOptions, rowRulesOf } from "../methods/clustering/method.js";
 import type { Points } from "../methods/clustering/points.js";
 import { countRelations, scoreClusters } from "../metrics/clusters.js";
 import { describeClusters } from "../metrics/descriptions.js";
 import { filesOf, withFields } from "../pairs/origin.js";
 import type { Pair } from "../pairs/pair.js";
-import { withoutSchema } from "../pairs/schema.js";
+import { RUN_OPTIONS } from "../util/options.js";
+import { checkOptions } from "../util/rules.js";
 import { count, rounded } from "../util/text.js";
 import type { ClusterResult, ClusterRow, Cut } from "./cluster-result.js";
+import { OPTIONS } from "./options.js";
 
 export interface ClusterOptions extends PairOptions {
   /** How many clusters. Several values cut one tree. Default: the number whose clusters stand apart best. */
@@ -30,18 +34,18 @@ export async function cluster<P extends Pair>(
   given: readonly P[],
   options: ClusterOptions = {},
 ): Promise<ClusterResult<P>> {
+  checkOptions(options, OPTIONS.cluster);
   const run = new Run(options);
-  checkPairs(given);
-  const pairs = withoutSchema(given, (message) => run.warn(message));
-  const asked = [...new Set(options.k === undefined ? [] : [options.k].flat())];
-  const origin = filesOf(pairs);
-  const place = origin ? ` in ${origin.name}` : "";
+  const pairs = dataPairs(given, run);
+  const asked = [...new Set([options.k ?? []].flat())];
+  const file = filesOf(pairs);
+  const place = file ? ` in ${file.name}` : "";
   checkKs(asked, pairs.length, `${count(pairs.length, "pair")}${place}`);
 
-  const embedded = await embedPairs(pairs, { ...options, labels: origin?.labels }, run);
-  const { table, terms, relations, coverage } = embedded;
-  const used = usableRows(table, embedded.triples);
-  const triples = selectRows(embedded.triples, used);
+  const data = await embedDataset(await buildDataset(pairs, {}, rowRulesOf(options), run), options, run);
+  const { table, terms, relations, coverage } = data;
+  const triples = data.given.rows;
+  const used = triples.positions;
   const usable = `${count(used.length, "pair")}${place} with a vector for both terms`;
   checkKs(asked, used.length, usable);
   const method = methodOf(options, Boolean(table.context));
@@ -75,18 +79,20 @@ export async function cluster<P extends Pair>(
   const rows = await rowsOf(pairs, used, cuts, run);
 
   const later = (stage: string, own: RunOptions): Run => {
+    checkOptions(own, RUN_OPTIONS);
     const run = new Run({ threads: options.threads, ...own });
     run.stage(stage);
     return run;
   };
   return {
+    kind: "cluster",
     method: method.measure ?? "default",
     paper: method.paper,
     pairs: { read: pairs.length, used: used.length },
     coverage,
     ...cuts[0],
     rows,
-    used,
+    used: used.slice(),
     cuts,
     choice,
     tree: hierarchy.tree,
@@ -95,7 +101,9 @@ export async function cluster<P extends Pair>(
     warnings: run.warnings,
     async cut(k, own = {}) {
       checkKs([k], used.length, usable);
-      return withPoints(hierarchy, later("cut", own), (engine, points) => cutAt(engine, points, k));
+      const run = later("cut", own);
+      const cut = await withPoints(hierarchy, run, (engine, points) => cutAt(engine, points, k));
+      return { ...cut, rows: await rowsOf(pairs, used, [cut], run) };
     },
     map: async (own = {}) =>
       withPoints(hierarchy, later("map", own), (engine, points) => mapPoints(engine, points, method.seed)),
@@ -114,7 +122,7 @@ export async function cluster<P extends Pair>(
         return engine.read(centroids);
       });
       const { clusterModel } = await import("../model/clusters.js");
-      return clusterModel(hierarchy.space, { k, centroids }, { ...embedded, pairs }, options, run);
+      return clusterModel(hierarchy.space, { k, centroids }, data, options, run);
     },
   };
 }

@@ -1,14 +1,20 @@
 // A grid of vectors × methods, every cell scored on the same rows.
 
+import type { Dataset } from "../dataset/dataset.js";
+import { buildDataset } from "../dataset/dataset.js";
+import { protocolOf } from "../dataset/protocol.js";
+import type { RowSet } from "../dataset/rows.js";
+import { triplePairs } from "../dataset/rows.js";
 import { Run, type RunOptions, type Seconds } from "../engine/run.js";
-import { FEATURES, type Feature } from "../methods/learner.js";
+import type { Feature } from "../methods/learner.js";
 import { LEARNERS, type Learner, type LearnerName } from "../methods/learners.js";
 import { MEASURES, type Measure, needsContext } from "../methods/upgma/measures.js";
 import type { ClassifierScores } from "../metrics/classes.js";
+import { withFields } from "../pairs/origin.js";
 import type { Pair } from "../pairs/pair.js";
-import { withoutSchema } from "../pairs/schema.js";
-import { labelledPairs } from "../pairs/select.js";
-import { oneOf, RelvecError, wholeNumber } from "../util/errors.js";
+import { placesOf } from "../util/arrays.js";
+import { oneOf, RelvecError } from "../util/errors.js";
+import { checkOptions, pickOptions } from "../util/rules.js";
 import { count } from "../util/text.js";
 import type { Coverage } from "../vectors/lookup/coverage.js";
 import { termKey } from "../vectors/lookup/spelling.js";
@@ -16,6 +22,7 @@ import type { VectorOptions, VectorSource } from "../vectors/terms.js";
 import type { Vectors } from "../vectors/vectors.js";
 import { cluster } from "./cluster.js";
 import { embed } from "./embed.js";
+import { OPTIONS } from "./options.js";
 import { type TrainOptions, train } from "./train.js";
 
 type SharedTrainOptions = Omit<TrainOptions, "vectors" | "contextVectors" | "model" | "features">;
@@ -40,6 +47,7 @@ export interface CompareOptions extends SharedTrainOptions {
 export type CompareRow = Record<string, string | number | undefined> & { vectors: string; note?: string };
 
 export interface CompareResult {
+  kind: "compare";
   task: "cluster" | "classify";
   axes: string[];
   /** The scores in each row, the headline first. */
@@ -59,7 +67,7 @@ type Files = Record<"given" | "test" | "validation", readonly Pair[] | undefined
 type Cell = Record<string, string | number | undefined>;
 
 /** One fit or one tree, which gives one or more rows. */
-interface Method {
+interface Candidate {
   place: Cell;
   suits(vectors: Vectors): boolean;
   run(
@@ -81,13 +89,16 @@ const GRIDS = {
 
 /** Scores each method with each source of vectors. It loads a source once, and cuts one tree for all values of k. */
 export async function compare(pairs: readonly Pair[], options: CompareOptions = {}): Promise<CompareResult> {
+  checkOptions(options, OPTIONS.compare);
   const run = new Run(options);
   const { models, features, test, validation, testShare, split, folds } = options;
   const task = [models, features, test, validation, testShare, split, folds].some((one) => one !== undefined)
     ? "classify"
     : "cluster";
   if (task === "classify" && (options.measures || options.k !== undefined)) {
-    throw new RelvecError("Compare either clusterings (--measure, -k) or classifiers (--model, --features, --test).");
+    throw new RelvecError(
+      "Compare either clusterings (`measures`, `k`) or classifiers (`models`, `features`, `test`).",
+    );
   }
   const methods = task === "cluster" ? clusterings(options) : classifiers(options);
   const relay = (place: string): RunOptions => ({
@@ -97,17 +108,14 @@ export async function compare(pairs: readonly Pair[], options: CompareOptions = 
     onProgress: (progress) => options.onProgress?.({ ...progress, stage: `${place} ${progress.stage}` }),
   });
 
-  run.stage("vectors");
-  const read = { given: pairs, test, validation };
-  const labelled = mapFiles(read, (file) =>
-    labelledPairs(withoutSchema(file, (message) => run.warn(message))).filter((pair) => String(pair?.relation ?? "")),
-  );
-  if (new Set(labelled.given.map(({ relation }) => relation)).size < 2) {
-    throw new RelvecError("Scores need pairs of at least two relations. Name the relation's column with --columns.");
+  const rules = { ...protocolOf(options.paper), fewestRelations: 0 };
+  const dataset = await buildDataset(triplePairs(pairs, "the pairs", run), options, rules, run);
+  if (dataset.relationCount < 2) {
+    throw new RelvecError("Scores need pairs of at least two relations. Name the relation's column with `columns`.");
   }
-  const sources = await loadSources(allPairs(labelled), task === "cluster", options, relay);
-  const covered = (term: string): boolean => sources.every(({ vectors }) => vectors.indexOf(termKey(term)) >= 0);
-  const files = mapFiles(labelled, (file) => file.filter(({ head, tail }) => covered(head) && covered(tail)));
+  run.stage("vectors");
+  const sources = await loadSources(allPairs(keptPairs(dataset, () => true)), task === "cluster", options, relay);
+  const files = keptPairs(dataset, (term) => sources.every(({ vectors }) => vectors.indexOf(termKey(term)) >= 0));
   if (files.given.length < 2) {
     const each = sources.map(({ name, pairs }) => `${name} covers ${count(pairs)}`).join(", ");
     throw new RelvecError(`The vectors have too few pairs in common (${each}). Leave out the one with the fewest.`);
@@ -134,20 +142,32 @@ export async function compare(pairs: readonly Pair[], options: CompareOptions = 
   if (rows.every(({ note }) => note)) throw new RelvecError(rows[0].note);
   for (const { note } of rows) if (note) run.warn(`Some cells are empty. ${note}`);
   return {
+    kind: "compare",
     task,
     axes,
     scoreNames,
     rows,
     sources: sources.map(({ vectors, ...source }) => ({ ...source, dimensions: vectors.dimensions })),
-    pairs: { read: allPairs(read).length, used: allPairs(files).length },
+    pairs: { read: allPairs({ given: pairs, test, validation }).length, used: allPairs(files).length },
     baselines,
     seconds: run.seconds(),
     warnings: run.warnings,
   };
 }
 
-function mapFiles({ given, test, validation }: Files, change: (file: readonly Pair[]) => readonly Pair[]): Files {
-  return { given: change(given), test: test && change(test), validation: validation && change(validation) };
+/** The dataset's rows, repeats included, whose two terms are `covered`, under its names for terms and relations. */
+function keptPairs({ terms, relations, given, test, validation }: Dataset, covered: (term: string) => boolean): Files {
+  const usable = terms.map(covered);
+  const pairsOf = ({ pairs, rows, firsts }: RowSet): Pair[] => {
+    const places = placesOf(rows.positions, pairs.length);
+    return pairs.flatMap((pair, i) => {
+      const row = places[firsts[i]];
+      const [head, tail] = [rows.heads[row], rows.tails[row]];
+      if (!usable[head] || !usable[tail]) return [];
+      return withFields(pair, { head: terms[head], tail: terms[tail], relation: relations[rows.relations[row]] });
+    });
+  };
+  return { given: pairsOf(given), test: test && pairsOf(test), validation: validation && pairsOf(validation) };
 }
 
 function allPairs({ given, test = [], validation = [] }: Files): Pair[] {
@@ -160,7 +180,7 @@ function pick(cell: Cell, keys: string[]): Cell {
 
 /** The distinct values on one axis. */
 function axis<T>(name: string, values: readonly T[]): T[] {
-  if (!values.length) throw new RelvecError(`${name} must list at least one value.`);
+  if (!values.length) throw new RelvecError(`\`${name}\` must list at least one value.`);
   return [...new Set(values)];
 }
 
@@ -174,12 +194,12 @@ async function loadSources(
   const contexts = [options.contextVectors].flat();
   if (options.contextVectors && contexts.length !== given.length) {
     throw new RelvecError(
-      "contextVectors must have one entry for each source of vectors, undefined where it has none.",
+      "`contextVectors` must have one entry for each source of vectors, undefined where it has none.",
     );
   }
   const sources = [];
   for (const [i, source] of (given.length ? given : [undefined]).entries()) {
-    const own = { ...options, vectors: source, contextVectors: contexts[i], context };
+    const own = { ...pickOptions(options, OPTIONS.embed), vectors: source, contextVectors: contexts[i], context };
     const { vectors, coverage, pairs: counts } = await embed(pairs, { ...own, ...relay(`${i + 1}/${given.length}`) });
     sources.push({ name: coverage.vectors, vectors, pairs: counts.used, coverage });
   }
@@ -190,11 +210,11 @@ async function loadSources(
   );
 }
 
-function clusterings({ measures, k, paper, seed }: CompareOptions): Method[] {
+function clusterings({ measures, k, paper, seed }: CompareOptions): Candidate[] {
   const choices = paper ? MEASURES : (["default", ...MEASURES] as const);
-  const ks = k === undefined ? undefined : axis("k", [k].flat()).map((each) => wholeNumber("k", each));
+  const ks = k === undefined ? undefined : axis("k", [k].flat());
   return axis("measures", measures ?? choices).map((name) => {
-    const measure = oneOf("measures", name, choices) === "default" ? undefined : (name as Measure);
+    const measure = oneOf("`measures`", name, choices) === "default" ? undefined : (name as Measure);
     return {
       place: { measure: name },
       suits: (vectors) => Boolean(measures) || !measure || vectors.hasContext || !needsContext(measure),
@@ -207,12 +227,13 @@ function clusterings({ measures, k, paper, seed }: CompareOptions): Method[] {
   });
 }
 
-function classifiers({ models, features, contextVectors: _, terms: __, ...shared }: CompareOptions): Method[] {
+function classifiers(given: CompareOptions): Candidate[] {
+  // The rows and the vectors are settled by now.
+  const { models, features, contextVectors, terms, map, keep, drop, minCount, ...shared } = given;
   const names = Object.keys(LEARNERS) as LearnerName[];
   const optionsOf = (model: LearnerName): Learner["options"] => LEARNERS[model].options;
-  const chosen = axis("models", models ?? names).map((model) => oneOf("models", model, names));
-  const sets =
-    features && axis("features", features).map((set) => [set].flat().map((one) => oneOf("features", one, FEATURES)));
+  const chosen = axis("models", models ?? names);
+  const sets = features && axis("features", features).map((set) => [set].flat());
   return (sets ?? [undefined]).flatMap((set) =>
     chosen.map((model) => {
       // An option such as `epochs` is for the models that have it.
@@ -223,7 +244,7 @@ function classifiers({ models, features, contextVectors: _, terms: __, ...shared
         suits: () => true,
         async run({ given, test, validation }, options) {
           const { scores, features, seconds } = await train(given, { ...own, ...options, test, validation });
-          if (!scores) throw new RelvecError("There are no test rows to score on. Give more triples, or --test.");
+          if (!scores) throw new RelvecError("There are no test rows to score on. Give more triples, or `test`.");
           const cell = { ...(scores as unknown as Cell), features: features.join("+"), seconds: seconds.total };
           return { cells: [cell], baselines: scores.baselines };
         },

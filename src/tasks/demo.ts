@@ -1,8 +1,10 @@
 import type { RunOptions } from "../engine/run.js";
 import type { Prediction } from "../model/predictions.js";
 import type { Pair } from "../pairs/pair.js";
+import { checkOptions } from "../util/rules.js";
 import { cluster } from "./cluster.js";
 import type { ClusterResult } from "./cluster-result.js";
+import { OPTIONS } from "./options.js";
 import { type TrainResult, train } from "./train.js";
 
 export interface DemoOptions extends RunOptions {
@@ -10,6 +12,7 @@ export interface DemoOptions extends RunOptions {
 }
 
 export interface DemoResult {
+  kind: "demo";
   /** The sample: WordNet's pairs, with their relations. */
   pairs: Pair[];
   /** One cluster for each relation, found without the relations. */
@@ -32,10 +35,11 @@ const NEW_PAIRS = [
 
 /** Clusters, trains and predicts on the built-in pairs, with the built-in vectors. */
 export async function demo(options: DemoOptions = {}): Promise<DemoResult> {
+  checkOptions(options, OPTIONS.demo);
   const pairs = (await import("../pairs/sample/pairs.js")).samplePairs();
   const clustered = await cluster(pairs, { ...options, k: new Set(pairs.map(({ relation }) => relation)).size });
   // The default network is a little more accurate, but would take most of the time.
   const trained = await train(pairs, { ...options, model: "logistic" });
   const unseen = NEW_PAIRS.map(([head, tail, relation]) => ({ head, tail, relation }));
-  return { pairs, clustered, trained, predictions: await trained.model.predict(unseen, options) };
+  return { kind: "demo", pairs, clustered, trained, predictions: await trained.model.predict(unseen, options) };
 }

@@ -1,15 +1,5 @@
-import {
-  countRelations,
-  type Indexed,
-  indexFile,
-  keepRows,
-  type Labelled,
-  nonEmpty,
-  type PairCounts,
-  selectLabelled,
-  warnOfUnlabelled,
-} from "../dataset/data.js";
 import { expandName, namingOf } from "../dataset/names.js";
+import { protocolOf } from "../dataset/protocol.js";
 import {
   againstRest,
   checkMapping,
@@ -21,9 +11,19 @@ import {
   respell,
   restNames,
 } from "../dataset/relations.js";
+import type { Indexing, PairCounts, RowSet } from "../dataset/rows.js";
+import {
+  indexRows,
+  keepRows,
+  nonEmpty,
+  relationNames,
+  relationSizes,
+  triplePairs,
+  warnOfUnlabelled,
+} from "../dataset/rows.js";
 import { Dictionary } from "../dataset/triples.js";
 import { Run, type RunOptions, type Seconds } from "../engine/run.js";
-import { consult, type Precedents } from "../metrics/baselines.js";
+import { baselineAnswers, type TrainingCounts } from "../metrics/baselines.js";
 import { type Answered, areaUnderCurve } from "../metrics/classes.js";
 import { checkModel, type Model } from "../model/model.js";
 import { refusePoorCoverage } from "../model/predictor.js";
@@ -33,7 +33,9 @@ import { filesOf } from "../pairs/origin.js";
 import type { Pair } from "../pairs/pair.js";
 import { argmax } from "../util/arrays.js";
 import { RelvecError } from "../util/errors.js";
+import { checkOptions } from "../util/rules.js";
 import type { Coverage } from "../vectors/lookup/coverage.js";
+import { OPTIONS } from "./options.js";
 
 export interface EvaluateOptions extends RunOptions, ModelVectors, RelationOptions {
   /** Scores this relation against all the rest. */
@@ -41,6 +43,7 @@ export interface EvaluateOptions extends RunOptions, ModelVectors, RelationOptio
 }
 
 export interface EvaluateResult extends Tested {
+  kind: "evaluate";
   /** The kind of model. */
   method: Model["kind"];
   pairs: PairCounts;
@@ -55,48 +58,49 @@ export async function evaluate(
   pairs: readonly Pair[],
   options: EvaluateOptions = {},
 ): Promise<EvaluateResult> {
+  checkOptions(options, OPTIONS.evaluate);
   const run = new Run(options);
   const model = checkModel(saved).using(options);
-  const paper = model.content.recipe.strict;
+  const protocol = protocolOf(model.content.recipe.strict);
   const { names: spellings } = await model.vocabulary(run);
   run.stage("index");
-  const file = await indexFile(pairs, "the triples", run);
-  const known = new Set([...file.relations, ...model.relations]);
-  const prefixes = new Map([...model.content.prefixes, ...namingOf(file.pairs).prefixes]);
+  const file = triplePairs(pairs, "the triples", run);
+  const stated = relationNames(file);
+  const known = new Set([...stated, ...model.relations]);
+  const prefixes = new Map([...model.content.prefixes, ...namingOf(file).prefixes]);
   const expand = (name: string): string => expandName(name, prefixes);
   const chosen = respell(options, known, expand);
-  const { rename, modelNames } = alignRelations(model, file, checkMapping(chosen.map, known, run), expand, run);
+  const { rename, modelNames } = alignRelations(model, [...stated], checkMapping(chosen.map, known, run), expand, run);
   const relations = new Dictionary(modelNames);
   const learnt = relations.names.length;
   /** Each of the model's relations as an index into `relations`. */
   const merged = Int32Array.from(modelNames, (name) => relations.indexOf(name));
-  const wanted = relationFilter(chosen, countRelations(file, rename, paper));
+  const wanted = relationFilter(chosen, await relationSizes(file, { ...protocol, relation: rename }, run));
   const terms = new Dictionary(model.content.terms);
-  let set = selectLabelled(file, {
+  const indexing: Indexing = {
     terms,
     relations,
     term: (name) => spellings.resolve(name, run),
     relation: (name) => (wanted(rename(name)) ? rename(name) : undefined),
-    paper,
-  });
-  nonEmpty(set, "test");
+    mergeRepeats: protocol.mergeRepeats,
+  };
+  let set = nonEmpty(await indexRows(file, indexing, run), "test");
   warnOfUnlabelled(set, run);
   const sought = options.relation && findRelation(options.relation, new Set([...known, ...modelNames]), expand);
   const target = sought === undefined ? undefined : relations.indexOf(rename(sought));
-  if (target === undefined)
-    warnOfUnlearnt(set.triples.relations, relations.names, (relation) => relation < learnt, run);
+  if (target === undefined) warnOfUnlearnt(set.rows.relations, relations.names, (relation) => relation < learnt, run);
   else if (target < 0 || target >= learnt)
     throw noSuchRelation([`${options.relation}`], new Set(modelNames), "The model's");
-  else if (!set.triples.relations.includes(target)) {
+  else if (!set.rows.relations.includes(target)) {
     throw new RelvecError(
-      `No triple has the relation ${listNames([relations.names[target]])}. Say which one means that with --map.`,
+      `No triple has the relation ${listNames([relations.names[target]])}. Say which one means that with \`map\`.`,
     );
   }
 
   const answers = await answerRows(model, set, merged, target, run);
   const { coverage } = answers;
   let { predicted, probability, chances } = answers;
-  if (paper) {
+  if (!protocol.scoreUnusable) {
     const usable = (_: number, i: number): boolean => answers.predicted[i] >= 0;
     set = nonEmpty(
       keepRows(set, "unusable", (i) => answers.predicted[i] >= 0),
@@ -104,28 +108,36 @@ export async function evaluate(
     );
     [predicted, probability, chances] = [predicted.filter(usable), probability.filter(usable), chances.filter(usable)];
   }
-  const { triples } = set;
-  const hindsight = consult(model.content.precedents ?? noPrecedents(), triples.heads, triples.tails);
+  const triples = set.rows;
+  const baselines = baselineAnswers(model.content.precedents ?? noTraining(), triples.heads, triples.tails);
   const side = (relation: number): number =>
     target === undefined || relation < 0 ? relation : Number(relation !== target);
   const answered: Answered = {
-    ...(target === undefined ? triples : againstRest(triples, target, paper)),
-    ...hindsight,
-    headLookup: hindsight.headLookup.map((relation) => side(merged[relation])),
-    tailLookup: hindsight.tailLookup.map((relation) => side(merged[relation])),
+    ...(target === undefined ? triples : againstRest(triples, target, protocol)),
+    ...baselines,
+    headLookup: baselines.headLookup.map((relation) => side(merged[relation])),
+    tailLookup: baselines.tailLookup.map((relation) => side(merged[relation])),
     predicted: predicted.map(side),
     probability,
   };
   const names = target === undefined ? relations.names : restNames(relations.names[target]);
-  const result = tested(answered, set, set.rows, { names, paper, whole: true });
+  const result = tested(answered, set, { names, protocol, whole: true });
   if (target !== undefined) result.scores.auc = areaUnderCurve(chances, (i) => answered.relations[i] === 0);
-  return { method: model.kind, pairs: set.counts, coverage, ...result, seconds: run.seconds(), warnings: run.warnings };
+  return {
+    kind: "evaluate",
+    method: model.kind,
+    pairs: set.counts,
+    coverage,
+    ...result,
+    seconds: run.seconds(),
+    warnings: run.warnings,
+  };
 }
 
 /** The mapping renames the file's relations, and also the model's, except for those that it leads to. */
 function alignRelations(
   model: Model,
-  file: Indexed,
+  stated: string[],
   map: Map<string, string>,
   expand: (name: string) => string,
   run: Run,
@@ -140,23 +152,23 @@ function alignRelations(
     return modelName(map.has(written) && own.has(full) ? full : (trained.get(full) ?? full));
   };
   const modelNames = model.relations.map(modelName);
-  if (!file.relations.some((name) => modelNames.includes(rename(name)))) {
-    const both = `the triples have ${listNames(file.relations)}, and the model has ${listNames(own)}`;
+  if (!stated.some((name) => modelNames.includes(rename(name)))) {
+    const both = `the triples have ${listNames(stated)}, and the model has ${listNames(own)}`;
     if (map.size) throw new RelvecError(`The mapping joins no relation of the triples to one of the model: ${both}.`);
-    run.warn(`No relation is shared: ${both}. Say which mean the same with --map.`);
+    run.warn(`No relation is shared: ${both}. Say which mean the same with \`map\`.`);
   }
   return { rename, modelNames };
 }
 
 /** `chances` are the probabilities of the `target`. With one, `probability` is that of the answer's side. */
-async function answerRows(model: Model, set: Labelled, merged: Int32Array, target: number | undefined, run: Run) {
-  const n = set.rows.length;
+async function answerRows(model: Model, set: RowSet, merged: Int32Array, target: number | undefined, run: Run) {
+  const n = set.counts.used;
   const [predicted, probability, chances] = [new Int32Array(n).fill(-1), new Float32Array(n), new Float32Array(n)];
   const sums = new Float32Array(merged.length);
   const predictor = await model.predictor(run);
   run.stage("score");
   try {
-    const pairs = Array.from(set.rows, (row) => set.pairs[row]);
+    const pairs = Array.from(set.rows.positions, (row) => set.pairs[row]);
     const take: Parameters<typeof predictor.score>[3] = ({ probabilities, usable }, first) => {
       usable.forEach((ok, i) => {
         if (!ok) return;
@@ -179,6 +191,6 @@ async function answerRows(model: Model, set: Labelled, merged: Int32Array, targe
   }
 }
 
-function noPrecedents(): Precedents {
+function noTraining(): TrainingCounts {
   return { counts: new Int32Array(1), byHead: new Int32Array(), byTail: new Int32Array() };
 }

@@ -1,30 +1,40 @@
 // Which dimensions of the vectors carry one relation: section 4.1.2 and Table 4 of Antonov and Buscaldi.
 
-import { type DataOptions, type PairCounts, prepareData } from "../dataset/data.js";
+import type { DataOptions } from "../dataset/dataset.js";
+import { loadTriples } from "../dataset/dataset.js";
 import { expandName } from "../dataset/names.js";
+import type { Protocol } from "../dataset/protocol.js";
+import { protocolOf } from "../dataset/protocol.js";
 import {
   againstRest,
-  CLASS_WEIGHTS,
   type ClassWeights,
   findRelation,
   noSuchRelation,
   restNames,
   weighClasses,
 } from "../dataset/relations.js";
-import { type SplitOptions, type SplitSummary, splitter } from "../dataset/splitter.js";
-import { selectRows, type Triples } from "../dataset/triples.js";
+import type { PairCounts, Rows } from "../dataset/rows.js";
+import {
+  checkSplitOptions,
+  type SplitOptions,
+  type SplitSummary,
+  splitDataset,
+  summariseSplits,
+} from "../dataset/splitter.js";
 import { Run, type Seconds } from "../engine/run.js";
 import type { Feature, Training } from "../methods/learner.js";
-import { checkLogisticOptions, fitLogistic, type LogisticOptions, standardTable } from "../methods/logistic/fit.js";
+import { fitLogistic, type LogisticOptions, standardTable } from "../methods/logistic/fit.js";
 import { type LogisticArrays, lanesFor } from "../methods/logistic/scorer.js";
 import { type Answered, areaUnderCurve, scoreAnswers } from "../metrics/classes.js";
 import { answer, type Tested, tested } from "../model/testing.js";
 import type { Pair } from "../pairs/pair.js";
 import { indicesWhere, joined, tally } from "../util/arrays.js";
-import { oneOf, RelvecError, wholeNumber } from "../util/errors.js";
+import { RelvecError } from "../util/errors.js";
 import { seedOf } from "../util/random.js";
+import { checkOptions } from "../util/rules.js";
 import type { Coverage } from "../vectors/lookup/coverage.js";
 import type { TermTable } from "../vectors/table.js";
+import { OPTIONS } from "./options.js";
 
 export interface ExplainOptions extends Omit<DataOptions, "validation">, Omit<SplitOptions, "folds">, LogisticOptions {
   /** The relation to tell from all the rest. */
@@ -58,6 +68,7 @@ export interface Retrained {
 
 /** `scores`, `rows` and `cells` are those of the model of all dimensions. */
 export interface ExplainResult extends Tested {
+  kind: "explain";
   relation: string;
   /** All of them, by falling size of weight. */
   dimensions: Dimension[];
@@ -77,61 +88,52 @@ const EXAMPLES = 5;
 
 /** Fits logistic regression to one relation against the rest, ranks its weights, and refits on the largest. */
 export async function explain(pairs: readonly Pair[], options: ExplainOptions): Promise<ExplainResult> {
+  checkOptions(options, OPTIONS.explain);
+  checkSplitOptions(options);
   const run = new Run(options);
   const { paper = false, top = [1, 3, 10, 30, 100] } = options;
-  if (typeof options.relation !== "string") throw new RelvecError("Name the relation to explain.");
-  for (const n of top) wholeNumber("top", n);
-  const weighting = oneOf("classWeights", options.classWeights ?? "none", CLASS_WEIGHTS);
-  checkLogisticOptions(options);
-  const splitData = splitter(options);
-  const data = await prepareData(pairs, options, run);
+  const protocol = protocolOf(paper);
+  const data = await loadTriples(
+    pairs,
+    options,
+    { ...protocol, scoreUnusable: protocol.scoreUnusable && Boolean(options.test) },
+    run,
+  );
   const known = data.relations.slice(0, data.relationCount);
   const relation = findRelation(options.relation, new Set(known), (name) => expandName(name, data.naming.prefixes));
   const target = known.indexOf(relation);
   if (target < 0) throw noSuchRelation([relation], known);
-  const [split] = splitData(data, run);
-  if (!split) throw new RelvecError("There are no test rows to score the dimensions on. Give more triples, or --test.");
-  const set = data.test ?? data.given;
-  const train = againstRest(selectRows(data.given.triples, split.train), target, paper);
-  const test = againstRest(selectRows(set.triples, split.test), target, paper);
+  const [split] = splitDataset(data, options, protocol, run);
+  if (!split) throw new RelvecError("There are no test rows to score the dimensions on. Give more triples, or `test`.");
+  const [train, test] = [split.train, split.test].map((rows) => againstRest(rows, target, protocol));
   const counts = tally(train.relations, 2);
   if (counts.includes(0)) throw new RelvecError(`The training rows need pairs with ${relation} and pairs without it.`);
 
   run.stage("train");
   const names = restNames(relation);
   const table = paper ? data.table : await standardTable(data.table, train, run);
-  const common = { relationCount: 2, classWeights: weighClasses(weighting, counts), seed: seedOf(options) };
+  const common = { relationCount: 2, classWeights: weighClasses(options.classWeights, counts), seed: seedOf(options) };
   /** The table is scaled already, so it is fitted as it is. */
-  const fit = async (table: TermTable, feature: Feature, place: (triples: Triples) => Triples) => {
+  const fit = async (table: TermTable, feature: Feature, place: (rows: Rows) => Rows) => {
     const training: Training = { ...common, table, train: place(train), features: [feature], paper: true };
     const own = await fitLogistic(training, options, run);
-    const { predicted, probability } = await answer(own, { ...training, paper }, place(test), run);
-    return { fit: own, training, predicted, probability };
+    return { fitted: own.fitted, answered: await answer(own, training, place(test), protocol, run) };
   };
-  const full = await fit(table, "concat", (triples) => triples);
-  const answered = await answer(full.fit, { ...full.training, paper }, test, run);
-  const dimensionWeights = contrast(full.fit.fitted.arrays as LogisticArrays, table.dimensions);
+  const { fitted, answered } = await fit(table, "concat", (rows) => rows);
+  const dimensionWeights = contrast(fitted.arrays as LogisticArrays, table.dimensions);
   const order = [...dimensionWeights.keys()].sort(
     (a, b) => Math.abs(dimensionWeights[b]) - Math.abs(dimensionWeights[a]),
   );
 
   const retrained: Retrained[] = [];
-  const apart = (triples: Triples): Triples => ({
-    ...triples,
-    tails: triples.tails.map((term) => term + table.found.length),
-  });
+  const apart = (rows: Rows): Rows => ({ ...rows, tails: rows.tails.map((term) => term + table.found.length) });
   for (const n of [...new Set(top)].filter((n) => n < order.length).sort((a, b) => a - b)) {
     run.stage("retrain");
-    const { predicted, probability } = await fit(keepFeatures(table, order.slice(0, n)), "diff", apart);
-    retrained.push(summarise(n, { ...answered, predicted, probability }, names, paper));
+    const { predicted, probability } = (await fit(keepFeatures(table, order.slice(0, n)), "diff", apart)).answered;
+    retrained.push(summarise(n, { ...answered, predicted, probability }, names, protocol));
   }
-  const whole = summarise(order.length, answered, names, paper);
-  const result = tested(
-    answered,
-    set,
-    split.test.map((row) => set.rows[row]),
-    { names, paper, whole: Boolean(data.test) },
-  );
+  const whole = summarise(order.length, answered, names, protocol);
+  const result = tested(answered, data.test ?? data.given, { names, protocol, whole: Boolean(data.test) });
   result.scores.auc = whole.auc;
   const dimensions = order.map((feature, rank): Dimension => {
     const [side, dimension] =
@@ -141,16 +143,13 @@ export async function explain(pairs: readonly Pair[], options: ExplainOptions): 
     return { rank: rank + 1, side, dimension, weight: dimensionWeights[feature], ...ends };
   });
   return {
+    kind: "explain",
     relation,
     dimensions,
     dimensionWeights,
     retrained: [...retrained, whole],
     pairs: data.given.counts,
-    split: {
-      kind: data.test ? "file" : (options.split ?? "random"),
-      train: split.train.length,
-      test: split.test.length,
-    },
+    split: summariseSplits([split], options),
     coverage: data.coverage,
     ...result,
     seconds: run.seconds(),
@@ -181,8 +180,8 @@ function keepFeatures({ input, found, dimensions }: TermTable, features: number[
   return { dimensions: width, input: kept, found: Uint8Array.from([...found, ...found]) };
 }
 
-function summarise(dimensions: number, answered: Answered, names: string[], paper: boolean): Retrained {
-  const { accuracy, relations } = scoreAnswers(answered, names, paper).scores;
+function summarise(dimensions: number, answered: Answered, names: string[], protocol: Protocol): Retrained {
+  const { accuracy, relations } = scoreAnswers(answered, names, protocol).scores;
   const { precision = 0, recall = 0, f1 = 0 } = relations.find(({ relation }) => relation === names[0]) ?? {};
   const chances = answered.probability.map((p, i) =>
     answered.predicted[i] < 0 ? 0 : answered.predicted[i] ? 1 - p : p,

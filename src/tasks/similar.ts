@@ -1,5 +1,8 @@
 // How alike pairs are: two of them, all of them, or a file's to some examples.
 
+import type { EmbeddedDataset } from "../dataset/dataset.js";
+import { buildDataset, embedDataset } from "../dataset/dataset.js";
+import { checkPairs, dataPairs } from "../dataset/rows.js";
 import { distinctRows, type IndexedPairs, pickPairs } from "../dataset/triples.js";
 import { runJob } from "../engine/engine.js";
 import { matrix, product, transposed } from "../engine/product.js";
@@ -7,25 +10,18 @@ import { Run, type Seconds } from "../engine/run.js";
 import { clusterKernels } from "../generated/cluster.js";
 import { gatherRows } from "../methods/clustering/components.js";
 import { learnSpace, measuredTable } from "../methods/clustering/learn.js";
-import {
-  checkPairs,
-  type EmbeddedPairs,
-  embedPairs,
-  type Method,
-  methodOf,
-  type PairOptions,
-  usableRows,
-} from "../methods/clustering/method.js";
+import { type Method, methodOf, type PairOptions, rowRulesOf } from "../methods/clustering/method.js";
 import { similarities } from "../methods/upgma/linkage.js";
 import type { Measure } from "../methods/upgma/measures.js";
 import { filesOf } from "../pairs/origin.js";
 import type { Pair } from "../pairs/pair.js";
-import { withoutSchema } from "../pairs/schema.js";
 import { joined, range } from "../util/arrays.js";
-import { RelvecError, wholeNumber } from "../util/errors.js";
+import { RelvecError } from "../util/errors.js";
+import { checkOptions } from "../util/rules.js";
 import { count, quote } from "../util/text.js";
 import type { Coverage } from "../vectors/lookup/coverage.js";
 import type { TermTable } from "../vectors/table.js";
+import { OPTIONS } from "./options.js";
 
 export interface SimilarOptions extends PairOptions {
   /** The examples. With several, a pair's similarity is its average over them. */
@@ -35,6 +31,7 @@ export interface SimilarOptions extends PairOptions {
 }
 
 export interface SimilarResult<P = Pair> {
+  kind: "similar";
   method: Measure | "default";
   paper: boolean;
   pairs: { read: number; used: number };
@@ -74,33 +71,44 @@ async function compareRows(
   });
 }
 
-/** Refuses a term with no vector among the first `n` pairs. */
-function requireVectors({ triples, table, terms, coverage }: EmbeddedPairs, n: number, wayOut: string): void {
-  const missing = joined(triples.heads.subarray(0, n), triples.tails.subarray(0, n)).find((term) => !table.found[term]);
-  if (missing === undefined) return;
+/** The `required` pairs and then the others. It refuses a term of the first that has no vector. */
+async function loadPairs(
+  required: readonly Pair[],
+  others: readonly Pair[],
+  options: PairOptions,
+  wayOut: string,
+  run: Run,
+): Promise<EmbeddedDataset> {
+  const dataset = await buildDataset([...required, ...others], {}, rowRulesOf(options), run);
+  const data = await embedDataset(dataset, options, run);
+  const { heads, tails } = pickPairs(dataset.given.rows, range(required.length));
+  const missing = joined(heads, tails).find((term) => !data.table.found[term]);
+  if (missing === undefined) return data;
   throw new RelvecError(
-    `No vector in ${coverage.vectors} for ${quote(terms[missing])}. ${wayOut}, or use other vectors.`,
+    `No vector in ${data.coverage.vectors} for ${quote(data.terms[missing])}. ${wayOut}, or use other vectors.`,
   );
 }
 
 /** The pairs that are related most as the examples are. */
 export async function similar<P extends Pair>(given: readonly P[], options: SimilarOptions): Promise<SimilarResult<P>> {
+  checkOptions(options, OPTIONS.similar);
   const run = new Run(options);
-  checkPairs(given);
-  const examples = [options?.like ?? []].flat();
-  if (!examples.length) throw new RelvecError("similar needs an example: give like, a pair or several.");
+  const { top = 20 } = options;
+  const examples = [options.like].flat();
+  if (!examples.length) throw new RelvecError("`like` needs an example: a pair, or several.");
   if (examples.some((pair) => typeof pair?.head !== "string" || typeof pair.tail !== "string")) {
     throw new RelvecError("Each example needs a head and a tail, both strings.");
   }
-  const top = wholeNumber("top", options.top ?? 20);
-  const pairs = withoutSchema(given, (message) => run.warn(message));
-  const origin = filesOf(pairs);
-  const embedded = await embedPairs([...examples, ...pairs], { ...options, labels: origin?.labels }, run);
-  const { table, triples, coverage } = embedded;
+  const pairs = dataPairs(given, run);
+  const {
+    table,
+    coverage,
+    given: { rows: usable },
+  } = await loadPairs(examples, pairs, options, "Choose another example", run);
   const n = examples.length;
-  requireVectors(embedded, n, "Choose another example");
-  const used = usableRows(table, triples);
+  const used = usable.positions;
   if (used.length === n) {
+    const origin = filesOf(pairs);
     const file = origin ? ` in ${origin.name}` : "";
     throw new RelvecError(
       `None of the ${count(pairs.length, "pair")}${file} has a vector for both terms. Use other vectors.`,
@@ -108,13 +116,13 @@ export async function similar<P extends Pair>(given: readonly P[], options: Simi
   }
 
   run.stage("compare");
-  const usable = pickPairs(triples, used);
   const others = distinctRows(usable).filter((i) => i >= n);
   const method = methodOf(options, Boolean(table.context));
   const each = await compareRows(table, usable, [others, range(n)], method, run);
   const means = Float64Array.from(others, (_, i) => each.subarray(i * n, (i + 1) * n).reduce((a, b) => a + b) / n);
   const order = range(others.length).sort((a, b) => means[b] - means[a] || a - b);
   return {
+    kind: "similar",
     method: method.measure ?? "default",
     paper: method.paper,
     pairs: { read: pairs.length, used: used.length - n },
@@ -131,23 +139,25 @@ export async function similar<P extends Pair>(given: readonly P[], options: Simi
 
 /** [n × n] in rows: the similarity of each pair to each. */
 export async function similarityMatrix(pairs: readonly Pair[], options: SimilarityOptions = {}): Promise<Float32Array> {
+  checkOptions(options, OPTIONS.similarity);
   const run = new Run(options);
   const { among = [], paper } = options;
-  for (const list of [pairs, among]) checkPairs(list);
+  checkPairs(pairs);
   if (paper && options.among)
-    throw new RelvecError("among centres the vectors, and paper takes them as they are. Give one.");
+    throw new RelvecError("`among` centres the vectors, and `paper` takes them as they are. Give one.");
   const n = pairs.length;
-  const labels = filesOf(pairs)?.labels ?? filesOf(among)?.labels;
-  const measured = { ...options, measure: options.measure ?? (paper ? undefined : "add"), labels };
-  const embedded = await embedPairs([...pairs, ...among], measured, run);
-  requireVectors(embedded, n, "Leave its pairs out");
-  const { table, triples } = embedded;
+  const measured = { ...options, measure: options.measure ?? (paper ? undefined : "add") };
+  const {
+    table,
+    given: { rows },
+  } = await loadPairs(pairs, among, measured, "Leave its pairs out", run);
   const method = methodOf(measured, Boolean(table.context));
-  const background = pickPairs(triples, usableRows(table, triples).subarray(n));
-  if (options.among && !background.heads.length) throw new RelvecError("No pair of among has a vector for both terms.");
+  const background = pickPairs(rows, range(rows.heads.length).subarray(n));
+  if (options.among && !background.heads.length)
+    throw new RelvecError("No pair of `among` has a vector for both terms.");
   run.stage("compare");
   const { vectors } = await measuredTable(table, background, { ...method, paper: !options.among }, run);
-  const own = pickPairs(triples, range(n));
+  const own = pickPairs(rows, range(n));
   return similarities(vectors, own, own, method.measure as Measure, run);
 }
 

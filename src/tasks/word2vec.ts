@@ -1,14 +1,14 @@
 import { Run, type RunOptions, type Seconds } from "../engine/run.js";
 import { openSource, type Source } from "../platform/source.js";
-import { RelvecError, wholeNumber } from "../util/errors.js";
 import { seedOf } from "../util/random.js";
+import { checkOptions } from "../util/rules.js";
 import { count } from "../util/text.js";
 import { Vectors } from "../vectors/vectors.js";
 import { piecesOf, proseTokeniser, verbatimTokeniser } from "../vectors/word2vec/text.js";
 import { TokenStore } from "../vectors/word2vec/token-store.js";
 import { checkFits, type Settings, trainVectors } from "../vectors/word2vec/trainer.js";
 import { Counter, type Vocabulary } from "../vectors/word2vec/vocabulary.js";
-import { MAX_DIMENSIONS } from "../vectors/workspace.js";
+import { OPTIONS } from "./options.js";
 
 /** UTF-8 text, plain or gzipped, with a sentence or a paragraph on each line; or those lines as strings. */
 export type Corpus = Source | { lines: Iterable<string> | AsyncIterable<string> };
@@ -40,6 +40,7 @@ export interface Word2vecOptions extends RunOptions {
 }
 
 export interface Word2vecResult {
+  kind: "word2vec";
   /** Input and output (context) vectors, the most frequent word first. */
   vectors: Vectors;
   /** How often each of `vectors.words` occurs. */
@@ -55,19 +56,9 @@ export interface Word2vecResult {
 }
 
 function settingsOf(options: Word2vecOptions): Settings {
-  const { skipGram = false, sample = 1e-3, rate = skipGram ? 0.035 : 0.07 } = options;
-  if (!(sample >= 0 && sample < 1)) throw new RelvecError(`sample must be at least 0 and below 1; got ${sample}.`);
-  if (!(rate > 0 && rate <= 10)) throw new RelvecError(`rate must be above 0 and at most 10; got ${rate}.`);
-  return {
-    skipGram,
-    sample,
-    rate,
-    dimensions: wholeNumber("dimensions", options.dimensions ?? 400, 1, MAX_DIMENSIONS),
-    window: wholeNumber("window", options.window ?? 10, 1, 1000),
-    epochs: wholeNumber("epochs", options.epochs ?? 5),
-    negative: wholeNumber("negative", options.negative ?? 5, 1, 100),
-    seed: seedOf(options),
-  };
+  const { skipGram = false, dimensions = 400, window = 10, epochs = 5, negative = 5, sample = 1e-3 } = options;
+  const { rate = skipGram ? 0.035 : 0.07 } = options;
+  return { skipGram, sample, rate, dimensions, window, epochs, negative, seed: seedOf(options) };
 }
 
 async function* encodeLines(lines: Iterable<string> | AsyncIterable<string>): AsyncGenerator<Uint8Array> {
@@ -91,8 +82,7 @@ async function readCorpus(
   dimensions: number,
   run: Run,
 ): Promise<Vocabulary> {
-  const minCount = wholeNumber("minCount", options.minCount ?? 5);
-  const maxWords = wholeNumber("maxWords", options.maxWords ?? 2 ** 31 - 1);
+  const { minCount = 5, maxWords = 2 ** 31 - 1 } = options;
   const tokeniser = options.verbatim ? verbatimTokeniser() : proseTokeniser(options.keepCase ?? false);
   const counter = await Counter.open(tokeniser.kinds, run);
   for (const [index, part] of parts.entries()) {
@@ -115,6 +105,7 @@ async function readCorpus(
 
 /** Trains input and output vectors with negative sampling (Mikolov et al. 2013). One thread repeats bit for bit. */
 export async function word2vec(corpus: Corpus | Corpus[], options: Word2vecOptions = {}): Promise<Word2vecResult> {
+  checkOptions(options, OPTIONS.word2vec);
   const run = new Run(options);
   const settings = settingsOf(options);
   const tokens = new TokenStore();
@@ -127,6 +118,7 @@ export async function word2vec(corpus: Corpus | Corpus[], options: Word2vecOptio
     const { input, context, losses } = await trainVectors(tokens, vocabulary, settings, run);
     const seconds = run.seconds();
     return {
+      kind: "word2vec",
       vectors: new Vectors({ words, input, context, name: "the trained vectors" }),
       counts,
       tokens: { read: vocabulary.tokens, used: counts.reduce((sum, times) => sum + times) },

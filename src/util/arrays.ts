@@ -77,3 +77,10 @@ export function pick(values: Int32Array, rows: Int32Array): Int32Array {
 export function range(length: number): Int32Array {
   return new Int32Array(length).map((_, i) => i);
 }
+
+/** For each value below `length`, its index in `distinct`, or −1. */
+export function placesOf(distinct: Int32Array, length: number): Int32Array {
+  const places = new Int32Array(length).fill(-1);
+  for (let place = 0; place < distinct.length; place++) places[distinct[place]] = place;
+  return places;
+}

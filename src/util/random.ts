@@ -1,9 +1,7 @@
-import { wholeNumber } from "./errors.js";
-
 export const DEFAULT_SEED = 1;
 
 export function seedOf(options: { seed?: number }): number {
-  return wholeNumber("seed", options.seed ?? DEFAULT_SEED, 0, 2 ** 32 - 1);
+  return options.seed ?? DEFAULT_SEED;
 }
 
 /** Seeded choices, such as splits and shuffles. It uses exact operations only, so every runtime agrees. */

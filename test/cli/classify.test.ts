@@ -41,7 +41,7 @@ test("with --no-header, any partition of the input gives its own part of the out
 });
 
 test("evaluate and explain print their scores beside the baselines", () => {
-  assert.match(succeed("evaluate out/m triples.tsv --relation thing"), /model +1\.000.*\n +majority answer +0\.\d+/);
+  assert.match(succeed("evaluate out/m triples.tsv --relation thing"), /model +1\.000.*\n +commonest relation +0\.\d+/);
   assert.match(succeed("explain triples.tsv --vectors v.txt --relation to-tool -o weights.tsv"), /top 1 +1\.000/);
   assert.match(read("weights.tsv"), /^rank\tside\tdimension\tweight\n1\ttail\t1\t/);
 });

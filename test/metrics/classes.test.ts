@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { weighClasses } from "../../src/dataset/relations.js";
-import { consult, precedentsOf } from "../../src/metrics/baselines.js";
+import { baselineAnswers, countTraining } from "../../src/metrics/baselines.js";
 import { areaUnderCurve, scoreAnswers } from "../../src/metrics/classes.js";
 import { close } from "../support/assert.js";
 import { seeded } from "../support/random.js";
@@ -19,12 +19,12 @@ const TRAINING = triplesOf([
 /** Rows are head, tail, relation, answer and its probability. */
 function score(rows, paper = false) {
   const triples = triplesOf(rows);
-  const hindsight = consult(precedentsOf(TRAINING, 6, 3), triples.heads, triples.tails);
+  const baselines = baselineAnswers(countTraining(TRAINING, 6, 3), triples.heads, triples.tails);
   const answers = {
     predicted: Int32Array.from(rows, (row) => row[3]),
     probability: Float32Array.from(rows, (row) => row[4] ?? 1),
   };
-  return scoreAnswers({ ...triples, ...hindsight, ...answers }, ["a", "b", "c"], paper).scores;
+  return scoreAnswers({ ...triples, ...baselines, ...answers }, ["a", "b", "c"], { groupPairs: !paper }).scores;
 }
 
 test("averages agree with a worked example, in which a row has no answer", () => {

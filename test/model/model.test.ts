@@ -81,8 +81,8 @@ test("top ranks every probability, and minProbability abstains", async () => {
   close(row.probability + row.probability2 + row.probability3, 1, 1e-6);
   const [unsure] = await model.predict([pairs[0]], { minProbability: row.probability + 1e-6 });
   assert.equal([unsure.predicted, unsure.probability], [undefined, row.probability]);
-  await rejects(model.predict(pairs, { minProbability: 50 }), /from 0 to 1/);
-  await rejects(model.predict(pairs, { top: 0 }), /top must/);
+  await rejects(model.predict(pairs, { minProbability: 50 }), /at least 0 and at most 1/);
+  await rejects(model.predict(pairs, { top: 0 }), /`top` must/);
   await rejects(model.predict([{ head: "a" }]), /needs a head and a tail/);
   await rejects(model.predict(pairs[0]), /array of pairs/);
 });

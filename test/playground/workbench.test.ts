@@ -82,7 +82,7 @@ test("context vectors are told by their name, in either order", async () => {
   await rejects(workbench.cluster({}, { measure: "in-out-add" }), /context|output/);
   await workbench.loadVectors({}, [file("vectors.context.txt", contents["vectors.txt"]), file("vectors.txt")]);
   const { facts } = await workbench.cluster({}, { measure: "in-out-add", k: 4 });
-  assert.equal(facts.slice(1), ["480 terms found in vectors.txt", "measure in-out-add"]);
+  assert.equal(facts.slice(1), ["found all 480 terms in vectors.txt", "in-out-add on centred vectors"]);
 });
 
 test.run();

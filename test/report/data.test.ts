@@ -55,7 +55,7 @@ test("each usable pair keeps its own cluster, place and relation, and the list o
     [0, 1, 2, 3],
   );
   for (const axis of [x, y]) assert.equal([axis.length, Math.min(...axis), Math.max(...axis)], [240, 0, 1]);
-  assert.is(facts[0], "240 of 241 pairs used");
+  assert.is(facts[0], "used 240 of 241 pairs");
 });
 
 test("the pairs of each confusion cell are as many as it says, and have its relation", async () => {

@@ -59,7 +59,7 @@ test("repeats share a verdict, rows with no relation come last, and threads chan
 
 test("too few triples or folds are refused", async () => {
   await rejects(audit(pairs.slice(0, 2), quick), /2 triples are too few to audit in 3 folds/);
-  await rejects(audit(pairs, { ...quick, folds: 1 }), /folds must be/);
+  await rejects(audit(pairs, { ...quick, folds: 1 }), /`folds` must be/);
 });
 
 test("the command writes each row with its line in the file and its other columns", () => {

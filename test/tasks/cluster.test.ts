@@ -136,7 +136,12 @@ test("every pair keeps its row and its fields, and an unusable one has no cluste
   const { fit, ...row } = result.rows[6];
   assert.equal(row, { ...given[6], cluster: result.labels[5] + 1, cluster_9: result.cuts[1].labels[5] + 1 });
   close(fit, result.fit[5], 1e-4);
-  assert.equal(await result.cut(9), result.cuts[1]);
+  const { rows, ...cut } = await result.cut(9);
+  assert.equal(cut, result.cuts[1]);
+  assert.equal(
+    rows.map((row) => row.cluster),
+    result.rows.map((row) => row.cluster_9),
+  );
 });
 
 test("a cluster is described by its best pairs and its own terms, and a stray pair fits worst", async () => {
@@ -255,8 +260,8 @@ test("bad input is refused with its cause", async () => {
   await rejects(run(pairs.slice(0, 1)), /at least 2 pairs; got 1 pair/);
   await rejects(run([pairs[0], { head: "absent", tail: "tail1x" }]), /got 1 pair with a vector for both terms/);
   await rejects(run(pairs, { k: 241 }), /241 clusters of 240 pairs/);
-  for (const k of [0, 2.5, Number.NaN, [3, -1]]) await rejects(run(pairs, { k }), /k must be a whole number/);
-  await rejects(run(pairs, { measure: "sum" }), /measure must be one of/);
+  for (const k of [0, 2.5, Number.NaN, [3, -1]]) await rejects(run(pairs, { k }), /`k` must be a whole number/);
+  await rejects(run(pairs, { measure: "sum" }), /`measure` must be one of/);
   await rejects(
     run([
       { head: "a", tail: "b" },

@@ -80,7 +80,7 @@ test("a cell that cannot be run says why, and a grid of nothing else is an error
 test("it refuses unlabelled pairs, unknown names and a mix of the two grids", async () => {
   const { pairs, vectors } = await inputs();
   const unlabelled = pairs.map(({ head, tail }) => ({ head, tail }));
-  await rejects(() => compare(unlabelled, { vectors }), /at least two relations/);
+  await rejects(() => compare(unlabelled, { vectors }), /no pair has a relation/);
   await rejects(() => compare(pairs, { vectors, measures: ["sum"] }), /must be one of/);
   await rejects(() => compare(pairs, { vectors, k: 3, models: ["mlp"] }), /either clusterings/);
 });

@@ -50,10 +50,10 @@ test("a search finds the example's relation, without the example or repeats, whe
 
 test("bad input is refused with its cause", async () => {
   const absent = { head: "head1x", tail: "absent" };
-  await rejects(similar(pairs, options), /needs an example/);
+  await rejects(similar(pairs, options), /`like` is needed/);
   await rejects(similar(pairs, { ...options, like: "a,b" }), /example needs a head and a tail/);
   await rejects(similar(pairs, { ...options, like: absent }), /"absent". Choose another example/);
-  await rejects(similar(pairs, { ...options, like: pairs[0], top: 0 }), /top must be/);
+  await rejects(similar(pairs, { ...options, like: pairs[0], top: 0 }), /`top` must be/);
   await rejects(similar([absent], { ...options, like: pairs[0] }), /has a vector for both terms/);
   await rejects(similarity(pairs[0], absent, options), /"absent"/);
   await rejects(similarityMatrix(Array(40_000).fill(pairs[0]), options), /GiB of memory/);

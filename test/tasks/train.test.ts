@@ -132,7 +132,7 @@ test("bad input is refused with its cause", async () => {
   await refused(pairs, { map: { nothing: "x" } }, /names no known relation/);
   await refused(pairs, { keep: ["nothing"] }, /no relation "nothing"/);
   await refused(pairs, { features: ["graph"] }, /no graph feature/);
-  await refused(pairs, { dropout: 0.1 }, /option of --model mlp/);
+  await refused(pairs, { dropout: 0.1 }, /option of `model: "mlp"`/);
   await refused(pairs, { testShare: 1 }, /testShare/);
   await refused(pairs, { test: held, folds: 3 }, /one way/);
   await refused(pairs, { folds: 500 }, /too few/);
@@ -157,7 +157,7 @@ test("a model transfers through a mapping in either direction, also one against 
   const { scores } = await evaluate(model, foreign, { map: { beast: "to-animal" }, relation: "beast" });
   assert.equal([scores.accuracy, scores.auc, scores.chance], [1, 1, 0.5]);
   assert.is(scores.baselines.majority.accuracy, foreign.filter(({ relation }) => relation === "thing").length / 60);
-  assert.match((await evaluate(model, foreign)).warnings[0], /No relation is shared.*--map/);
+  assert.match((await evaluate(model, foreign)).warnings[0], /No relation is shared.*`map`/);
   await rejects(evaluate(model, foreign, { map: { x: "y" } }), /names no known relation/);
   await rejects(evaluate(model, foreign, { map: { beast: "typo" } }), /joins no relation/);
   await rejects(evaluate(model, held, { relation: "typo" }), /no relation "typo"/);

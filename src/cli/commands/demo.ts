@@ -1,15 +1,19 @@
 import type { Command } from "commander";
 import type { Pair } from "../../pairs/pair.js";
+import { BASELINE_NAMES, MODEL_NAMES } from "../../report/wording.js";
+import type { DemoOptions } from "../../tasks/demo.js";
 import { type DemoResult, demo } from "../../tasks/demo.js";
+import { OPTIONS } from "../../tasks/options.js";
 import { count } from "../../util/text.js";
-import { addCommon, addSeed, type CommonFlags } from "../options.js";
-import { writeRows } from "../pairs.js";
+import type { Flags } from "../options.js";
+import { addOptions } from "../options.js";
+import { writeRows } from "../rows.js";
 import { Session } from "../session.js";
 import type { Summary } from "../terminal.js";
 
 export function define(command: Command): void {
-  command.option("-o, --output <file>", "also write the sample pairs, to try other commands on").action(run);
-  addCommon(addSeed(command), "relvec demo", "relvec demo -o sample.tsv");
+  command.option("-o, --output <file>", "also write the sample pairs, to try other commands on");
+  addOptions(command, [OPTIONS.demo], "relvec demo", "relvec demo -o sample.tsv").action(run);
 }
 
 const percent = (share = 0): string => `${Math.round(100 * share)}%`.padStart(3);
@@ -29,23 +33,14 @@ function describeClusters(summary: Summary, { clusters, scores }: DemoResult["cl
 }
 
 function describeTraining(summary: Summary, { scores, split }: DemoResult["trained"]): void {
-  if (!scores || !split) return;
   summary.heading(
     `2. Train: learn the relations from ${count(split.train, "pair")}, and test on ${count(split.test)} others`,
   );
-  const { headLookup, tailLookup, majority } = scores.baselines;
-  const accuracies = {
-    "logistic regression": scores.accuracy,
-    "looking up the tail": tailLookup.accuracy,
-    "looking up the head": headLookup.accuracy,
-    "always one answer": majority.accuracy,
-  };
+  const baselines = BASELINE_NAMES.map(([key, name]) => [name, scores.baselines[key].accuracy] as const);
+  const accuracies = [[MODEL_NAMES.logistic, scores.accuracy] as const, ...baselines.toReversed()];
   summary.table(
     ["answers from", "right"],
-    Object.entries(accuracies).map(([name, share]) => [
-      name,
-      `${percent(share)} ${"█".repeat(Math.round(40 * share))}`,
-    ]),
+    accuracies.map(([name, share]) => [name, `${percent(share)} ${"█".repeat(Math.round(40 * share))}`]),
   );
 }
 
@@ -76,12 +71,13 @@ function describe(summary: Summary, { pairs, clustered, trained, predictions }: 
   summary.aside("  The built-in vectors are small: larger ones, given with --vectors, do better.");
 }
 
-async function run(flags: CommonFlags & { seed?: number }): Promise<void> {
-  const session = await Session.start(flags, { inputs: [] });
-  const result = await demo({ ...session.options, seed: flags.seed });
+async function run(flags: Flags): Promise<void> {
+  const session = await Session.start(flags, OPTIONS.demo);
+  const result = await demo(await session.options<DemoOptions>(OPTIONS.demo));
   const { pairs, clustered, trained, predictions } = result;
   if (flags.output) await writeRows(session, pairs, []);
   const json = {
+    kind: result.kind,
     pairs: clustered.pairs,
     cluster: { clusters: clustered.clusters, scores: clustered.scores },
     train: { split: trained.split, scores: trained.scores },

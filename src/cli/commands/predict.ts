@@ -5,51 +5,42 @@ import { refusePoorCoverage } from "../../model/predictor.js";
 import { streamPairs } from "../../pairs/read.js";
 import { formatRows, isJsonPath, outputColumns } from "../../pairs/write.js";
 import { RelvecError } from "../../util/errors.js";
+import { PREDICT_OPTIONS, READ_OPTIONS, VECTOR_OPTIONS } from "../../util/options.js";
 import { count, quote } from "../../util/text.js";
 import type { Coverage } from "../../vectors/lookup/coverage.js";
 import { openModel } from "../model.js";
-import { addCommon, type CommonFlags, number } from "../options.js";
-import { addPairsOptions, type PairsFlags, readOptions } from "../pairs.js";
+import type { Flags } from "../options.js";
+import { addOptions } from "../options.js";
 import { Session } from "../session.js";
-import { addVectorOptions, describeCoverage, type VectorFlags, vectorInputs } from "../vectors.js";
-
-interface Flags
-  extends CommonFlags,
-    PairsFlags,
-    VectorFlags,
-    Pick<PredictOptions, "top" | "minProbability" | "eitherOrder"> {
-  header: boolean;
-}
+import { showCoverage } from "../summaries.js";
 
 export function define(command: Command): void {
   command
     .argument("<model>", "a model file")
     .argument("[pairs]", "a file of pairs", "-")
     .option("-o, --output <file>", "the rows, as TSV, or CSV or JSON Lines by its extension (default: stdout)")
-    .option("--top <n>", "give the n likeliest relations", number)
-    .option("--min-probability <p>", "name no relation whose probability is below this", number)
-    .option("--either-order", "try each pair both ways round, and add the column `reversed`")
     .option("--no-header", "as a stage of a pipeline: read and write rows with no header, and take an empty input");
-  addCommon(
-    addPairsOptions(addVectorOptions(command, "the model's")),
+  addOptions(
+    command,
+    [PREDICT_OPTIONS, VECTOR_OPTIONS, READ_OPTIONS],
     "relvec predict relations.model pairs.csv --top 3 -o labelled.csv",
     "cut -f 1,3 triples.tsv | relvec predict relations.model - --no-header --columns head,tail",
   ).action(run);
 }
 
-async function run(modelPath: string, path: string, flags: Flags): Promise<void> {
-  const { top, minProbability, eitherOrder, header } = flags;
+async function run(modelPath: string, path: string, flags: Flags & { header: boolean }): Promise<void> {
+  const { minProbability, header } = flags;
   // The first rows outlive the look-up of their terms. V8 would expect all rows to, which costs a sixth more time.
   setFlagsFromString("--no-allocation-site-pretenuring");
-  const session = await Session.start(flags, { inputs: [modelPath, path, vectorInputs(flags)] });
-  const model = await openModel(session, modelPath, flags);
-  const added = model.columns({ top, eitherOrder });
+  const session = await Session.start(flags, VECTOR_OPTIONS, { inputs: [modelPath, path] });
+  const options = await session.options<PredictOptions>(PREDICT_OPTIONS);
+  const model = await openModel(session, modelPath);
+  const added = model.columns(options);
   const pairs = { read: 0, used: 0, abstained: 0 };
   let coverage: Coverage | undefined;
   // Only the reader knows how much of the input is left, so the progress is its own.
-  const batches = model.stream(streamPairs(path, { ...readOptions(session, flags, added), header }), {
-    ...{ ...session.options, onProgress: undefined },
-    ...{ top, minProbability, eitherOrder, digits: 4 },
+  const batches = model.stream(streamPairs(path, await session.readOptions(added)), {
+    ...{ ...options, onProgress: undefined, digits: 4 },
     onCoverage: (own) => {
       coverage = own;
     },
@@ -83,8 +74,8 @@ async function run(modelPath: string, path: string, flags: Flags): Promise<void>
   else for await (const _ of counted());
   // A stage of a pipeline sees only some of the rows, and must not fail for which ones they are.
   if (header && coverage) refusePoorCoverage(model.content, coverage, pairs.used / pairs.read);
-  await session.finish({ pairs, coverage }, (summary) => {
-    if (coverage) describeCoverage(summary, coverage);
+  await session.finish({ kind: "predict", pairs, coverage }, (summary) => {
+    if (coverage) showCoverage(summary, coverage);
     summary.line(`Labelled ${count(pairs.used - pairs.abstained)} of ${count(pairs.read, "pair")}.`);
     if (pairs.abstained) summary.aside(`  ${count(pairs.abstained)} below the probability ${minProbability}`);
     if (pairs.used < pairs.read)

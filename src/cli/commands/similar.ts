@@ -1,17 +1,16 @@
 import { type Command, InvalidArgumentError } from "commander";
 import type { Pair } from "../../pairs/pair.js";
+import { describeMethod, someOf } from "../../report/wording.js";
+import { OPTIONS } from "../../tasks/options.js";
+import type { SimilarOptions } from "../../tasks/similar.js";
 import { similar } from "../../tasks/similar.js";
+import { READ_OPTIONS } from "../../util/options.js";
 import { count } from "../../util/text.js";
-import { addMethodOptions, type MethodFlags, methodName, methodOptions } from "../method.js";
-import { addCommon, number } from "../options.js";
-import { loadPairs, writeRows } from "../pairs.js";
+import type { Flags } from "../options.js";
+import { addOptions, parseWith } from "../options.js";
+import { writeRows } from "../rows.js";
 import { Session } from "../session.js";
-import { describeCoverage, vectorInputs } from "../vectors.js";
-
-interface Flags extends MethodFlags {
-  like: Pair[];
-  top?: number;
-}
+import { showCoverage } from "../summaries.js";
 
 const ADDED = ["similarity"];
 
@@ -25,24 +24,23 @@ function example(text: string, earlier: Pair[] = []): Pair[] {
 export function define(command: Command): void {
   command
     .argument("<pairs>", "the file of pairs to search")
-    .requiredOption("--like <head,tail>", "an example pair; repeat it for several", example)
-    .option("--top <n>", "how many pairs to give (default: 20)", number)
     .option("-o, --output <file>", "the rows, the most alike first (default: stdout)");
-  addCommon(addMethodOptions(command), "relvec similar pairs.csv --like wheel,car --like page,book --top 50").action(
-    run,
-  );
+  addOptions(
+    command,
+    [OPTIONS.similar, READ_OPTIONS],
+    "relvec similar pairs.csv --like wheel,car --like page,book --top 50",
+  ).action(run);
+  parseWith(command, "like", example);
 }
 
-async function run(path: string, flags: Flags): Promise<void> {
-  const { like, top } = flags;
-  const session = await Session.start(flags, { inputs: [path, vectorInputs(flags)] });
-  const pairs = await loadPairs(session, path, flags, ADDED);
-  const result = await similar(pairs, { ...(await methodOptions(session, flags)), like, top });
+async function run(path: string, flags: Flags & { like: Pair[] }): Promise<void> {
+  const session = await Session.start(flags, OPTIONS.similar, { inputs: [path] });
+  const pairs = await session.readPairs(path, ADDED);
+  const result = await similar(pairs, await session.options<SimilarOptions>(OPTIONS.similar));
   await writeRows(session, result.rows, ADDED);
-  await session.finish({ ...result }, (summary) => {
-    describeCoverage(summary, result.coverage);
-    const { read, used } = result.pairs;
-    const searched = `${used < read ? `${count(used)} of ` : ""}${count(read, "pair")}`;
-    summary.line(`Compared ${searched} with ${count(like.length, "example")} by ${methodName(result)}.`);
+  await session.finish(result, (summary) => {
+    showCoverage(summary, result.coverage);
+    const searched = someOf(result.pairs.used, result.pairs.read, "pair");
+    summary.line(`Compared ${searched} with ${count(flags.like.length, "example")} by ${describeMethod(result)}.`);
   });
 }

@@ -1,91 +1,48 @@
 import type { Command } from "commander";
 import { TEST_COLUMNS } from "../../model/testing.js";
+import { describeSplit, MODEL_NAMES } from "../../report/wording.js";
+import { OPTIONS } from "../../tasks/options.js";
 import { type TrainOptions, train } from "../../tasks/train.js";
 import { RelvecError } from "../../util/errors.js";
+import { READ_OPTIONS } from "../../util/options.js";
 import { count } from "../../util/text.js";
-import {
-  addFitOptions,
-  describeCounts,
-  describeScores,
-  describeSplit,
-  type FitFlags,
-  relationOptions,
-  writeTestRows,
-} from "../classify.js";
 import { saveModel } from "../model.js";
-import { addCommon, type CommonFlags, listOf, number } from "../options.js";
-import { addPairsOptions, loadPairs, type PairsFlags } from "../pairs.js";
-import { addReport, type ReportFlags, writeReport } from "../report.js";
+import type { Flags } from "../options.js";
+import { addOptions } from "../options.js";
+import { addReport, writeReport } from "../report.js";
+import { roundProbabilities, writeRows } from "../rows.js";
 import { Session } from "../session.js";
-import { addVectorOptions, describeCoverage, type VectorFlags, vectorInputs, vectorOptions } from "../vectors.js";
-
-interface Flags
-  extends ReportFlags,
-    CommonFlags,
-    PairsFlags,
-    VectorFlags,
-    FitFlags,
-    Pick<TrainOptions, "model" | "features"> {
-  validation?: string;
-  rows?: string;
-}
+import { showInput, showScores } from "../summaries.js";
 
 export function define(command: Command): void {
   command
     .argument("<triples>", "a file of pairs with their relations")
     .option("-o, --output <file>", "the model file")
-    .option("--model <kind>", "mlp (default) or logistic")
-    .option(
-      "--features <list>",
-      "any of concat, mean, diff, product and graph (default: the model's best)",
-      listOf(String),
-    )
-    .option("--paper", "the method of Antonov and Buscaldi, with none of our improvements")
-    .option("--validation <file>", "triples on which to stop and calibrate (default: some are held out)")
-    .option("--folds <n>", "score by cross-validation", number)
     .option("--rows <file>", "write each test row with its prediction");
-  addFitOptions(command)
-    .option("--epochs <n>", "the most passes over the triples", number)
-    .option("--hidden <sizes>", "mlp: the sizes of the hidden layers", listOf(number))
-    .option("--depth <n>", "mlp: the paper's layers, 5 to 10 of them", number)
-    .option("--activation <name>", "mlp: relu (default) or sigmoid")
-    .option("--dropout <share>", "mlp: the share of hidden units that each row does without", number)
-    .option("--learning-rate <rate>", "mlp: Adam's highest rate", number)
-    .option("--batch-size <n>", "mlp: rows in a step", number);
-  addReport(command);
-  addCommon(
-    addPairsOptions(addVectorOptions(command)),
+  addOptions(
+    addReport(command),
+    [OPTIONS.train, READ_OPTIONS],
     "relvec train triples.tsv -o relations.model",
     "relvec train train.tsv --test test.tsv --vectors glove.txt --model logistic --paper -o paper.model",
   ).action(run);
 }
 
-async function run(path: string, flags: Flags): Promise<void> {
+async function run(path: string, flags: Flags & { rows?: string }): Promise<void> {
   if (flags.rows && flags.testShare === 0) throw new RelvecError("--rows needs test rows, and --test-share is 0.");
-  const inputs = [path, flags.test, flags.validation, flags.map, vectorInputs(flags)];
-  const session = await Session.start(flags, { inputs, outputs: [flags.rows, flags.report] });
-  const load = (file: string) => loadPairs(session, file, flags, TEST_COLUMNS);
-  const pairs = await load(path);
-  const trained = await train(pairs, {
-    ...(flags as Omit<Flags, "terms" | "map">),
-    ...session.options,
-    ...(await vectorOptions(flags)),
-    ...(await relationOptions(flags)),
-    test: flags.test === undefined ? undefined : await load(flags.test),
-    validation: flags.validation === undefined ? undefined : await load(flags.validation),
-  });
-  const { model, rows, cells, dimensionWeights, ...result } = trained;
-  await writeReport(session, flags, trained, ["Training on", pairs]);
+  const session = await Session.start(flags, OPTIONS.train, { inputs: [path], outputs: [flags.rows] });
+  const pairs = await session.readPairs(path, TEST_COLUMNS);
+  const trained = await train(pairs, await session.options<TrainOptions>(OPTIONS.train, TEST_COLUMNS));
+  const { model, rows = [], cells, dimensionWeights, ...result } = trained;
+  await writeReport(session, trained, "Training on", pairs);
   if (flags.output) await saveModel(session, model, flags.output);
-  if (flags.rows) await writeTestRows(session, flags.rows, rows ?? []);
+  if (flags.rows) await writeRows(session, roundProbabilities(rows), TEST_COLUMNS, flags.rows);
   await session.finish({ ...result, relations: model.relations }, (summary) => {
-    const { scores, split, testPairs } = result;
-    describeCoverage(summary, result.coverage);
-    describeCounts(summary, "triple", result.pairs);
-    if (testPairs) describeCounts(summary, "test triple", testPairs);
-    const kind = result.method === "mlp" ? "a network" : "logistic regression";
-    summary.line(`Trained ${kind} on ${result.features.join(", ")}, for ${count(model.relations.length, "relation")}.`);
-    if (scores && split) describeScores(summary, describeSplit(split), scores);
+    const { scores, split, method, features } = result;
+    showInput(summary, result);
+    summary.line(
+      `Trained a ${MODEL_NAMES[method]} on ${features.join(", ")}, for ${count(model.relations.length, "relation")}.`,
+    );
+    if (scores && split) showScores(summary, describeSplit(split), scores);
     summary.line("");
     if (!flags.output) summary.aside("The model was not saved: name its file with -o.");
     else

@@ -1,43 +1,36 @@
 import type { Command } from "commander";
+import { OPTIONS } from "../../tasks/options.js";
 import { type Word2vecOptions, word2vec } from "../../tasks/word2vec.js";
 import { count } from "../../util/text.js";
 import { contextPath } from "../../vectors/paths.js";
 import { checkVectorPath, formatVectors } from "../../vectors/write.js";
-import { addCommon, addSeed, type CommonFlags, number } from "../options.js";
+import type { Flags } from "../options.js";
+import { addOptions } from "../options.js";
 import { Session } from "../session.js";
-
-type Flags = CommonFlags & Word2vecOptions & { output: string };
 
 export function define(command: Command): void {
   command
     .argument("<corpus...>", "UTF-8 text, plain or gzipped, with a sentence or paragraph on each line; - is stdin")
-    .requiredOption("-o, --output <file>", "input vectors, as .bin or .txt; x.bin also writes x.context.bin")
-    .option("--skip-gram", "predict a word from each word near it (default: CBOW, from their mean)")
-    .option("--dimensions <n>", "length of a vector (default: 400)", number)
-    .option("--window <n>", "most words on each side that count as context (default: 10)", number)
-    .option("--epochs <n>", "passes over the corpus (default: 5)", number)
-    .option("--negative <n>", "noise words for each prediction (default: 5)", number)
-    .option("--sample <share>", "thin out words more frequent than this; 0 keeps all (default: 0.001)", number)
-    .option("--min-count <n>", "leave out words that occur less often (default: 5)", number)
-    .option("--max-words <n>", "keep only the most frequent words", number)
-    .option("--rate <x>", "learning rate at the start (default: 0.07; 0.035 for skip-gram)", number)
-    .option("--keep-case", "keep upper and lower case apart")
-    .option("--verbatim", "the text is already tokenised: split it at spaces and tabs, and change nothing")
-    .action(run);
-  addCommon(
-    addSeed(command),
+    .requiredOption("-o, --output <file>", "input vectors, as .bin or .txt; x.bin also writes x.context.bin");
+  addOptions(
+    command,
+    [OPTIONS.word2vec],
     "relvec word2vec abstracts.txt.gz -o abstracts.bin",
     "relvec word2vec walks.txt --verbatim --skip-gram --dimensions 100 -o nodes.txt",
     "xzcat corpus.xz | relvec word2vec - -o corpus.bin",
-  );
+  ).action(run);
 }
 
-async function run(corpus: string[], flags: Flags): Promise<void> {
+async function run(corpus: string[], flags: Flags & { output: string }): Promise<void> {
   const { output } = flags;
   checkVectorPath(output);
   const contextFile = output === "-" ? undefined : contextPath(output);
-  const session = await Session.start(flags, { inputs: corpus, outputs: [contextFile] });
-  const { vectors, counts: _, ...result } = await word2vec(corpus, { ...flags, ...session.options });
+  const session = await Session.start(flags, OPTIONS.word2vec, { inputs: corpus, outputs: [contextFile] });
+  const {
+    vectors,
+    counts: _,
+    ...result
+  } = await word2vec(corpus, await session.options<Word2vecOptions>(OPTIONS.word2vec));
   await session.write(output, formatVectors(vectors, output));
   if (contextFile) await session.write(contextFile, formatVectors(vectors, output, { context: true }));
 

@@ -1,11 +1,10 @@
-import type { SplitSummary } from "../../dataset/splitter.js";
 import type { Fit } from "../../methods/learner.js";
 import type { ClassifierScores } from "../../metrics/classes.js";
 import type { Tested } from "../../model/testing.js";
 import type { EvaluateResult } from "../../tasks/evaluate.js";
 import type { ExplainResult } from "../../tasks/explain.js";
-import type { TrainResult } from "../../tasks/train.js";
-import { count } from "../../util/text.js";
+import type { TrainResult, UnscoredResult } from "../../tasks/train.js";
+import { describeSplit, MODEL_NAMES } from "../wording.js";
 import { type Labels, labelled } from "./labels.js";
 import { type PairColumns, pairColumns, shown } from "./pairs.js";
 import { type Summary, summaryOf } from "./summary.js";
@@ -50,17 +49,11 @@ function testData({ scores, rows, cells }: Tested, labels?: Labels): TestData {
   };
 }
 
-function describeSplit({ kind, train, test, folds }: SplitSummary): string {
-  const apart = kind === "terms" ? ", with no term in common" : "";
-  if (folds) return `${folds.length}-fold cross-validation on ${count(test, "triple")}${apart}`;
-  return `fitted on ${count(train, "triple")}, scored on ${count(test)} ${kind === "file" ? "of the test set" : "held out"}${apart}`;
-}
-
 const significant = (weights: Float32Array): number[] => Array.from(weights, (weight) => Number(weight.toPrecision(4)));
 
-export function trainData(result: TrainResult, labels?: Labels): ClassifierData {
+export function trainData(result: UnscoredResult & Partial<TrainResult>, labels?: Labels): ClassifierData {
   const { method, features, split, curve } = result;
-  const model = `${method === "mlp" ? "neural network" : "logistic regression"} on ${features.join(", ")}`;
+  const model = `${MODEL_NAMES[method]} on ${features.join(", ")}`;
   return {
     kind: "train",
     ...summaryOf(result, model, split ? describeSplit(split) : "not scored"),

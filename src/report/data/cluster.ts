@@ -2,6 +2,9 @@ import type { RunOptions } from "../../engine/run.js";
 import type { ClusterScores } from "../../metrics/clusters.js";
 import type { ClusterDescription } from "../../metrics/descriptions.js";
 import type { ClusterResult, Cut } from "../../tasks/cluster-result.js";
+import { RUN_OPTIONS } from "../../util/options.js";
+import { pickOptions } from "../../util/rules.js";
+import { describeMethod } from "../wording.js";
 import { type Labels, labelled } from "./labels.js";
 import { type PairColumns, pairColumns, shown } from "./pairs.js";
 import { type Summary, summaryOf } from "./summary.js";
@@ -37,14 +40,14 @@ export interface ClusterData extends Summary, TreeTop {
 /** The dendrogram has a branch for each cluster, within these bounds. */
 const BRANCHES = { least: 24, most: 48 };
 
-export interface Naming {
+export interface DisplayNames {
   /** Names for the clusters, the first cluster's first. */
   names?: readonly string[];
   /** The text to show in place of a term, such as the name of an identifier. */
   labels?: Labels;
 }
 
-export function cutData({ clusters, scores, labels, fit }: Cut, naming: Naming): CutData {
+export function cutData({ clusters, scores, labels, fit }: Cut, naming: DisplayNames): CutData {
   const show = (term: string): string => labelled(term, naming.labels);
   const [ranks, ranked] = [new Int32Array(labels.length), new Int32Array(clusters.length)];
   const order = [...labels.keys()].sort((a, b) => fit[b] - fit[a]);
@@ -78,12 +81,12 @@ function relationsBySize({ clusters }: Cut): string[] {
   return [...sizes].sort((a, b) => b[1] - a[1]).map(([relation]) => relation);
 }
 
-export async function clusterData(result: ClusterResult, options: RunOptions & Naming): Promise<ClusterData> {
-  const { method, paper, choice, cuts } = result;
-  const map = await result.map(options);
+export async function clusterData(result: ClusterResult, options: RunOptions & DisplayNames): Promise<ClusterData> {
+  const { choice, cuts } = result;
+  const map = await result.map(pickOptions(options, RUN_OPTIONS));
   return {
     kind: "cluster",
-    ...summaryOf(result, method !== "default" && `measure ${method}`, paper && "the paper's method"),
+    ...summaryOf(result, describeMethod(result)),
     pairs: pairColumns(
       Array.from(result.used, (row) => result.rows[row]),
       options.labels,

@@ -6,29 +6,30 @@ import type { ClusterResult } from "../../tasks/cluster-result.js";
 import type { CompareResult } from "../../tasks/compare.js";
 import type { EvaluateResult } from "../../tasks/evaluate.js";
 import type { ExplainResult } from "../../tasks/explain.js";
-import type { TrainResult } from "../../tasks/train.js";
+import type { UnscoredResult } from "../../tasks/train.js";
 import { RelvecError } from "../../util/errors.js";
 import { type AuditData, auditData } from "./audit.js";
 import { type ClassifierData, type ExplainData, evaluateData, explainData, trainData } from "./classifier.js";
-import { type ClusterData, clusterData, type Naming } from "./cluster.js";
+import { type ClusterData, clusterData, type DisplayNames } from "./cluster.js";
 import { type CompareData, compareData } from "./compare.js";
 
-export type Reportable = ClusterResult | TrainResult | EvaluateResult | ExplainResult | AuditResult | CompareResult;
+export type Reportable = ClusterResult | UnscoredResult | EvaluateResult | ExplainResult | AuditResult | CompareResult;
 export type ReportData = ClusterData | ClassifierData | ExplainData | AuditData | CompareData;
 
-export interface ReportOptions extends RunOptions, Naming {
+export interface ReportOptions extends RunOptions, DisplayNames {
   /** The page's heading. Default: the kind of result. */
   title?: string;
 }
 
 export async function reportData(result: Reportable, options: ReportOptions): Promise<ReportData> {
-  if (typeof result === "object" && result) {
-    if ("tree" in result && typeof result.map === "function") return clusterData(result, options);
-    if ("retrained" in result) return explainData(result, options.labels);
-    if ("suspects" in result) return auditData(result, options.labels);
-    if ("axes" in result) return compareData(result);
-    if ("curve" in result) return trainData(result, options.labels);
-    if ("cells" in result) return evaluateData(result, options.labels);
+  // A result that has been through JSON keeps its kind, but not its methods; the CLI's summary has no rows either.
+  if (["rows", "model"].some((key) => key in Object(result))) {
+    if (result.kind === "cluster" && typeof result.map === "function") return clusterData(result, options);
+    if (result.kind === "train") return trainData(result, options.labels);
+    if (result.kind === "evaluate") return evaluateData(result, options.labels);
+    if (result.kind === "explain") return explainData(result, options.labels);
+    if (result.kind === "audit") return auditData(result, options.labels);
+    if (result.kind === "compare") return compareData(result);
   }
   throw new RelvecError("A report needs the whole result of cluster, train, evaluate, explain, audit or compare.");
 }

@@ -1,6 +1,6 @@
-import type { PairCounts } from "../../dataset/data.js";
-import { count } from "../../util/text.js";
+import type { PairCounts } from "../../dataset/rows.js";
 import type { Coverage } from "../../vectors/lookup/coverage.js";
+import { describeCounts, describeCoverage } from "../wording.js";
 
 /** What heads every report. */
 export interface Summary {
@@ -15,13 +15,6 @@ interface Result {
   warnings: string[];
 }
 
-const LEFT_OUT = [
-  ["repeats", "repeated"],
-  ["unlabelled", "with no relation"],
-  ["excluded", "of relations left out"],
-  ["unusable", "with no vectors"],
-] as const;
-
 /** The folders of an absolute path. */
 const FOLDERS = /(?<=^|\s)(?:file:\/\/|[A-Za-z]:)?[\\/](?:(?![^\\/]*\.\w+[ ,:])[^\\/"]{0,254}[^\s\\/"][\\/])+/g;
 
@@ -31,13 +24,10 @@ export function withoutFolders(text: string): string {
 }
 
 export function summaryOf({ pairs, coverage, warnings }: Result, ...facts: (string | false | undefined)[]): Summary {
-  const some = (part: number, whole: number, noun: string): string =>
-    part === whole ? count(whole, noun) : `${count(part)} of ${count(whole, noun)}`;
-  const others = LEFT_OUT.flatMap(([key, why]) => (pairs[key] ? `, ${count(pairs[key])} ${why}` : []));
   return {
     facts: [
-      `${some(pairs.used, pairs.read, "pair")} used${others.join("")}`,
-      `${some(coverage.found, coverage.terms, "term")} found in ${withoutFolders(coverage.vectors)}`,
+      describeCounts(pairs, "pair"),
+      withoutFolders(describeCoverage(coverage)),
       ...facts.filter((fact) => typeof fact === "string"),
     ],
     warnings: warnings.map(withoutFolders),

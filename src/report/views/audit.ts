@@ -1,24 +1,11 @@
 import { rectY, ruleY } from "@observablehq/plot";
 import { count } from "../../util/text.js";
 import type { AuditData } from "../data/audit.js";
+import { capital, percent } from "../wording.js";
 import { chart } from "./chart.js";
 import { type Child, h, stack, toggle } from "./dom.js";
 import { findPairs, pairColumn, relationColumn } from "./pairs.js";
-import {
-  capital,
-  colourOf,
-  columns,
-  decimal,
-  type Figure,
-  figures,
-  GREY,
-  gauge,
-  legend,
-  panel,
-  percent,
-  swatch,
-  term,
-} from "./parts.js";
+import { colourOf, columns, decimal, type Figure, figures, GREY, gauge, legend, panel, swatch, term } from "./parts.js";
 import { type Column, namedTable, searchBox, Table } from "./table.js";
 
 const BINS = 20;
@@ -35,7 +22,7 @@ function headline({ suspects, suspicion, reasons, agreement, majority }: AuditDa
         `${percent(some / suspects || 0)} of the suspects`,
       ],
     ),
-    ["Agreement", percent(agreement), `a constant guess: ${percent(majority)}`],
+    ["Agreement", percent(agreement), `commonest relation: ${percent(majority)}`],
   ]);
 }
 

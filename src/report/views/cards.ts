@@ -1,9 +1,10 @@
 import type { ClusterDescription } from "../../metrics/descriptions.js";
 import { count } from "../../util/text.js";
 import type { CutData } from "../data/cluster.js";
+import { percent } from "../wording.js";
 import { button, type Child, h } from "./dom.js";
 import { type Choose, clusterTitle } from "./explorer.js";
-import { bar, colourOf, decimal, pair, percent, term } from "./parts.js";
+import { bar, colourOf, decimal, pair, term } from "./parts.js";
 
 export type Rename = (cut: CutData, cluster: number, name: string) => void;
 

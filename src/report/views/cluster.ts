@@ -2,6 +2,7 @@ import { dot, lineY, ruleX, ruleY } from "@observablehq/plot";
 import type { ClusterScores } from "../../metrics/clusters.js";
 import { count } from "../../util/text.js";
 import type { ClusterData, CutData } from "../data/cluster.js";
+import { capital, percent, scoreName } from "../wording.js";
 import { clusterCards, type Rename } from "./cards.js";
 import { matrixWithPairs } from "./cells.js";
 import { chart, wholeTick } from "./chart.js";
@@ -9,7 +10,7 @@ import { dendrogram } from "./dendrogram.js";
 import { type Child, fill, h, inTurn } from "./dom.js";
 import { clusterName, clusterTitle, Explorer } from "./explorer.js";
 import { findPairs, pairColumn } from "./pairs.js";
-import { colourOf, decimal, figures, gauge, panel, percent, term } from "./parts.js";
+import { colourOf, decimal, figures, gauge, panel, term } from "./parts.js";
 import { type Column, Table } from "./table.js";
 
 function headline({ cut: { clusters, labels, scores }, pairs }: ClusterData): HTMLElement {
@@ -18,10 +19,10 @@ function headline({ cut: { clusters, labels, scores }, pairs }: ClusterData): HT
     ["Clusters", count(clusters.length), `the largest holds ${percent(clusters[0].size / labels.length)}`],
     !scores && ["Pairs", count(labels.length), `of ${count(pairs.terms.length - 1, "term")}`],
     !scores && ["Cohesion", decimal(cohesion, 2), "a pair's mean cosine with its cluster's centre"],
-    scores && ["V-measure", decimal(scores.vMeasure), `B-cubed ${decimal(scores.bCubed)}`],
-    scores && ["Adjusted Rand", decimal(scores.ari), "0 by chance"],
+    scores && [scoreName("vMeasure"), decimal(scores.vMeasure), `${scoreName("bCubed")} ${decimal(scores.bCubed)}`],
+    scores && [scoreName("ari"), decimal(scores.ari), "0 by chance"],
     scores && [
-      "Class F",
+      scoreName("f1"),
       decimal(scores.f1),
       `${scores.classesFound} of ${count(pairs.relations.length, "relation")} found`,
     ],
@@ -86,8 +87,8 @@ function choiceOfK({ choice, cut }: ClusterData): Child {
 
 function scoresByK({ cuts }: ClusterData): Child {
   type Row = (typeof cuts)[number];
-  const score = (title: string, name: keyof ClusterScores): Column<Row> => ({
-    title,
+  const score = (name: keyof ClusterScores): Column<Row> => ({
+    title: capital(scoreName(name)),
     kind: "gauge",
     key: ({ scores }) => scores[name],
     cell: ({ scores }) =>
@@ -95,11 +96,7 @@ function scoresByK({ cuts }: ClusterData): Child {
   });
   const columns: Column<Row>[] = [
     { title: "k", kind: "number", key: ({ k }) => k, cell: ({ k }) => count(k) },
-    score("V-measure", "vMeasure"),
-    score("Adjusted Rand", "ari"),
-    score("Class F", "f1"),
-    score("Purity", "purity"),
-    score("Largest cluster", "largestShare"),
+    ...(["vMeasure", "ari", "f1", "purity", "largestShare"] as const).map(score),
   ];
   const table = new Table(columns, { label: "Scores by k" }).show(cuts);
   return cuts.length > 0 && panel("Scores by k", "The views above show the first k that was asked for.", table.element);

@@ -2,27 +2,12 @@ import type { Averages } from "../../metrics/classes.js";
 import type { CompareRow } from "../../tasks/compare.js";
 import { count } from "../../util/text.js";
 import type { CompareData } from "../data/compare.js";
+import { BASELINE_NAMES, capital, percent, scoreName } from "../wording.js";
 import { type Child, fill, h, stack, toggle } from "./dom.js";
-import { capital, decimal, figures, gauge, panel, percent, term } from "./parts.js";
-import { BASELINES } from "./scores.js";
+import { decimal, figures, gauge, panel, term } from "./parts.js";
 import { type Column, namedTable, Table } from "./table.js";
 
-const TITLES: Record<string, string> = {
-  k: "k",
-  f1: "Class F",
-  vMeasure: "V-measure",
-  ari: "Adjusted Rand",
-  bCubed: "B-cubed",
-  classesFound: "Classes found",
-  largestShare: "Largest cluster",
-  weightedF1: "Weighted F1",
-  macroF1: "Macro F1",
-  harmonicF1: "Harmonic F1",
-  macroPrecision: "Macro precision",
-  macroRecall: "Macro recall",
-};
-
-const titleOf = (name: string): string => TITLES[name] ?? capital(name);
+const titleOf = (name: string): string => capital(scoreName(name));
 const scoreOf = (row: CompareRow | undefined, name: string) => row?.[name] as number | undefined;
 const show = (name: string, value: number | undefined): string => decimal(value, name === "classesFound" ? 0 : 3);
 const placeOf = (row: CompareRow, axes: string[]): string[] =>
@@ -38,13 +23,7 @@ function headline(data: CompareData): HTMLElement {
   return figures(
     data.scoreNames.slice(0, 4).map((name) => {
       const [best] = ranking(data, name);
-      return (
-        best && [
-          `Best ${titleOf(name).replace(/^[A-Z](?=[a-z])/, (first) => first.toLowerCase())}`,
-          show(name, scoreOf(best, name)),
-          placeOf(best, data.axes).join(" · "),
-        ]
-      );
+      return best && [`Best ${scoreName(name)}`, show(name, scoreOf(best, name)), placeOf(best, data.axes).join(" · ")];
     }),
   );
 }
@@ -80,8 +59,7 @@ function grid(data: CompareData, name: string): Child {
       ),
   ];
   const toBeat =
-    baselines &&
-    BASELINES.map(([key, title]) => `${title.toLowerCase()} ${decimal(baselines[key][name as keyof Averages])}`);
+    baselines && BASELINE_NAMES.map(([key, title]) => `${title} ${decimal(baselines[key][name as keyof Averages])}`);
   return [
     new Table(columns, { label: titleOf(name), pageSize: 50 }).show(distinct(down)).element,
     toBeat && h("p.aside.footnote", {}, `To beat, with no vectors: ${toBeat.join(", ")}.`),

@@ -2,9 +2,10 @@ import { dot, line, lineY, pointerX, rectY, ruleX, ruleY, tip } from "@observabl
 import type { CalibrationBin, ClassifierScores } from "../../metrics/classes.js";
 import { count } from "../../util/text.js";
 import type { ClassifierData } from "../data/classifier.js";
+import { percent } from "../wording.js";
 import { chart, wholeTick } from "./chart.js";
 import type { Child } from "./dom.js";
-import { colourOf, decimal, GREY, legend, panel, percent } from "./parts.js";
+import { colourOf, decimal, GREY, legend, panel } from "./parts.js";
 
 export const CURVE_HEIGHT = 280;
 

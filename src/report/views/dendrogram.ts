@@ -4,10 +4,11 @@ import { cluster, type HierarchyPointLink, hierarchy } from "d3-hierarchy";
 import { count } from "../../util/text.js";
 import type { ClusterData } from "../data/cluster.js";
 import type { Fork } from "../data/tree.js";
+import { percent } from "../wording.js";
 import { chart } from "./chart.js";
 import { button, h } from "./dom.js";
 import { type Choose, clusterTitle } from "./explorer.js";
-import { bar, colourOf, pair, percent } from "./parts.js";
+import { bar, colourOf, pair } from "./parts.js";
 
 const ROW = 26;
 const AXIS = 42;

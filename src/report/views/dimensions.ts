@@ -1,8 +1,9 @@
 import { pointerX, ruleX, ruleY, text, tip } from "@observablehq/plot";
 import type { Dimension as RankedDimension } from "../../tasks/explain.js";
+import { capital } from "../wording.js";
 import { chart, wholeTick } from "./chart.js";
 import { type Child, h } from "./dom.js";
-import { capital, colourOf, panel } from "./parts.js";
+import { colourOf, panel } from "./parts.js";
 
 type Dimension = Pick<RankedDimension, "side" | "dimension" | "weight">;
 

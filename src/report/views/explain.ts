@@ -2,12 +2,13 @@ import { axisX } from "@observablehq/plot";
 import type { Dimension } from "../../tasks/explain.js";
 import { count } from "../../util/text.js";
 import type { ExplainData } from "../data/classifier.js";
+import { percent } from "../wording.js";
 import { chart } from "./chart.js";
 import { confusionPanel } from "./confusion.js";
 import { CURVE_HEIGHT, calibrationPanel, lines } from "./curves.js";
 import { dimensionsPanel, sideColour } from "./dimensions.js";
 import { type Child, h, stack } from "./dom.js";
-import { columns, decimal, figures, gauge, panel, percent, swatch, term } from "./parts.js";
+import { columns, decimal, figures, gauge, panel, swatch, term } from "./parts.js";
 import { baselinesPanel, relationsPanel } from "./scores.js";
 import { type Column, Table } from "./table.js";
 
@@ -21,7 +22,7 @@ function headline({ retrained, test: { scores } }: ExplainData): HTMLElement {
     ["F1", decimal(full.f1), `with all ${count(full.dimensions, "dimension")}`],
     ["Dimensions needed", count(few.dimensions), `the fewest tried that keep ${100 * NEARLY}% of that F1`],
     ["Area under the ROC curve", decimal(full.auc), "a blind guess scores 0.5"],
-    ["Accuracy", percent(full.accuracy), `always the same answer: ${percent(scores.baselines.majority.accuracy)}`],
+    ["Accuracy", percent(full.accuracy), `commonest relation: ${percent(scores.baselines.majority.accuracy)}`],
   ]);
 }
 

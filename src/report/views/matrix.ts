@@ -1,7 +1,8 @@
 // A matrix of counts, such as a confusion matrix. Only what is in sight is drawn, so it may have any size.
 import { count } from "../../util/text.js";
+import { percent } from "../wording.js";
 import { fill, h, onWidth, setStyles } from "./dom.js";
-import { percent, term } from "./parts.js";
+import { term } from "./parts.js";
 
 export interface Cell {
   row: number;

@@ -1,5 +1,7 @@
 // The small pieces that every view is made of.
+
 import type { Summary } from "../data/summary.js";
+import { percent } from "../wording.js";
 import { type Child, h } from "./dom.js";
 
 const HUES = [
@@ -11,14 +13,6 @@ export const GREY = "#98a0ae";
 /** The colour of the nth cluster or relation, on light or dark. Past the twelfth, hues step by the golden angle. */
 export function colourOf(n: number): string {
   return n < 0 ? GREY : (HUES[n] ?? `oklch(${[0.6, 0.76, 0.68][n % 3]} 0.13 ${(n * 137.5) % 360})`);
-}
-
-export function capital(text: string): string {
-  return text[0].toUpperCase() + text.slice(1);
-}
-
-export function percent(share: number): string {
-  return `${(100 * share).toFixed(1)}%`;
 }
 
 export function decimal(value: number | undefined, digits = 3): string {

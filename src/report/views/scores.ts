@@ -1,24 +1,20 @@
 // A classifier's scores, each beside what it has to beat.
-import type { Averages, Baseline, ClassifierScores, RelationScores, Subset } from "../../metrics/classes.js";
-import { count } from "../../util/text.js";
-import { type Child, h } from "./dom.js";
-import { decimal, type Figure, figures, GREY, gauge, panel, percent, term } from "./parts.js";
-import { type Column, namedTable, Table } from "./table.js";
 
-export const BASELINES: [Baseline, string][] = [
-  ["majority", "Commonest relation"],
-  ["headLookup", "Head lookup"],
-  ["tailLookup", "Tail lookup"],
-];
+import type { Averages, ClassifierScores, RelationScores, Subset } from "../../metrics/classes.js";
+import { count } from "../../util/text.js";
+import { BASELINE_NAMES, capital, percent, scoreName } from "../wording.js";
+import { type Child, h } from "./dom.js";
+import { decimal, type Figure, figures, GREY, gauge, panel, term } from "./parts.js";
+import { type Column, namedTable, Table } from "./table.js";
 
 export function scoreFigures(scores: ClassifierScores): HTMLElement {
   const { accuracy, accuracyInterval, baselines, macroF1, harmonicF1, newTerms, leakage } = scores;
-  const [[best, name]] = BASELINES.toSorted(([a], [b]) => baselines[b].accuracy - baselines[a].accuracy);
+  const [[best, name]] = BASELINE_NAMES.toSorted(([a], [b]) => baselines[b].accuracy - baselines[a].accuracy);
   const subset = (title: string, { accuracy, count: rows }: Subset): Figure | undefined =>
     accuracy === undefined ? undefined : [title, percent(accuracy), `accuracy on ${count(rows, "pair")}`];
   return figures([
     ["Accuracy", percent(accuracy), `95% interval ${accuracyInterval.map(percent).join(" to ")}`],
-    ["Best baseline", percent(baselines[best].accuracy), `${name.toLowerCase()}, with no vectors`],
+    ["Best baseline", percent(baselines[best].accuracy), `${name}, with no vectors`],
     ["Macro F1", decimal(macroF1), `harmonic F1 ${decimal(harmonicF1)}`],
     subset("With a new term", newTerms),
     leakage && ["Reverse in training", percent(leakage.reverse), `the same pair: ${percent(leakage.duplicate)}`],
@@ -29,21 +25,21 @@ export function baselinesPanel(scores: ClassifierScores): Child {
   type Row = { name: string; averages: Averages };
   const rows: Row[] = [
     { name: "This model", averages: scores },
-    ...BASELINES.map(([key, name]) => ({ name, averages: scores.baselines[key] })),
+    ...BASELINE_NAMES.map(([key, name]) => ({ name: capital(name), averages: scores.baselines[key] })),
   ];
-  const score = (title: string, key: keyof Averages, minor = true): Column<Row> => ({
-    title,
+  const score = (key: keyof Averages, minor = true): Column<Row> => ({
+    title: capital(scoreName(key)),
     kind: "gauge",
     minor,
     cell: ({ averages }) => gauge(decimal(averages[key]), averages[key], averages === scores ? undefined : GREY),
   });
   const columns: Column<Row>[] = [
     { title: "Method", cell: ({ name, averages }) => (averages === scores ? h("strong", {}, name) : name) },
-    score("Accuracy", "accuracy", false),
-    score("Macro precision", "macroPrecision"),
-    score("Macro recall", "macroRecall"),
-    score("Macro F1", "macroF1", false),
-    score("Weighted F1", "weightedF1"),
+    score("accuracy", false),
+    score("macroPrecision"),
+    score("macroRecall"),
+    score("macroF1", false),
+    score("weightedF1"),
   ];
   return panel(
     "Against the baselines",
@@ -72,9 +68,7 @@ export function relationsPanel({ relations }: ClassifierScores): Child {
       key: ({ f1 }) => f1,
       cell: (row) => gauge(decimal(row.f1), row.f1, row.f1 < toBeat(row) ? "var(--wrong)" : undefined, toBeat(row)),
     },
-    ...BASELINES.map(([key, name]) =>
-      number(key === "majority" ? "Commonest" : name, ({ baselines }) => baselines[key]),
-    ),
+    ...BASELINE_NAMES.map(([key, name]) => number(capital(name), ({ baselines }) => baselines[key])),
   ];
   return panel(
     "Scores by relation",

@@ -133,7 +133,7 @@ test("bad input names its cause", async () => {
   const many = { lines: Array.from({ length: 10_000 }, (_, i) => `w${i}`) };
   await rejects(word2vec(many, { ...QUICK, dimensions: 60_000 }), /10,000 words .* 4 GiB.*--min-count/);
   for (const name of ["dimensions", "window", "epochs", "negative", "minCount", "maxWords", "sample", "rate"]) {
-    await rejects(word2vec(many, { [name]: -1 }), new RegExp(`^${name} must`));
+    await rejects(word2vec(many, { [name]: -1 }), new RegExp(`^.${name}. must`));
   }
 });
 

@@ -1,0 +1,154 @@
+// A job's rows as indices, built once, and then one table of their terms' vectors.
+import type { Run, RunOptions } from "../engine/run.js";
+import type { Pair } from "../pairs/pair.js";
+import { RelvecError } from "../util/errors.js";
+import { count } from "../util/text.js";
+import { type Coverage, checkCoverage } from "../vectors/lookup/coverage.js";
+import type { Recipe } from "../vectors/recipe.js";
+import type { TermTable } from "../vectors/table.js";
+import { embedTerms, type VectorOptions } from "../vectors/terms.js";
+import { expandName, Names, type Naming, namingOf } from "./names.js";
+import type { Protocol } from "./protocol.js";
+import { checkMapping, listNames, type RelationOptions, relationFilter, respell } from "./relations.js";
+import {
+  indexRows,
+  keepRows,
+  nonEmpty,
+  type RowSet,
+  relationNames,
+  relationSizes,
+  triplePairs,
+  warnOfUnlabelled,
+} from "./rows.js";
+import { Dictionary, isUsable } from "./triples.js";
+
+export interface DataOptions extends RunOptions, VectorOptions, RelationOptions {
+  /** Triples to score on. Nothing is fitted on them. */
+  test?: readonly Pair[];
+  /** Triples on which a learner decides when to stop, and calibrates. They are not learnt from. */
+  validation?: readonly Pair[];
+}
+
+/** What a job asks of its rows. */
+export interface RowRules extends Pick<Protocol, "mergeRepeats" | "needsBothVectors" | "scoreUnusable"> {
+  keepUnlabelled?: boolean;
+  fewestRelations?: number;
+  /** The method knows a term by its edges too, so a given row needs no vector. */
+  graph?: boolean;
+  /** The method uses context vectors. */
+  context?: boolean;
+}
+
+export interface Dataset {
+  /** Those of the given rows come first. */
+  terms: string[];
+  givenTerms: number;
+  /** Those of the given rows come first, in order of name. */
+  relations: string[];
+  relationCount: number;
+  naming: Naming;
+  map: Map<string, string>;
+  rules: RowRules;
+  given: RowSet;
+  validation?: RowSet;
+  test?: RowSet;
+}
+
+/** `given` and `validation` have only the rows that can be used. */
+export interface EmbeddedDataset extends Dataset {
+  table: TermTable;
+  coverage: Coverage;
+  recipe: Recipe;
+  /** The given rows that may be test rows. */
+  scorable: RowSet;
+}
+
+const MOST_RELATIONS = 10_000;
+
+/** Indexes pairs from `dataPairs` or `triplePairs`, and any test and validation triples. */
+export async function buildDataset(
+  pairs: readonly Pair[],
+  options: Omit<DataOptions, keyof VectorOptions>,
+  rules: RowRules,
+  run: Run,
+): Promise<Dataset> {
+  run.stage("index");
+  const naming = namingOf(pairs);
+  const stated = relationNames(pairs);
+  const chosen = respell(options, stated, (name) => expandName(name, naming.prefixes));
+  const map = checkMapping(chosen.map, stated, run);
+  const rename = (name: string): string => map.get(name) ?? name;
+  const filtered = options.keep || options.drop || options.minCount !== undefined;
+  const wanted = filtered
+    ? relationFilter(chosen, await relationSizes(pairs, { ...rules, relation: rename }, run))
+    : () => true;
+  const terms = new Dictionary();
+  const relations = new Dictionary([...stated].map(rename).filter(wanted).sort());
+  const relation = (name: string): string | undefined => (wanted(rename(name)) ? rename(name) : undefined);
+  const given = await indexRows(pairs, { ...rules, terms, relations, relation }, run);
+  const sizes = { givenTerms: terms.names.length, relationCount: relations.names.length };
+  checkRelations(given, relations.names, rules);
+
+  const names = new Names(terms, naming);
+  const indexing = {
+    ...{ ...rules, terms, relations },
+    term: (name: string) => names.resolve(name, run),
+    relation: (name: string) => relation(stated.has(name) ? name : names.expand(name)),
+  };
+  const index = (own: readonly Pair[] | undefined, what: string) =>
+    own && indexRows(triplePairs(own, what, run), indexing, run);
+  const validation = await index(options.validation, "the validation triples");
+  const test = await index(options.test, "the test triples");
+  for (const set of [given, validation, test]) if (set) warnOfUnlabelled(set, run);
+  return { terms: terms.names, relations: relations.names, ...sizes, naming, map, rules, given, validation, test };
+}
+
+/** Embeds each distinct term once, and leaves out the rows of which too little is known. */
+export async function embedDataset(dataset: Dataset, options: VectorOptions, run: Run): Promise<EmbeddedDataset> {
+  const { rules, validation, test } = dataset;
+  const { labels } = namingOf(dataset.given.pairs, validation?.pairs, test?.pairs);
+  const { context } = rules;
+  const { coverage, recipe, ...table } = await embedTerms(dataset.terms, { ...options, labels, context }, run);
+  checkCoverage(coverage, run);
+
+  const known = (term: number): unknown => table.found[term] || (rules.graph && term < dataset.givenTerms);
+  const usable = (set: RowSet, relationLimit = Infinity): RowSet => {
+    const { heads, tails, relations } = set.rows;
+    const enough = (i: number): boolean => isUsable(known(heads[i]), known(tails[i]), rules.needsBothVectors);
+    return keepRows(set, "unusable", (i) => relations[i] < relationLimit && enough(i));
+  };
+  const given = usable(dataset.given);
+  checkRelations(given, dataset.relations, rules);
+  return {
+    ...{ ...dataset, table, coverage, recipe, given },
+    scorable: rules.scoreUnusable ? dataset.given : given,
+    validation: validation && nonEmpty(usable(validation, dataset.relationCount), "validation"),
+    test: test && nonEmpty(rules.scoreUnusable ? test : usable(test), "test"),
+  };
+}
+
+/** Both steps, for a job that learns from triples. */
+export async function loadTriples(
+  pairs: readonly Pair[],
+  options: DataOptions,
+  rules: RowRules,
+  run: Run,
+): Promise<EmbeddedDataset> {
+  const triples = triplePairs(pairs, "the triples", run);
+  return embedDataset(await buildDataset(triples, options, { fewestRelations: 2, ...rules }, run), options, run);
+}
+
+function checkRelations({ rows, counts }: RowSet, names: string[], { fewestRelations }: RowRules): void {
+  if (!fewestRelations) return;
+  const present = [...new Set(rows.relations)].map((relation) => names[relation]);
+  if (present.length > MOST_RELATIONS) {
+    throw new RelvecError(
+      `The triples have ${count(present.length)} relations, and the limit is ${count(MOST_RELATIONS)}. Check \`columns\`, or leave out the rare ones with \`minCount\`.`,
+    );
+  }
+  if (present.length >= fewestRelations) return;
+  const which = counts.unusable ? "that have vectors " : counts.excluded ? "that are kept " : "";
+  throw new RelvecError(
+    `A classifier needs at least two relations, and the triples ${which}have ${present.length ? `only ${listNames(present)}` : "none"}. Add examples of another relation, such as unrelated pairs.`,
+  );
+}

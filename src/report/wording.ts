@@ -1,0 +1,72 @@
+// What results are called, in the terminal, the reports and the playground alike.
+import type { PairCounts } from "../dataset/rows.js";
+import type { SplitSummary } from "../dataset/splitter.js";
+import type { Baseline } from "../metrics/classes.js";
+import { count } from "../util/text.js";
+import type { Coverage } from "../vectors/lookup/coverage.js";
+
+export const BASELINE_NAMES: [Baseline, string][] = [
+  ["majority", "commonest relation"],
+  ["headLookup", "head lookup"],
+  ["tailLookup", "tail lookup"],
+];
+
+export const MODEL_NAMES: Record<string, string> = { mlp: "neural network", logistic: "logistic regression" };
+
+const SCORE_NAMES: Record<string, string> = {
+  f1: "F1",
+  auc: "AUC",
+  macroF1: "macro F1",
+  weightedF1: "weighted F1",
+  harmonicF1: "harmonic F1",
+  macroPrecision: "macro precision",
+  macroRecall: "macro recall",
+  vMeasure: "V-measure",
+  ari: "ARI",
+  bCubed: "B-cubed",
+  classesFound: "relations found",
+  largestShare: "largest cluster",
+};
+
+export function scoreName(key: string): string {
+  return SCORE_NAMES[key] ?? key;
+}
+
+export function capital(text: string): string {
+  return text === "k" ? text : text[0].toUpperCase() + text.slice(1);
+}
+
+export function percent(share: number): string {
+  return `${(100 * share).toFixed(1)}%`;
+}
+
+/** "40 pairs", or "38 of 40 pairs". */
+export function someOf(part: number, whole: number, noun: string): string {
+  return `${part === whole ? "" : `${count(part)} of `}${count(whole, noun)}`;
+}
+
+const LEFT_OUT = [
+  ["repeats", "repeated"],
+  ["unlabelled", "with no relation"],
+  ["excluded", "of other relations"],
+  ["unusable", "without vectors"],
+] as const;
+
+export function describeCounts(counts: Pick<PairCounts, "read" | "used"> & Partial<PairCounts>, noun: string): string {
+  const others = LEFT_OUT.flatMap(([key, why]) => (counts[key] ? `${count(counts[key])} ${why}` : []));
+  return `used ${someOf(counts.used, counts.read, noun)}${others.length ? `; left out ${others.join(", ")}` : ""}`;
+}
+
+export function describeCoverage({ vectors, terms, found }: Coverage): string {
+  return `found ${found === terms ? "all " : ""}${someOf(found, terms, "term")} in ${vectors}`;
+}
+
+export function describeSplit({ kind, train, test, folds }: SplitSummary): string {
+  const fitted = folds ? ` of ${folds.length} folds, each fitted on about` : ", fitted on";
+  const apart = kind === "terms" ? ", with no term in common" : "";
+  return `scores on ${count(test, "test row")}${fitted} ${count(train)}${apart}`;
+}
+
+export function describeMethod({ method, paper }: { method: string; paper: boolean }): string {
+  return method === "default" ? "the default method" : `${method} on ${paper ? "raw" : "centred"} vectors`;
+}

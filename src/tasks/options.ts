@@ -1,0 +1,157 @@
+// Every command's options. The library checks calls against this table, and the CLI makes its flags and help from it.
+import { CLASS_WEIGHTS } from "../dataset/relations.js";
+import { SPLITS } from "../dataset/split.js";
+import { FEATURES } from "../methods/learner.js";
+import { MEASURES } from "../methods/upgma/measures.js";
+import { LANGUAGE, RUN_OPTIONS, VECTOR_FILE_OPTIONS, VECTOR_OPTIONS } from "../util/options.js";
+import type { OptionRule, OptionTable } from "../util/rules.js";
+
+const positive = (help: string, max?: number): OptionRule => ({ type: "integer", min: 1, max, help });
+const share = (help: string): OptionRule => ({ type: "number", min: 0, below: 1, value: "share", help });
+const choice = (choices: readonly string[], help: string): OptionRule => ({ type: "string", choices, help });
+const toggle = (help: string): OptionRule => ({ type: "boolean", help });
+const listOf = (rule: OptionRule): OptionRule => ({ ...rule, list: true });
+
+const SEEDED = { ...RUN_OPTIONS, seed: { ...RUN_OPTIONS.seed, help: "seed of every random choice (default: 1)" } };
+const VECTORS = { ...VECTOR_OPTIONS, language: LANGUAGE };
+const MODELS = ["logistic", "mlp"];
+
+const RELATIONS = {
+  map: { type: "mapping", help: "two columns: a relation and its new name; those with the same new name become one" },
+  keep: { type: "string", list: true, help: "leave out every other relation" },
+  drop: { type: "string", list: true, help: "leave out these relations" },
+  minCount: positive("leave out the relations with fewer triples"),
+} satisfies OptionTable;
+
+const MEASURE = {
+  measure: choice(MEASURES, "a similarity from Gábor et al., in place of relvec's own method"),
+  paper: toggle("the paper's method exactly: raw vectors, and in-out-add or, without output vectors, add"),
+  ...VECTORS,
+  ...SEEDED,
+};
+
+const epochs = positive("the most passes over the triples");
+
+const NETWORK = {
+  features: listOf(choice(FEATURES, "what the model is told of a pair (default: the model's best)")),
+  epochs,
+  hidden: listOf(positive("mlp: the sizes of the hidden layers", 8192)),
+  depth: { ...positive("mlp: the paper's layers, 5 to 10 of them", 10), min: 5 },
+  activation: choice(["relu", "sigmoid"], "mlp: the hidden units' function (default: relu)"),
+  dropout: share("mlp: the share of hidden units that each row does without"),
+  learningRate: { type: "number", above: 0, help: "mlp: Adam's highest rate" },
+  batchSize: positive("mlp: rows in a step"),
+} satisfies OptionTable;
+
+/** What `train` and `explain` share. */
+const FIT = {
+  paper: toggle("the method of Antonov and Buscaldi, with none of our improvements"),
+  test: { type: "pairs", help: "triples to score on, in place of a split" },
+  testShare: share("the share of the triples to score on (default: 0.2)"),
+  split: choice(SPLITS, "random is stratified by relation; terms keeps the terms of training and test apart"),
+  classWeights: choice(CLASS_WEIGHTS, "balanced makes all relations weigh the same (default: none)"),
+  penalty: { type: "number", above: 0, help: "logistic regression: the L2 penalty, 1 / C (default: 1)" },
+  epochs,
+  ...RELATIONS,
+  ...VECTORS,
+  ...SEEDED,
+} satisfies OptionTable;
+
+const TRAIN = {
+  validation: { type: "pairs", help: "triples on which to stop and calibrate (default: some are held out)" },
+  folds: { ...positive("score by cross-validation", 1000), min: 2 },
+  ...NETWORK,
+  ...FIT,
+} satisfies OptionTable;
+
+/** Those of `evaluate` that leave a loaded model as it is. */
+export const EVALUATION_OPTIONS = {
+  relation: { type: "string", value: "name", help: "score this relation against all the rest" },
+  ...RELATIONS,
+  ...RUN_OPTIONS,
+} satisfies OptionTable;
+
+const k = (help: string): OptionRule => ({ ...positive(help), list: "orOne", flag: "-k" });
+
+export const OPTIONS = {
+  demo: SEEDED,
+  cluster: { k: k("how many clusters; several values cut one tree (default: chosen from the data)"), ...MEASURE },
+  similar: {
+    like: { type: "any", required: true, value: "head,tail", help: "an example pair, or several" },
+    top: positive("how many pairs to give (default: 20)"),
+    ...MEASURE,
+  },
+  similarity: { among: { type: "pairs" }, ...MEASURE },
+  train: { model: choice(MODELS, "the kind of model (default: mlp)"), ...TRAIN },
+  evaluate: { ...EVALUATION_OPTIONS, ...VECTOR_OPTIONS },
+  audit: {
+    folds: {
+      ...positive("networks to train, each without its share of the triples (default: 5, or 3 if many)", 100),
+      min: 2,
+    },
+    ...NETWORK,
+    ...RELATIONS,
+    ...VECTORS,
+    ...SEEDED,
+  },
+  explain: {
+    relation: { type: "string", required: true, value: "name", help: "the relation to tell from all the rest" },
+    top: listOf(positive("retrain on this many of the weightiest dimensions (default: 1,3,10,30,100)")),
+    ...FIT,
+  },
+  compare: {
+    measures: {
+      ...listOf(choice(["default", ...MEASURES], "clusterings to compare (default: all)")),
+      flag: "--measure",
+    },
+    k: k("clusterings: numbers of clusters (default: the number of relations)"),
+    models: { ...listOf(choice(MODELS, "classifiers to compare (default: both)")), flag: "--model" },
+    ...TRAIN,
+    features: listOf(choice(FEATURES, "classifiers: features to compare; + combines, as in concat+product")),
+    paper: toggle("the papers' methods, with none of our improvements"),
+    vectors: {
+      ...VECTOR_OPTIONS.vectors,
+      help: "vectors as for train; repeat it to compare several (default: builtin)",
+    },
+    contextVectors: { type: "source", help: "output vectors for the --vectors before it" },
+  },
+  analogy: {
+    vectors: { type: "source", help: "a vector file or its URL (default: builtin)" },
+    ...VECTOR_FILE_OPTIONS,
+    language: LANGUAGE,
+    method: choice(["offset", "additive", "multiplicative"], "how to score an answer (default: multiplicative)"),
+    top: positive("how many answers to give (default: 10)"),
+    first: positive("search only the first n words, which are usually the most frequent"),
+    paper: toggle("the paper's method: the offset of the raw vectors, and words exactly as typed"),
+    ...RUN_OPTIONS,
+  },
+  word2vec: {
+    skipGram: toggle("predict a word from each word near it (default: CBOW, from their mean)"),
+    dimensions: positive("length of a vector (default: 400)", 2 ** 16),
+    window: positive("most words on each side that count as context (default: 10)", 1000),
+    epochs: positive("passes over the corpus (default: 5)"),
+    negative: positive("noise words for each prediction (default: 5)", 100),
+    sample: share("thin out words more frequent than this; 0 keeps all (default: 0.001)"),
+    minCount: positive("leave out words that occur less often (default: 5)"),
+    maxWords: positive("keep only the most frequent words"),
+    rate: {
+      type: "number",
+      above: 0,
+      max: 10,
+      help: "learning rate at the start (default: 0.07; 0.035 for skip-gram)",
+    },
+    keepCase: toggle("keep upper and lower case apart"),
+    verbatim: toggle("the text is already tokenised: split it at spaces and tabs, and change nothing"),
+    ...SEEDED,
+  },
+  embed: {
+    first: { ...positive("also keep the source's first n words, for terms that are typed later"), min: 0 },
+    context: {
+      ...toggle("do not write the output vectors, which go to x.context.bin beside x.bin"),
+      flag: "--no-context",
+    },
+    paper: toggle("look terms up as the papers do: the exact key, or the mean of words that are all known"),
+    ...VECTORS,
+    ...RUN_OPTIONS,
+  },
+} satisfies Record<string, OptionTable>;

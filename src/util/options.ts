@@ -1,0 +1,64 @@
+// The groups of options that the layers below the tasks check too. tasks/options.ts has each command's whole table.
+import type { OptionTable } from "./rules.js";
+
+export const RUN_OPTIONS = {
+  threads: { type: "integer", min: 1, max: 1024, help: "threads to use (default: every core)" },
+  seed: { type: "integer", min: 0, max: 2 ** 32 - 1 },
+  signal: { type: "any" },
+  onProgress: { type: "function" },
+  onWarning: { type: "function" },
+} satisfies OptionTable;
+
+export const LANGUAGE = {
+  type: "string",
+  value: "tag",
+  help: "the language of RDF labels, and of multilingual Numberbatch's words (default: en)",
+} as const;
+
+export const READ_OPTIONS = {
+  columns: {
+    type: "string",
+    list: "orOne",
+    help: "the columns' order (head,relation,tail) or their headers (head=from,tail=to)",
+  },
+  sheet: { type: "string", value: "name", help: "xlsx: the worksheet to read" },
+  language: LANGUAGE,
+  keepSchema: { type: "boolean", help: "RDF: keep schema declarations and blank nodes" },
+  select: {
+    type: "string",
+    list: true,
+    choices: ["single-words", "no-other", "no-direction", "lower-case"],
+    help: "SemEval: which pairs to take, and how",
+  },
+  header: { type: "boolean" },
+  reserved: { type: "string", list: true },
+} satisfies OptionTable;
+
+export const VECTOR_FILE_OPTIONS = {
+  vectorWords: { type: "source", help: "the words of a .npy matrix, one to a line (default: x.vocab beside x.npy)" },
+  ignoreCount: { type: "boolean", help: "read a vector file that has fewer rows than its header declares" },
+} satisfies OptionTable;
+
+/** Where the vectors are: all that can be changed for a saved model. */
+export const VECTOR_OPTIONS = {
+  vectors: {
+    type: "source",
+    list: "orOne",
+    value: "source",
+    help: "a vector file or its URL, a model folder, or hf:OWNER/MODEL; repeat it to join several (default: builtin, or a saved model's own)",
+  },
+  contextVectors: { type: "source", help: "output vectors (default: the source's own, or x.context.bin beside x.bin)" },
+  terms: { type: "mapping", help: "two columns: a term as the pairs spell it, and the text to embed for it" },
+  ...VECTOR_FILE_OPTIONS,
+  cache: { type: "boolean", flag: "--no-cache", help: "keep a transformer's vectors out of the cache on disk" },
+  transformers: { type: "any" },
+} satisfies OptionTable;
+
+export const PREDICT_OPTIONS = {
+  top: { type: "integer", min: 1, help: "give the n likeliest relations" },
+  minProbability: { type: "number", min: 0, max: 1, help: "name no relation whose probability is below this" },
+  eitherOrder: { type: "boolean", help: "try each pair both ways round, and add the column `reversed`" },
+  probabilities: { type: "boolean" },
+  digits: { type: "integer", min: 1, max: 15 },
+  ...RUN_OPTIONS,
+} satisfies OptionTable;
