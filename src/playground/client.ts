@@ -1,6 +1,6 @@
 // The page's end of the workbench.
 import type { RunOptions } from "../engine/run.js";
-import type { Arguments, Operation, PageMessage, Result, WorkbenchMessage } from "./messages.js";
+import type { Operation, OperationArguments, OperationResult, PageMessage, WorkbenchMessage } from "./messages.js";
 
 /** Where a policy blocks the worker, the workbench shares the page's thread. */
 async function connect(): Promise<Worker | MessagePort> {
@@ -26,21 +26,21 @@ const connection = connect().then((port) => {
 export async function ask<M extends Operation>(
   run: RunOptions,
   operation: M,
-  ...args: Arguments<M>
-): Promise<Result<M>> {
+  ...args: OperationArguments<M>
+): Promise<OperationResult<M>> {
   const port = await connection;
   run.signal?.throwIfAborted();
   const id = ++calls;
   const cancel = (): void => port.postMessage({ id } satisfies PageMessage);
   run.signal?.addEventListener("abort", cancel);
   port.postMessage({ id, call: { operation, args } } satisfies PageMessage);
-  return new Promise<Result<M>>((resolve, reject) => {
+  return new Promise<OperationResult<M>>((resolve, reject) => {
     listeners.set(id, ({ progress, value, error }) => {
       if (progress) return run.onProgress?.(progress);
       listeners.delete(id);
       run.signal?.removeEventListener("abort", cancel);
       if (error) reject(new Error(error));
-      else resolve(value as Result<M>);
+      else resolve(value as OperationResult<M>);
     });
   });
 }

@@ -4,9 +4,9 @@ import type { RunOptions } from "../engine/run.js";
 import { byId, setStyles } from "../report/views/dom.js";
 import { Queue } from "../util/queue.js";
 import { ask } from "./client.js";
-import type { Arguments, Operation, Result } from "./messages.js";
+import type { Operation, OperationArguments, OperationResult } from "./messages.js";
 
-export type Ask = <M extends Operation>(operation: M, ...args: Arguments<M>) => Promise<Result<M>>;
+export type Ask = <M extends Operation>(operation: M, ...args: OperationArguments<M>) => Promise<OperationResult<M>>;
 
 const STAGES: Record<string, string> = {
   read: "reading",

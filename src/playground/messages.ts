@@ -3,8 +3,9 @@ import type { Progress } from "../engine/run.js";
 import type { Workbench } from "./workbench.js";
 
 export type Operation = keyof Workbench;
-export type Arguments<M extends Operation> = Parameters<Workbench[M]> extends [unknown, ...infer Rest] ? Rest : never;
-export type Result<M extends Operation> = Awaited<ReturnType<Workbench[M]>>;
+export type OperationArguments<M extends Operation> =
+  Parameters<Workbench[M]> extends [unknown, ...infer Rest] ? Rest : never;
+export type OperationResult<M extends Operation> = Awaited<ReturnType<Workbench[M]>>;
 
 /** Without a `call`, it cancels the call of that id. */
 export interface PageMessage {

@@ -64,16 +64,16 @@ export interface CompareResult {
 }
 
 type Files = Record<"given" | "test" | "validation", readonly Pair[] | undefined> & { given: readonly Pair[] };
-type Cell = Record<string, string | number | undefined>;
+type GridCell = Record<string, string | number | undefined>;
 
 /** One fit or one tree, which gives one or more rows. */
-interface Candidate {
-  place: Cell;
+interface GridMethod {
+  place: GridCell;
   suits(vectors: Vectors): boolean;
   run(
     files: Files,
     options: RunOptions & { vectors: Vectors },
-  ): Promise<{ cells: Cell[] } & Pick<CompareResult, "baselines">>;
+  ): Promise<{ cells: GridCell[] } & Pick<CompareResult, "baselines">>;
 }
 
 const GRIDS = {
@@ -174,7 +174,7 @@ function allPairs({ given, test = [], validation = [] }: Files): Pair[] {
   return [...given, ...test, ...validation];
 }
 
-function pick(cell: Cell, keys: string[]): Cell {
+function pick(cell: GridCell, keys: string[]): GridCell {
   return Object.fromEntries(keys.filter((key) => key in cell).map((key) => [key, cell[key]]));
 }
 
@@ -210,7 +210,7 @@ async function loadSources(
   );
 }
 
-function clusterings({ measures, k, paper, seed }: CompareOptions): Candidate[] {
+function clusterings({ measures, k, paper, seed }: CompareOptions): GridMethod[] {
   const choices = paper ? MEASURES : (["default", ...MEASURES] as const);
   const ks = k === undefined ? undefined : axis("k", [k].flat());
   return axis("measures", measures ?? choices).map((name) => {
@@ -227,7 +227,7 @@ function clusterings({ measures, k, paper, seed }: CompareOptions): Candidate[] 
   });
 }
 
-function classifiers(given: CompareOptions): Candidate[] {
+function classifiers(given: CompareOptions): GridMethod[] {
   // The rows and the vectors are settled by now.
   const { models, features, contextVectors, terms, map, keep, drop, minCount, ...shared } = given;
   const names = Object.keys(LEARNERS) as LearnerName[];
@@ -245,7 +245,7 @@ function classifiers(given: CompareOptions): Candidate[] {
         async run({ given, test, validation }, options) {
           const { scores, features, seconds } = await train(given, { ...own, ...options, test, validation });
           if (!scores) throw new RelvecError("There are no test rows to score on. Give more triples, or `test`.");
-          const cell = { ...(scores as unknown as Cell), features: features.join("+"), seconds: seconds.total };
+          const cell = { ...(scores as unknown as GridCell), features: features.join("+"), seconds: seconds.total };
           return { cells: [cell], baselines: scores.baselines };
         },
       };

@@ -1,9 +1,11 @@
 import type { AuditResult } from "../../tasks/audit.js";
 import type { Labels } from "./labels.js";
 import { indexer, type PairColumns, pairColumns, shown } from "./pairs.js";
-import { type Summary, summaryOf } from "./summary.js";
+import { type ReportHeading, summaryOf } from "./summary.js";
 
-export interface AuditData extends Summary, Pick<AuditResult, "suspects" | "relations" | "agreement" | "majority"> {
+export interface AuditData
+  extends ReportHeading,
+    Pick<AuditResult, "suspects" | "relations" | "agreement" | "majority"> {
   kind: "audit";
   /** The triples that were judged, worst first. */
   pairs: PairColumns;

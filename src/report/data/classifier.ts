@@ -7,7 +7,7 @@ import type { TrainResult, UnscoredResult } from "../../tasks/train.js";
 import { describeSplit, MODEL_NAMES } from "../wording.js";
 import { type Labels, labelled } from "./labels.js";
 import { type PairColumns, pairColumns, shown } from "./pairs.js";
-import { type Summary, summaryOf } from "./summary.js";
+import { type ReportHeading, summaryOf } from "./summary.js";
 
 /** The rows that were scored, the surest answer first. */
 export interface TestData {
@@ -19,7 +19,7 @@ export interface TestData {
   probability: number[];
 }
 
-export interface ClassifierData extends Summary {
+export interface ClassifierData extends ReportHeading {
   kind: "train" | "evaluate";
   test?: TestData;
   curve?: Fit["curve"];
@@ -29,7 +29,7 @@ export interface ClassifierData extends Summary {
   weights?: number[];
 }
 
-export interface ExplainData extends Summary, Pick<ExplainResult, "relation" | "retrained" | "dimensions"> {
+export interface ExplainData extends ReportHeading, Pick<ExplainResult, "relation" | "retrained" | "dimensions"> {
   kind: "explain";
   test: TestData;
   weights: number[];

@@ -7,7 +7,7 @@ import { pickOptions } from "../../util/rules.js";
 import { describeMethod } from "../wording.js";
 import { type Labels, labelled } from "./labels.js";
 import { type PairColumns, pairColumns, shown } from "./pairs.js";
-import { type Summary, summaryOf } from "./summary.js";
+import { type ReportHeading, summaryOf } from "./summary.js";
 import { type TreeTop, treeTop } from "./tree.js";
 
 /** All that changes with k. */
@@ -23,7 +23,7 @@ export interface CutData {
   names: string[];
 }
 
-export interface ClusterData extends Summary, TreeTop {
+export interface ClusterData extends ReportHeading, TreeTop {
   kind: "cluster";
   /** Those that were used. */
   pairs: PairColumns;

@@ -1,8 +1,8 @@
 import type { CompareResult } from "../../tasks/compare.js";
 import { count } from "../../util/text.js";
-import { type Summary, withoutFolders } from "./summary.js";
+import { type ReportHeading, withoutFolders } from "./summary.js";
 
-export interface CompareData extends Summary, Pick<CompareResult, "axes" | "scoreNames" | "rows" | "baselines"> {
+export interface CompareData extends ReportHeading, Pick<CompareResult, "axes" | "scoreNames" | "rows" | "baselines"> {
   kind: "compare";
   sources: { name: string; dimensions: number; pairs: number; termShare: number }[];
 }

@@ -3,13 +3,13 @@ import type { Coverage } from "../../vectors/lookup/coverage.js";
 import { describeCounts, describeCoverage } from "../wording.js";
 
 /** What heads every report. */
-export interface Summary {
+export interface ReportHeading {
   /** Short phrases on what was done, and to what. */
   facts: string[];
   warnings: string[];
 }
 
-interface Result {
+interface Summarised {
   pairs: Pick<PairCounts, "read" | "used"> & Partial<PairCounts>;
   coverage: Coverage;
   warnings: string[];
@@ -23,7 +23,10 @@ export function withoutFolders(text: string): string {
   return text.replace(/"(?:[^"\\]|\\.)*"|[^"]+/g, (part) => (part[0] === '"' ? part : part.replace(FOLDERS, "")));
 }
 
-export function summaryOf({ pairs, coverage, warnings }: Result, ...facts: (string | false | undefined)[]): Summary {
+export function summaryOf(
+  { pairs, coverage, warnings }: Summarised,
+  ...facts: (string | false | undefined)[]
+): ReportHeading {
   return {
     facts: [
       describeCounts(pairs, "pair"),

@@ -1,15 +1,15 @@
 // A matrix beside the pairs of its chosen cell.
 import { count } from "../../util/text.js";
 import { type Child, fill, h } from "./dom.js";
-import { type Cell, Matrix, type MatrixOptions } from "./matrix.js";
+import { Matrix, type MatrixCell, type MatrixOptions } from "./matrix.js";
 import { type Column, Table } from "./table.js";
 
 export interface CellsOptions extends Omit<MatrixOptions, "onSelect"> {
-  pairsOf(cell: Cell): number[];
+  pairsOf(cell: MatrixCell): number[];
   pairColumns: Column<number>[];
-  heading(cell: Cell): Child;
+  heading(cell: MatrixCell): Child;
   /** The cell that is chosen at first. */
-  first: Cell;
+  first: MatrixCell;
 }
 
 export function matrixWithPairs(options: CellsOptions): { element: HTMLElement; matrix: Matrix } {
@@ -19,7 +19,7 @@ export function matrixWithPairs(options: CellsOptions): { element: HTMLElement; 
     pageSize: Math.max(8, Math.min(16, options.rows.length + 1)),
   });
   const caption = h("div.caption", { role: "status" });
-  const onSelect = (cell: Cell): void => {
+  const onSelect = (cell: MatrixCell): void => {
     fill(caption, h("h3", {}, heading(cell)), h("p.aside", {}, count(cell.count, "pair")));
     table.show(pairsOf(cell));
   };

@@ -3,7 +3,7 @@ import type { TestData } from "../data/classifier.js";
 import { indexer } from "../data/pairs.js";
 import { matrixWithPairs } from "./cells.js";
 import { button, type Child, h } from "./dom.js";
-import type { Cell } from "./matrix.js";
+import type { MatrixCell } from "./matrix.js";
 import { findPairs, pairColumn } from "./pairs.js";
 import { decimal, legend, pair, panel, term } from "./parts.js";
 
@@ -17,7 +17,7 @@ export function confusionPanel({ scores, pairs, cells: cellOf, probability }: Te
   const columns = scores.unanswered ? [...rows, "(no answer)"] : rows;
   const indexOf = indexer(rows);
   const cells = scores.confusion.map(
-    ({ relation, predicted, count }): Cell => ({
+    ({ relation, predicted, count }): MatrixCell => ({
       row: indexOf(relation),
       column: predicted === undefined ? rows.length : indexOf(predicted),
       count,
@@ -51,7 +51,7 @@ export function confusionPanel({ scores, pairs, cells: cellOf, probability }: Te
       },
     ],
   });
-  const shortcut = (cell: Cell) =>
+  const shortcut = (cell: MatrixCell) =>
     button([pair(rows[cell.row], columns[cell.column]), h("b", {}, count(cell.count))], () => matrix.select(cell));
   return panel(
     "Confusion matrix",

@@ -4,7 +4,7 @@ import { percent } from "../wording.js";
 import { fill, h, onWidth, setStyles } from "./dom.js";
 import { term } from "./parts.js";
 
-export interface Cell {
+export interface MatrixCell {
   row: number;
   column: number;
   count: number;
@@ -16,9 +16,9 @@ export interface MatrixOptions {
   rows: readonly string[];
   columns: readonly string[];
   /** Those that are not empty. */
-  cells: readonly Cell[];
-  colour(cell: Cell): string;
-  onSelect(cell: Cell): void;
+  cells: readonly MatrixCell[];
+  colour(cell: MatrixCell): string;
+  onSelect(cell: MatrixCell): void;
 }
 
 const CHARACTER = 7;
@@ -43,11 +43,11 @@ export class Matrix {
   private readonly side = h("div.matrix-side");
   private readonly field = h("div.matrix-field");
   /** Each row's cells, from left to right. */
-  private readonly lines: Cell[][];
+  private readonly lines: MatrixCell[][];
   private readonly totals: number[];
   /** The share of its row at which a cell has the full colour. */
   private readonly fullShare: number;
-  private selected?: Cell;
+  private selected?: MatrixCell;
   private cellWidth = ROW;
 
   constructor(private readonly options: MatrixOptions) {
@@ -79,7 +79,7 @@ export class Matrix {
   }
 
   /** Marks a cell, and scrolls the matrix, but not the page, to it. */
-  select(cell: Cell): void {
+  select(cell: MatrixCell): void {
     this.selected = cell;
     this.reveal();
     this.draw();
@@ -157,7 +157,7 @@ export class Matrix {
     );
   }
 
-  private drawCell(cell: Cell): HTMLElement {
+  private drawCell(cell: MatrixCell): HTMLElement {
     const { rows, columns, colour } = this.options;
     const share = cell.count / this.totals[cell.row];
     // The power keeps small shares visible.
@@ -188,7 +188,7 @@ export class Matrix {
     let row = from.row + down;
     while (this.lines[row]?.length === 0) row += down;
     const line = this.lines[row] ?? [];
-    const gap = ({ column }: Cell): number => Math.abs(column - from.column);
+    const gap = ({ column }: MatrixCell): number => Math.abs(column - from.column);
     const to = right ? line[line.indexOf(from) + right] : line.toSorted((a, b) => gap(a) - gap(b))[0];
     if (to) this.select(to);
   }

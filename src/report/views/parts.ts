@@ -1,6 +1,6 @@
 // The small pieces that every view is made of.
 
-import type { Summary } from "../data/summary.js";
+import type { ReportHeading } from "../data/summary.js";
 import { percent } from "../wording.js";
 import { type Child, h } from "./dom.js";
 
@@ -90,7 +90,7 @@ export function warningList(warnings: readonly string[]): Child {
   );
 }
 
-export function summaryView({ facts, warnings }: Summary): Child {
+export function summaryView({ facts, warnings }: ReportHeading): Child {
   return [
     h(
       "ul.facts",
