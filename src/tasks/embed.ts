@@ -2,19 +2,13 @@ import { Run, type RunOptions, type Seconds } from "../engine/run.js";
 import { filesOf } from "../pairs/origin.js";
 import type { Pair } from "../pairs/pair.js";
 import { RelvecError, wholeNumber } from "../util/errors.js";
-import { loadWanted, termsOf } from "../vectors/load.js";
+import { loadWords, termsOf } from "../vectors/load.js";
 import { type Coverage, checkCoverage } from "../vectors/lookup/coverage.js";
 import { termKey } from "../vectors/lookup/spelling.js";
-import { Wanted } from "../vectors/lookup/wanted.js";
-import { isModel } from "../vectors/sources/parts.js";
-import {
-  type Embedded,
-  type EmbedderOptions,
-  embedTerms,
-  entriesOf,
-  requestFor,
-  type VectorOptions,
-} from "../vectors/terms.js";
+import { queryFor } from "../vectors/lookup/query.js";
+import { KeyFilter } from "../vectors/lookup/wanted.js";
+import { kindOf } from "../vectors/sources/sources.js";
+import { type Embedded, type EmbedderOptions, embedTerms, type VectorOptions } from "../vectors/terms.js";
 import { gather, Vectors } from "../vectors/vectors.js";
 
 export interface EmbedOptions extends RunOptions, VectorOptions {
@@ -42,11 +36,11 @@ async function readFirst(
   run: Run,
 ): Promise<[string[], EmbedderOptions]> {
   const sources = [options.vectors ?? "builtin"].flat();
-  const index = sources.findIndex((source) => typeof source !== "function" && !isModel(source));
+  const index = sources.findIndex((source) => kindOf(source).words);
   if (index < 0) throw new RelvecError("--first needs word vectors: a model has no list of words.");
   run.stage("vectors");
-  const wanted = await new Wanted(first).add(requestFor(terms, options, new Map(entriesOf(options.terms))), run);
-  const vectors = await loadWanted(sources[index], wanted, options, run);
+  const filter = await new KeyFilter(first).add(queryFor(terms, options), run);
+  const vectors = await loadWords(sources[index], filter, options, run);
   const contextVectors = sources.length > 1 ? options.contextVectors : undefined;
   return [vectors.words.slice(0, first), { ...options, vectors: sources.with(index, vectors), contextVectors }];
 }

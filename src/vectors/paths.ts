@@ -12,7 +12,14 @@ export function localPath(source: unknown): string | undefined {
   if (!builtin || !(typeof source === "string" || source instanceof URL)) return undefined;
   const text = String(source);
   if (text.startsWith("file:")) return builtin("node:url").fileURLToPath(text);
-  return /^(?:-$|builtin$|(?:https?|data|blob|hf):)/i.test(text) ? undefined : text;
+  return /^(?:-$|(?:https?|data|blob):)/i.test(text) ? undefined : text;
+}
+
+/** Whether the source is a folder on this computer, or a URL that ends in a slash. */
+export function isFolder(source: unknown): boolean {
+  const path = localPath(source);
+  if (path) return builtin?.("node:fs").existsSync(path) === true && builtin("node:fs").statSync(path).isDirectory();
+  return (typeof source === "string" || source instanceof URL) && /^(?!data:)[^?#]*\/$/.test(String(source));
 }
 
 /** The first that exists of some paths made from the source's own. */

@@ -2,10 +2,12 @@ import { builtin } from "../platform/runtime.js";
 import { nameOf, type Source } from "../platform/source.js";
 import { RelvecError } from "../util/errors.js";
 import { localPath } from "./paths.js";
+import type { VectorSource } from "./sources/source.js";
+import { kindOf, type SourceKind } from "./sources/sources.js";
 
 /** A source as a model remembers it. `path` is a file or a folder; `given` cannot be found again. */
 export interface Reference {
-  kind: "builtin" | "hub" | "path" | "given";
+  kind: NonNullable<SourceKind["named"]> | "path" | "given";
   name: string;
 }
 
@@ -28,9 +30,9 @@ function relative(from: string, to: string): string {
   return paths ? paths.relative(from, to).replaceAll(paths.sep, "/") || "." : to;
 }
 
-export function referenceTo(source: unknown): Reference {
-  if (source === "builtin") return { kind: "builtin", name: source };
-  if (typeof source === "string" && source.startsWith("hf:")) return { kind: "hub", name: source };
+export function referenceTo(source: VectorSource): Reference {
+  const kind = kindOf(source).named;
+  if (kind) return { kind, name: source as string };
   const path = localPath(source);
   if (path) return { kind: "path", name: relative(".", path) };
   const named = typeof source === "string" || source instanceof URL;
@@ -39,9 +41,9 @@ export function referenceTo(source: unknown): Reference {
 
 /** A URL is not followed: it may have needed a token, and a model file is no reason to call a server. */
 export function sourceOf({ kind, name }: Reference): string {
-  if (kind === "builtin") return kind;
-  if (kind === "hub" && name.startsWith("hf:")) return name;
-  const path = localPath(name) ?? `./${name}`;
+  const { named } = kindOf(name);
+  if (kind === named) return name;
+  const path = named || localPath(name) !== name ? `./${name}` : name;
   if (kind === "path" && builtin?.("node:fs").existsSync(path)) return path;
   const problem = kind === "path" && builtin ? ", which is no longer there" : "";
   throw new RelvecError(`The model was made with ${name}${problem}. Give it those vectors with --vectors.`);

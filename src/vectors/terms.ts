@@ -2,37 +2,28 @@
 import type { Run } from "../engine/run.js";
 import type { Source } from "../platform/source.js";
 import { RelvecError } from "../util/errors.js";
-import type { FileOptions } from "./formats/file.js";
+import type { FileOptions } from "./formats/format.js";
 import { type Coverage, checkNames, measureCoverage } from "./lookup/coverage.js";
-import type { Answer } from "./lookup/lookup.js";
-import type { TermQuery } from "./lookup/query.js";
+import type { TermVectors } from "./lookup/lookup.js";
+import { entriesOf, type LookupOptions, type QueryOptions, queryFor } from "./lookup/query.js";
 import { type Recipe, referenceTo, sourceOf } from "./recipe.js";
-import { type HeldVectors, openPart, type VectorSource } from "./sources/parts.js";
-import type { ModelOptions, Part } from "./sources/source.js";
+import { textEmbedder } from "./sources/encoded.js";
+import type { HeldVectors, ModelOptions, SourceEmbedder, SourceOptions, VectorSource } from "./sources/source.js";
+import { kindOf } from "./sources/sources.js";
+import { wordEmbedder } from "./sources/words.js";
 import type { TermTable } from "./table.js";
 
-export { addCoverage, type Coverage, checkCoverage } from "./lookup/coverage.js";
-export { type Recipe, rebaseRecipe } from "./recipe.js";
-export type { VectorSource } from "./sources/parts.js";
+export { checkCoverage } from "./lookup/coverage.js";
+export { entriesOf, type VectorSource };
 
-export interface VectorOptions extends FileOptions, ModelOptions {
+export interface VectorOptions extends FileOptions, ModelOptions, LookupOptions {
   /** Several sources are joined side by side. Default: the built-in vectors. */
   vectors?: VectorSource | VectorSource[];
   /** Output (context) vectors. Default: the source's own, or `x.context.bin` beside `x.bin`. */
   contextVectors?: Source | HeldVectors;
-  /** The text to embed in place of a term, such as the name of an identifier. `readMapping` reads it from a file. */
-  terms?: ReadonlyMap<string, string> | Record<string, string>;
-  /** The language of the terms, for multilingual Numberbatch. Default: `en`. */
-  language?: string;
-  /** The papers' look-up: the exact key, or else the mean of a term's words if all are known. */
-  paper?: boolean;
 }
 
-export interface EmbedderOptions extends VectorOptions {
-  /** Whether to fill the table's `context`, where there are context vectors. */
-  context?: boolean;
-  /** Texts for the terms that `terms` does not name. */
-  labels?: ReadonlyMap<string, string>;
+export interface EmbedderOptions extends VectorOptions, QueryOptions {
   /** A saved model's recipe. `vectors` and `contextVectors` replace its own, and `terms` adds to its own. */
   recipe?: Recipe;
 }
@@ -47,26 +38,20 @@ export interface Embedder {
   close(): void;
 }
 
-export function entriesOf(terms: VectorOptions["terms"] = {}): [string, string][] {
-  if (typeof terms !== "object")
-    throw new RelvecError("terms must be a Map from terms to texts. Read a file with readMapping.");
-  return terms instanceof Map ? [...terms] : Object.entries(terms);
-}
-
-/** Side by side. A term is found if any part has it, or under `strict` if all do. */
-function join(answers: Answer[], strict: boolean): Answer {
-  if (answers.length === 1) return answers[0];
-  const outcomes = answers[0].outcomes.map((_, i) => {
-    const each = answers.map(({ outcomes }) => outcomes[i]);
+/** Side by side. A term is found if any source has it, or under `strict` if all do. */
+function join(tables: TermVectors[], strict: boolean): TermVectors {
+  if (tables.length === 1) return tables[0];
+  const outcomes = tables[0].outcomes.map((_, i) => {
+    const each = tables.map(({ outcomes }) => outcomes[i]);
     return strict && each.includes(undefined)
       ? undefined
       : (each.find((one) => one && !one.partial) ?? each.find(Boolean));
   });
-  const dimensions = answers.reduce((sum, answer) => sum + answer.dimensions, 0);
+  const dimensions = tables.reduce((sum, table) => sum + table.dimensions, 0);
   const joined = (key: "input" | "context"): Float32Array => {
     const matrix = new Float32Array(outcomes.length * dimensions);
     let column = 0;
-    for (const { [key]: part, dimensions: width } of answers) {
+    for (const { [key]: part, dimensions: width } of tables) {
       outcomes.forEach((outcome, i) => {
         if (outcome && part) matrix.set(part.subarray(i * width, (i + 1) * width), i * dimensions + column);
       });
@@ -75,12 +60,12 @@ function join(answers: Answer[], strict: boolean): Answer {
     return matrix;
   };
   return {
+    name: tables.map(({ name }) => name).join(" + "),
     dimensions,
     input: joined("input"),
-    context: answers.every(({ context }) => context) ? joined("context") : undefined,
-    found: Uint8Array.from(outcomes, (outcome) => (outcome ? 1 : 0)),
+    context: tables.every(({ context }) => context) ? joined("context") : undefined,
     outcomes,
-    keyedByTerm: answers.some(({ keyedByTerm }) => keyedByTerm),
+    keyedByTerm: tables.some(({ keyedByTerm }) => keyedByTerm),
   };
 }
 
@@ -104,11 +89,11 @@ function settle(options: EmbedderOptions): EmbedderOptions & { vectors: VectorSo
   };
 }
 
-/** How the terms will be looked up. */
-export function requestFor(terms: string[], options: EmbedderOptions, names: ReadonlyMap<string, string>): TermQuery {
-  const { labels, paper = false, language = "en", context = false } = options;
-  const texts = names.size || labels ? terms.map((term) => names.get(term) || labels?.get(term) || term) : terms;
-  return { terms, texts, strict: paper, language: language.toLowerCase().split("-")[0], context };
+async function openSource(source: VectorSource, options: SourceOptions, run: Run): Promise<SourceEmbedder> {
+  const { encoder } = kindOf(source);
+  if (!encoder) return wordEmbedder(source, options, run);
+  if (options.contextVectors) throw new RelvecError("--context-vectors goes with word vectors, not with a model.");
+  return textEmbedder(await encoder(source, options, run), options);
 }
 
 async function open(
@@ -124,34 +109,34 @@ async function open(
     );
   }
   const names = new Map(entriesOf(options.terms));
-  const parts: Part[] = [];
+  const sources: SourceEmbedder[] = [];
   const close = (): void => {
-    for (const part of parts) part.close?.();
+    for (const source of sources) source.close?.();
   };
   try {
-    for (const source of vectors) parts.push(await openPart(source, { ...options, context, reused }, run));
+    for (const source of vectors) sources.push(await openSource(source, { ...options, context, reused }, run));
   } catch (error) {
     close();
     throw error;
   }
-  const name = parts.map((part) => part.name).join(" + ");
 
   async function embed(terms: string[], run: Run, labels = options.labels): Promise<Embedded> {
-    const request = requestFor(terms, { ...options, labels }, names);
-    if (names.size && !given.recipe) checkNames(terms, request.texts, names, run);
-    const answers: Answer[] = [];
-    for (const part of parts) {
-      if (!reused) run.towards((answers.length + 1) / parts.length);
-      answers.push(await part.answer(request, run));
+    const query = queryFor(terms, { ...options, terms: names, labels });
+    if (names.size && !given.recipe) checkNames(terms, query.texts, names, run);
+    const tables: TermVectors[] = [];
+    for (const source of sources) {
+      if (!reused) run.towards((tables.length + 1) / sources.length);
+      tables.push(await source.embed(query, run));
     }
-    const { outcomes, keyedByTerm = false, ...table } = join(answers, request.strict);
+    const { name, outcomes, keyedByTerm = false, ...table } = join(tables, query.strict);
     if (given.recipe && table.dimensions !== given.recipe.dimensions) {
       throw new RelvecError(
         `The model was made with vectors of ${given.recipe.dimensions} dimensions, but ${name} has ${table.dimensions}. ` +
           `Give it ${given.recipe.vectors.map((source) => source.name).join(" + ")} with --vectors.`,
       );
     }
-    return { ...table, coverage: measureCoverage(name, terms, request.texts, outcomes, keyedByTerm) };
+    const found = Uint8Array.from(outcomes, (outcome) => (outcome ? 1 : 0));
+    return { ...table, found, coverage: measureCoverage(name, terms, query.texts, outcomes, keyedByTerm) };
   }
 
   const recipeFor = (dimensions: number): Recipe => ({

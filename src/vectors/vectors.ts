@@ -32,6 +32,8 @@ export interface Lexicon {
   getContext(word: string): Float32Array | undefined;
   subwords?: VectorsInit["subwords"];
   keyedByTerm?: boolean;
+  /** Of vectors that are stored packed: the rows that `keep` accepts, or all. */
+  unpack?(context: boolean, keep?: (word: string, row: number) => boolean): Vectors;
 }
 
 /** `relvec` and `relvec/predict` each have a class of their own, and take the other's. */

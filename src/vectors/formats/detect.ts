@@ -1,12 +1,10 @@
-// The content tells the format.
+// Tells the forms of a list of rows apart, and names a file that is none.
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: magic numbers are made of them
 import { count } from "../../util/text.js";
 import { checkShape } from "./collector.js";
-import type { Layout } from "./rows.js";
+import type { RowFormat } from "./rows.js";
 import { VALUE } from "./text.js";
 import type { Window } from "./window.js";
-
-export type Format = Layout | "fasttext" | "npy";
 
 /** `embed` ends its header with this, which other readers skip as white space. */
 export const KEYED_BY_TERM = " \t";
@@ -87,13 +85,10 @@ function dimensionsOf(window: Window, lines: string[]): number {
   return dimensions;
 }
 
-/** Names the format. For one that is a list of rows, it leaves the window at the first row. */
-export async function detect(window: Window): Promise<Format> {
-  await window.skipByteOrderMark();
+/** Leaves the window at the first row. */
+export async function detectRows(window: Window): Promise<RowFormat> {
   await window.fill(HEAD + 1);
   let head = window.latin1(HEAD);
-  if (head.startsWith("\xba\x16\x4f\x2f")) return "fasttext";
-  if (head.startsWith("\x93NUMPY")) return "npy";
   const impostor = IMPOSTORS.find(([pattern]) => pattern.test(head.slice(0, 512)))?.[1];
   // A file may well start with the word "<html>".
   if (impostor && valuesIn(head.split("\n", 1)[0]) < 2) throw window.error(`this is ${impostor}.`);

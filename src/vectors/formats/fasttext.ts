@@ -1,9 +1,10 @@
 // fastText's .bin: a header, a dictionary, the input matrix of words and n-gram buckets, and the output matrix.
 import { count } from "../../util/text.js";
-import { hashKey, type Wanted } from "../lookup/wanted.js";
+import { hashKey, type KeyFilter } from "../lookup/wanted.js";
 import type { Vectors } from "../vectors.js";
 import { openMean } from "../workspace.js";
 import { checkShape, newMatrix, WordList } from "./collector.js";
+import type { FormatOptions } from "./format.js";
 import { NON_FINITE } from "./rows.js";
 import { decode, type Window } from "./window.js";
 
@@ -53,7 +54,7 @@ async function readHeader(window: Window): Promise<Header> {
 async function readDictionary(
   window: Window,
   header: Header,
-  wanted: Wanted | undefined,
+  filter: KeyFilter | undefined,
   list: WordList,
 ): Promise<number[]> {
   const { bytes } = window;
@@ -67,7 +68,7 @@ async function readDictionary(
       await window.extend(`word ${row + 1}`);
       continue;
     }
-    const kept = row < header.words && (!wanted || wanted.has(hashKey(bytes, start, at), row));
+    const kept = row < header.words && (!filter || filter.has(hashKey(bytes, start, at), row));
     if (kept && list.add(decode(bytes, start, at))) rows.push(row);
     window.start = at + 1 + ENTRY_TAIL;
     row++;
@@ -124,12 +125,13 @@ async function openMatrix(
   };
 }
 
-export async function readFastText(window: Window, wanted: Wanted | undefined, withContext: boolean): Promise<Vectors> {
+export async function readFastText(window: Window, options: FormatOptions): Promise<Vectors> {
+  const { filter } = options;
   const { source, run } = window;
   const header = await readHeader(window);
   const { dimensions, words, hasContext } = header;
   const list = new WordList(source.name);
-  const wordRows = await readDictionary(window, header, wanted, list);
+  const wordRows = await readDictionary(window, header, filter, list);
   if ((await window.fill(1)) && window.bytes[window.start]) throw quantised(window);
 
   const height = words + header.buckets;
@@ -140,17 +142,17 @@ export async function readFastText(window: Window, wanted: Wanted | undefined, w
   const slots = new Map<number, number>();
   const [parts, context] = await window.sized(size, async () => {
     const readInput = await openMatrix(window, inputAt, height, dimensions);
-    if (wanted) {
+    if (filter) {
       for (const row of wordRows) slots.set(row, 0);
-      for (const [i, word] of [...list.words, ...wanted.guesses].entries()) {
+      for (const [i, word] of [...list.words, ...filter.guesses].entries()) {
         for (const row of ngramRows(word, header)) slots.set(row, 0);
         if (i % 1024 === 1023) await run.poll();
       }
     }
     const rows = [...Uint32Array.from(slots.keys()).sort()];
     for (const [slot, row] of rows.entries()) slots.set(row, slot);
-    const parts = await readInput(wanted && rows);
-    if (!withContext || !hasContext) return [parts];
+    const parts = await readInput(filter && rows);
+    if (!options.context || !hasContext) return [parts];
     return [parts, await (await openMatrix(window, outputAt, words, dimensions))(wordRows)];
   });
 
@@ -163,7 +165,7 @@ export async function readFastText(window: Window, wanted: Wanted | undefined, w
     if (i % 256 === 255) await run.poll();
   }
   const subwords = (word: string): Float32Array | undefined => {
-    const rows = wanted && !wanted.guesses.has(word) ? [] : ngramRows(word, header);
+    const rows = filter && !filter.guesses.has(word) ? [] : ngramRows(word, header);
     return rows.length ? meanOf(rows).slice() : undefined;
   };
   return list.toVectors({ input, context, dimensions, subwords }, run);

@@ -1,11 +1,12 @@
 // What word2vec's binary format and the text formats share: each row is a word and then its values.
 import { count, quote } from "../../util/text.js";
-import { hashKey, type Wanted } from "../lookup/wanted.js";
+import { hashKey } from "../lookup/wanted.js";
 import type { Vectors } from "../vectors.js";
 import { checkShape, newMatrix, WordList } from "./collector.js";
+import type { FormatOptions } from "./format.js";
 import { decode, type Window } from "./window.js";
 
-export interface Layout {
+export interface RowFormat {
   kind: "text" | "binary";
   dimensions: number;
   /** The header's count of rows, if there is a header. */
@@ -30,7 +31,7 @@ export abstract class Rows {
 
   constructor(
     readonly window: Window,
-    readonly layout: Layout,
+    readonly layout: RowFormat,
   ) {
     this.line = layout.line;
     this.row = window.space.row.subarray(0, layout.dimensions);
@@ -90,7 +91,7 @@ export class BinaryRows extends Rows {
 }
 
 /** Visits every row, and then checks their number against the header. */
-export async function scanRows(rows: Rows, ignoreCount: boolean, visit: (row: number) => void): Promise<void> {
+export async function scanRows(rows: Rows, ignoreCount: boolean | undefined, visit: (row: number) => void): Promise<void> {
   const { window, layout } = rows;
   let found = 0;
   // V8 optimises a short function sooner than a loop in an async one.
@@ -151,14 +152,14 @@ export class RowCollector {
   }
 }
 
-export async function readRows(rows: Rows, wanted: Wanted | undefined, ignoreCount: boolean): Promise<Vectors> {
+export async function readRows(rows: Rows, { filter, ignoreCount }: FormatOptions): Promise<Vectors> {
   const { declared = 0, dimensions, kind } = rows.layout;
   // The header is believed only as far as the file's size bears it out, or else up to 1 GiB.
   const { size = 2 ** 30 } = rows.window.source;
   const room = Math.ceil(size / (dimensions * (kind === "text" ? 2 : 4)));
-  const collector = new RowCollector(rows, Math.min(declared, room, wanted ? wanted.first + wanted.hashes.size : room));
+  const collector = new RowCollector(rows, Math.min(declared, room, filter ? filter.first + filter.hashes.size : room));
   await scanRows(rows, ignoreCount, (row) => {
-    if (!wanted || wanted.has(rows.hash(), row)) collector.keep();
+    if (!filter || filter.has(rows.hash(), row)) collector.keep();
   });
   return collector.toVectors();
 }

@@ -9,8 +9,10 @@ import { type Keys, type Match, matcher, matchStrictly } from "./match.js";
 import type { TermQuery } from "./query.js";
 import { spellings, termKey } from "./spelling.js";
 
-/** What one source has for a request. */
-export interface Answer extends TermTable {
+/** What one source has for a query. A term with no outcome has a row of zeros. */
+export interface TermVectors extends Omit<TermTable, "found"> {
+  /** What messages call the source. */
+  name: string;
   outcomes: Outcome[];
   /** The source was made for these very terms. */
   keyedByTerm?: boolean;
@@ -50,20 +52,20 @@ export function termMatcher(
 
 /** `context` holds the context vectors as its input vectors. Without it, `vectors` may have its own. */
 export async function lookUp(
-  request: TermQuery,
+  query: TermQuery,
   vectors: Lexicon,
   context: Lexicon | undefined,
   run: Run,
-): Promise<Answer> {
-  const { terms, texts } = request;
-  const { dimensions } = vectors;
-  const match = termMatcher(vectors, request);
+): Promise<TermVectors> {
+  const { terms, texts } = query;
+  const { name, dimensions } = vectors;
+  const match = termMatcher(vectors, query);
   const newMatrix = (): Float32Array => new Float32Array(terms.length * dimensions);
-  const answer: Answer = {
+  const table: TermVectors = {
+    name,
     dimensions,
     input: newMatrix(),
-    context: request.context && (context || vectors.hasContext) ? newMatrix() : undefined,
-    found: new Uint8Array(terms.length),
+    context: query.context && (context || vectors.hasContext) ? newMatrix() : undefined,
     outcomes: new Array(terms.length).fill(undefined),
     keyedByTerm: vectors.keyedByTerm,
   };
@@ -77,29 +79,27 @@ export async function lookUp(
     if (found.keys.length > 1) mean ??= await openMean();
     const put = (matrix: Float32Array, rows: Float32Array[]): void =>
       matrix.set(rows.length > 1 ? (mean as Mean)(rows) : rows[0], i * dimensions);
-    if (answer.context) {
+    if (table.context) {
       const rows = found.keys.map(contextOf).filter((row) => row !== undefined);
-      if (request.strict && rows.length < found.keys.length) continue;
-      if (rows.length) put(answer.context, rows);
+      if (query.strict && rows.length < found.keys.length) continue;
+      if (rows.length) put(table.context, rows);
       else lacking.push(terms[i]);
     }
     put(
-      answer.input,
+      table.input,
       found.keys.map((key) => vectors.get(key) as Float32Array),
     );
-    answer.found[i] = 1;
-    answer.outcomes[i] = found;
+    table.outcomes[i] = found;
   }
   if (lacking.length) {
-    const { name } = context ?? vectors;
-    if (context && !answer.context?.some(Boolean)) {
+    if (context && !table.context?.some(Boolean)) {
       throw new RelvecError(
-        `${name} has none of the words found in ${vectors.name}. Give the context vectors that were trained with it.`,
+        `${context.name} has none of the words found in ${name}. Give the context vectors that were trained with it.`,
       );
     }
     run.warn(
-      `${name} has no context vector for ${count(lacking.length, "term")}, such as ${quote(lacking[0])}; zeros stand in.`,
+      `${context?.name ?? name} has no context vector for ${count(lacking.length, "term")}, such as ${quote(lacking[0])}; zeros stand in.`,
     );
   }
-  return answer;
+  return table;
 }

@@ -32,7 +32,9 @@ export function hashText(text: string): number {
   return hash >>> 2;
 }
 
-export class Wanted {
+export type { KeyFilter as Wanted };
+
+export class KeyFilter {
   /** By `hashKey`: every key that look-up could ask for, and a few more. */
   readonly hashes = new Set<number>();
   /** The words that look-up could want made from subwords. */

@@ -1,14 +1,26 @@
+// What a source of vectors is to its user, and what each kind of source must provide.
 import type { Run } from "../../engine/run.js";
+import type { Source } from "../../platform/source.js";
 import { RelvecError } from "../../util/errors.js";
 import { quote } from "../../util/text.js";
-import type { Answer } from "../lookup/lookup.js";
+import type { FileOptions } from "../formats/format.js";
+import type { TermVectors } from "../lookup/lookup.js";
 import type { TermQuery } from "../lookup/query.js";
+import type { KeyFilter } from "../lookup/wanted.js";
+import type { Lexicon, Matrix, Vectors, VectorsInit } from "../vectors.js";
 
-export interface Part {
-  name: string;
-  answer(request: TermQuery, run: Run): Promise<Answer>;
-  close?(): void;
-}
+/** Gives one vector for each text, such as from an embedding service. */
+export type EmbedFunction = (texts: string[]) => Matrix | Promise<Matrix>;
+
+/** Words and their vectors, in memory. */
+export type HeldVectors =
+  | Vectors
+  | VectorsInit
+  | ReadonlyMap<string, ArrayLike<number>>
+  | Record<string, readonly number[] | Float32Array | Float64Array>;
+
+/** A string is a path, a URL, a model's folder, `hf:OWNER/MODEL` or `builtin`. */
+export type VectorSource = Source | HeldVectors | EmbedFunction;
 
 export interface ModelOptions {
   /** `false` keeps a transformer's vectors out of the cache on disk. */
@@ -17,14 +29,41 @@ export interface ModelOptions {
   transformers?: object;
 }
 
-/** Files are checked as they are parsed; this is for numbers that a program hands over. */
-export function checkFinite(name: string, terms: string[], { input, context, dimensions }: Answer): void {
+export interface SourceOptions extends FileOptions, ModelOptions {
+  context: boolean;
+  contextVectors?: Source | HeldVectors;
+  /** The source will be asked more than once. */
+  reused?: boolean;
+}
+
+/** Gives at least the words that pass the filter, or with none all. It asks for the filter only if it has to. */
+export type ReadWords<T = Lexicon> = (filter: () => Promise<KeyFilter | undefined>, run: Run) => Promise<T>;
+
+/** Makes a vector of any text. */
+export interface Encoder {
+  name: string;
+  /** Changes when the vectors would. With it, they are cached on disk. */
+  stamp?: string;
+  /** It knows the terms as they are spelt, so an identifier is not put into words for it. */
+  keyedByTerm?: boolean;
+  /** Hands over the vectors batch by batch. A text of which it can make nothing is left out. */
+  encode(texts: string[], run: Run, deliver: (batch: [string, Float32Array][]) => void): Promise<void>;
+  close?(): void;
+}
+
+/** An open source of any kind. A job has one, or several side by side. */
+export interface SourceEmbedder {
+  embed(query: TermQuery, run: Run): Promise<TermVectors>;
+  close?(): void;
+}
+
+/** Files are checked as they are parsed; this is for numbers that a program or a model hands over. */
+export function checkFinite(terms: string[], { name, input, context, dimensions }: TermVectors): void {
   for (const matrix of context ? [input, context] : [input]) {
     let at = 0;
     while (at < matrix.length && Number.isFinite(matrix[at])) at++;
     if (at === matrix.length) continue;
-    throw new RelvecError(
-      `${name}: the vector of ${quote(terms[Math.floor(at / dimensions)])} has a non-finite value.`,
-    );
+    const term = terms[Math.floor(at / dimensions)];
+    throw new RelvecError(`${name}: the vector of ${quote(term)} has a non-finite value.`);
   }
 }

@@ -3,12 +3,18 @@ import { RelvecError } from "../../../util/errors.js";
 import { openPacked, type PackedVectors } from "./packed.js";
 import { loadText } from "./text.js";
 
+/** `relvec` and `relvec/predict` are separate builds, and a program that has both loads the vectors once. */
+const SHARED = Symbol.for("relvec.builtin.1");
+const shared = globalThis as { [SHARED]?: ReturnType<typeof loadText> };
+
 /**
  * The file ships as a module of base64, since a dynamic import is the one way to a file that every bundler and
  * runtime follows with no set-up. Four characters hold three bytes, so any part can be decoded alone.
  */
 async function open(): Promise<PackedVectors> {
-  const text = await loadText().catch((error: Error) => {
+  shared[SHARED] ??= loadText();
+  const text = await shared[SHARED].catch((error: Error) => {
+    delete shared[SHARED];
     throw new RelvecError(
       `Cannot load the built-in vectors (${error.message}). Deploy all of relvec's files, or name other vectors.`,
     );

@@ -20,10 +20,7 @@ const HEADER_BYTES = 20;
 /** Gives the file's bytes from `start` up to `end`. */
 export type ReadBytes = (start: number, end: number) => Uint8Array;
 
-export interface PackedVectors extends Lexicon {
-  /** The rows that `keep` accepts, or all. */
-  unpack(context: boolean, keep?: (word: string, row: number) => boolean): Vectors;
-}
+export type PackedVectors = Lexicon & Required<Pick<Lexicon, "unpack">>;
 
 export async function openPacked(read: ReadBytes, name: string): Promise<PackedVectors> {
   const numbers = (start: number, length: number): Uint32Array =>

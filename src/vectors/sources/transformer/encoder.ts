@@ -3,8 +3,9 @@ import type { Run } from "../../../engine/run.js";
 import { builtin, onPage } from "../../../platform/runtime.js";
 import { RelvecError } from "../../../util/errors.js";
 import { count, quote } from "../../../util/text.js";
-import type { ModelFiles } from "./files.js";
-import type { Network, Tokenizer, Transformers } from "./package.js";
+import type { Encoder, ModelOptions } from "../source.js";
+import { findModel, type ModelFiles } from "./files.js";
+import { importTransformers, type Network, type Tokenizer, type Transformers } from "./package.js";
 import { openPool, type Pool } from "./pool.js";
 
 /** Enough to fill the matrix kernels, and few enough for the activations to stay in the cache. */
@@ -41,7 +42,7 @@ function failure({ name, place }: ModelFiles, verb: string, error: unknown): Rel
   return new RelvecError(`Cannot ${verb} ${name}: ${reason.replace(/\.$/, "")}. ${advice}.`, { cause: error });
 }
 
-export class Encoder {
+class Transformer {
   private readonly maxTokens: number;
   /** How many special tokens close a text. */
   private readonly closing: number;
@@ -64,14 +65,14 @@ export class Encoder {
     this.sigma = tokenizer.encode("Σ").join() === tokenizer.encode("σ").join() ? "σ" : "Σ";
   }
 
-  static async open(library: Transformers, files: ModelFiles, run: Run): Promise<Encoder> {
+  static async open(library: Transformers, files: ModelFiles, run: Run): Promise<Transformer> {
     const loaded = loading.then(() => load(library, files, run.threads));
     loading = loaded.catch(() => {});
     const [tokenizer, network] = await loaded.catch((error) => Promise.reject(failure(files, "load", error)));
-    return new Encoder(library, files, tokenizer, network, await openPool());
+    return new Transformer(library, files, tokenizer, network, await openPool());
   }
 
-  /** Hands over the vectors batch by batch. A batch has texts of one length, so no work goes to padding. */
+  /** A batch has texts of one length, so no work goes to padding. */
   async encode(texts: string[], run: Run, deliver: (batch: [string, Float32Array][]) => void): Promise<void> {
     const { groups, total } = await this.tokenise(texts, run);
     let done = 0;
@@ -151,4 +152,24 @@ export class Encoder {
     const width = states.dims[states.dims.length - 1];
     return sequences.map((_, i) => pool(states.data.subarray(i * each, (i + 1) * each), width, how));
   }
+}
+
+/** The model is loaded only when the cache lacks a text. */
+export async function openTransformer(source: string | URL, options: ModelOptions, run: Run): Promise<Encoder> {
+  const files = await findModel(source, run);
+  let opened: Promise<Transformer> | undefined;
+  return {
+    name: files.name,
+    stamp: files.stamp,
+    async encode(texts, run, deliver) {
+      const library = (options.transformers as Transformers | undefined) ?? (await importTransformers(files.name));
+      opened ??= Transformer.open(library, files, run);
+      opened.catch(() => (opened = undefined));
+      await (await opened).encode(texts, run, deliver);
+    },
+    close() {
+      opened?.then((model) => model.close()).catch(() => {});
+      opened = undefined;
+    },
+  };
 }

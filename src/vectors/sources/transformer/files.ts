@@ -5,7 +5,7 @@ import { builtin } from "../../../platform/runtime.js";
 import { nameOf, openSource, readBytes } from "../../../platform/source.js";
 import { RelvecError } from "../../../util/errors.js";
 import { localPath } from "../../paths.js";
-import { type Json, type ReadJson, readSettings, type Settings } from "./settings.js";
+import { type Json, type ReadJson, readConfig, type SentenceConfig } from "./settings.js";
 
 export interface ModelFiles {
   name: string;
@@ -14,7 +14,7 @@ export interface ModelFiles {
   /** Where in it model.onnx is. */
   subfolder: string;
   config: Json;
-  settings: Settings;
+  settings: SentenceConfig;
   /** Changes when the files do. A browser has none. */
   stamp?: string;
 }
@@ -85,7 +85,7 @@ class Remote {
     // An ONNX conversion, such as Xenova's, leaves the pooling behind, but names the model that it was made from.
     const original = `${config._name_or_path}`;
     const borrows = this.onHub && HUB_NAME.test(original) && !(await this.reader(this.url)("modules.json"));
-    return { config, settings: await readSettings(name, this.reader(borrows ? this.hubUrl(original) : this.url)) };
+    return { config, settings: await readConfig(name, this.reader(borrows ? this.hubUrl(original) : this.url)) };
   }
 
   reader(base: string): ReadJson {
@@ -153,7 +153,7 @@ async function inFolder(name: string, path: string): Promise<ModelFiles> {
   const weights = WEIGHTS.find(has) ?? WEIGHTS[0];
   const needed = ["config.json", ...TOKENIZER, weights];
   for (const file of needed) if (!has(file)) throw lacks(name, file);
-  const settings = await readSettings(name, read);
+  const settings = await readConfig(name, read);
   const stats = [...needed, `${weights}_data`].filter(has).map((file) => fs.statSync(`${place}/${file}`));
   const stamp = JSON.stringify([place, settings, stats.map(({ size, mtimeMs, ctimeMs }) => [size, mtimeMs, ctimeMs])]);
   const subfolder = weights.replace(/\/?model.onnx/, "");
@@ -164,7 +164,7 @@ async function inFolder(name: string, path: string): Promise<ModelFiles> {
 export async function findModel(source: string | URL, run: Run): Promise<ModelFiles> {
   const name = nameOf(source);
   const path = localPath(source);
-  if (path) return inFolder(name, path);
+  if (path && !String(source).startsWith("hf:")) return inFolder(name, path);
   const remote = new Remote(String(source), run);
   if (!builtin) return { name, place: remote.url, subfolder: "onnx", ...(await remote.describe()) };
   const label = remote.onHub ? name.slice(3).replace("/", "--") : "url";

@@ -14,7 +14,7 @@ const FLAGS = {
 
 export type Pooling = keyof typeof FLAGS;
 
-export interface Settings {
+export interface SentenceConfig {
   pooling: Pooling[];
   normalise: boolean;
   /** A stage that only the ONNX graph itself can supply, such as `Dense`. */
@@ -36,7 +36,7 @@ function poolingOf(config: Json = {}): Pooling[] {
   return chosen.length ? chosen.map((mode) => oneOf("The model's pooling", String(mode), modes)) : ["mean"];
 }
 
-export async function readSettings(name: string, read: ReadJson): Promise<Settings> {
+export async function readConfig(name: string, read: ReadJson): Promise<SentenceConfig> {
   const modules = (await read("modules.json")) ?? [];
   if (!Array.isArray(modules)) throw new RelvecError(`${name}: modules.json must be a list of stages.`);
   const stages = new Map<string, string>(modules.map((stage) => [`${stage?.type}`.replace(/.*\./, ""), stage?.path]));

@@ -1,20 +1,19 @@
-// A vector file for terms that are not known beforehand: rows are found at first, and parsed on demand.
+// A vector file as a source. For terms that are not known beforehand, rows are found at first and parsed on demand.
 import type { Run } from "../../engine/run.js";
 import type { Source } from "../../platform/source.js";
-import type { Wanted } from "../lookup/wanted.js";
-import { localPath } from "../paths.js";
+import { type FormatOptions, type ReadFormat, withWindow } from "../formats/format.js";
+import { detect, rowsOf } from "../formats/formats.js";
+import { RowCollector, type RowFormat, type Rows, readRows, scanRows } from "../formats/rows.js";
+import type { Window } from "../formats/window.js";
+import type { KeyFilter } from "../lookup/wanted.js";
+import { localPath, wordsBeside } from "../paths.js";
 import type { Vectors } from "../vectors.js";
-import { detect } from "./detect.js";
-import { type ReadOptions, readFormat, readVectorFile, rowsOf, withWindow } from "./file.js";
-import { RowCollector, type Rows, scanRows } from "./rows.js";
-
-/** Gives at least the rows that some terms want. It asks which those are only if it has to. */
-export type Select = (wanted: () => Promise<Wanted>, run: Run) => Promise<Vectors>;
+import type { ReadWords, SourceOptions } from "./source.js";
 
 /** A smaller file is read whole in about the time that indexing takes. */
 const WORTH_INDEXING = 1 << 22;
 
-async function indexRows(source: Source, all: Rows, ignoreCount: boolean): Promise<Select> {
+async function indexRows(source: Source, all: Rows, ignoreCount?: boolean): Promise<ReadWords> {
   const { layout } = all;
   const { size } = all.window.source;
   const hashes: number[] = [];
@@ -34,9 +33,9 @@ async function indexRows(source: Source, all: Rows, ignoreCount: boolean): Promi
     heads[hash % heads.length] = row + 1;
   });
 
-  return async (wanted, run) => {
+  return async (filter, run) => {
     const found: number[] = [];
-    for (const hash of (await wanted()).hashes) {
+    for (const hash of ((await filter()) as KeyFilter).hashes) {
       for (let link = heads[hash % heads.length]; link; link = chain[link - 1]) {
         if (hashes[link - 1] === hash) found.push(link - 1);
       }
@@ -59,17 +58,26 @@ async function indexRows(source: Source, all: Rows, ignoreCount: boolean): Promi
   };
 }
 
-/** A source that cannot be read again by offset, such as a gzipped file or a download, is kept in memory whole. */
-export function indexVectorFile(source: Source, options: ReadOptions, run: Run): Promise<Select> {
+function read(window: Window, format: ReadFormat | RowFormat, options: FormatOptions): Promise<Vectors> {
+  return typeof format === "function" ? format(window, options) : readRows(rowsOf(window, format), options);
+}
+
+export async function openVectorFile(source: Source, given: SourceOptions, run: Run): Promise<ReadWords> {
+  const options = { ...given, vectorWords: given.vectorWords ?? wordsBeside(source) };
+  const readAnew: ReadWords = async (filter, run) => {
+    const filtered = { ...options, filter: await filter() };
+    return withWindow(source, run, async (window) => read(window, await detect(window), filtered));
+  };
+  if (!options.reused) return readAnew;
   return withWindow(source, run, async (window) => {
     const format = await detect(window);
     const { readAt, size = 0 } = window.source;
     const reopens = (file?: Source): boolean => !file || file instanceof Blob || localPath(file) !== undefined;
-    if (!readAt || !reopens(source) || !reopens(options.vectorWords) || size < WORTH_INDEXING) {
-      const vectors = await readFormat(source, window, format, options);
-      return async () => vectors;
+    if (readAt && reopens(source) && reopens(options.vectorWords) && size >= WORTH_INDEXING) {
+      return typeof format === "function" ? readAnew : indexRows(source, rowsOf(window, format), options.ignoreCount);
     }
-    if (typeof format !== "string") return indexRows(source, rowsOf(window, format), options.ignoreCount ?? false);
-    return async (wanted, run) => readVectorFile(source, { ...options, wanted: await wanted() }, run);
+    // What cannot be read again by offset, such as a gzipped file or a download, is kept in memory whole.
+    const vectors = await read(window, format, options);
+    return async () => vectors;
   });
 }
