@@ -51,7 +51,7 @@ export { type Corpus, type Word2vecOptions, type Word2vecResult, word2vec } from
 export { RelvecError } from "./util/errors.js";
 export { type LoadOptions, loadVectors } from "./vectors/load.js";
 export type { Coverage } from "./vectors/lookup/coverage.js";
-export type { EmbedFunction, VectorSource } from "./vectors/sources/parts.js";
+export type { EmbedFunction, VectorSource } from "./vectors/sources/source.js";
 export type { VectorOptions } from "./vectors/terms.js";
 export { Vectors, type VectorsInit } from "./vectors/vectors.js";
 export { formatVectors } from "./vectors/write.js";

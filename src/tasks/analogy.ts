@@ -3,11 +3,11 @@ import { Run, type RunOptions, type Seconds } from "../engine/run.js";
 import { analogyKernels } from "../generated/analogy.js";
 import { oneOf, RelvecError, wholeNumber } from "../util/errors.js";
 import { quote } from "../util/text.js";
-import type { FileOptions } from "../vectors/formats/file.js";
+import type { FileOptions } from "../vectors/formats/format.js";
 import { loadWanted } from "../vectors/load.js";
 import { lookUp, termMatcher } from "../vectors/lookup/lookup.js";
 import { Wanted } from "../vectors/lookup/wanted.js";
-import type { VectorSource } from "../vectors/sources/parts.js";
+import type { VectorSource } from "../vectors/sources/source.js";
 import { requestFor } from "../vectors/terms.js";
 import type { Vectors } from "../vectors/vectors.js";
 

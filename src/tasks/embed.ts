@@ -1,15 +1,17 @@
 import { Run, type RunOptions, type Seconds } from "../engine/run.js";
 import { filesOf } from "../pairs/origin.js";
 import type { Pair } from "../pairs/pair.js";
-import { RelvecError, wholeNumber } from "../util/errors.js";
+import { RelvecError } from "../util/errors.js";
+import { checkOptions } from "../util/rules.js";
 import { loadWords, termsOf } from "../vectors/load.js";
 import { type Coverage, checkCoverage } from "../vectors/lookup/coverage.js";
-import { termKey } from "../vectors/lookup/spelling.js";
 import { queryFor } from "../vectors/lookup/query.js";
+import { termKey } from "../vectors/lookup/spelling.js";
 import { KeyFilter } from "../vectors/lookup/wanted.js";
 import { kindOf } from "../vectors/sources/sources.js";
 import { type Embedded, type EmbedderOptions, embedTerms, type VectorOptions } from "../vectors/terms.js";
 import { gather, Vectors } from "../vectors/vectors.js";
+import { OPTIONS } from "./options.js";
 
 export interface EmbedOptions extends RunOptions, VectorOptions {
   /** Also keeps the source's first words, for terms that are typed later. Most files list frequent words first. */
@@ -19,6 +21,7 @@ export interface EmbedOptions extends RunOptions, VectorOptions {
 }
 
 export interface EmbedResult {
+  kind: "embed";
   /** One vector for each term that was found, under the term as the pairs spell it. `formatVectors` makes a file. */
   vectors: Vectors;
   /** `used` counts the pairs with both terms found. */
@@ -37,7 +40,7 @@ async function readFirst(
 ): Promise<[string[], EmbedderOptions]> {
   const sources = [options.vectors ?? "builtin"].flat();
   const index = sources.findIndex((source) => kindOf(source).words);
-  if (index < 0) throw new RelvecError("--first needs word vectors: a model has no list of words.");
+  if (index < 0) throw new RelvecError("`first` needs word vectors: a model has no list of words.");
   run.stage("vectors");
   const filter = await new KeyFilter(first).add(queryFor(terms, options), run);
   const vectors = await loadWords(sources[index], filter, options, run);
@@ -47,8 +50,9 @@ async function readFirst(
 
 /** The vectors of the pairs' terms alone: all that a model or a page needs of a large source. */
 export async function embed(pairs: readonly Pair[], given: EmbedOptions = {}): Promise<EmbedResult> {
+  checkOptions(given, OPTIONS.embed);
   const run = new Run(given);
-  const first = wholeNumber("first", given.first ?? 0, 0);
+  const { first = 0 } = given;
   if (!pairs.length) throw new RelvecError("There are no pairs to embed.");
   const terms = termsOf(pairs);
   const labelled = { ...given, context: given.context ?? true, labels: filesOf(pairs)?.labels };
@@ -73,6 +77,7 @@ export async function embed(pairs: readonly Pair[], given: EmbedOptions = {}): P
   const context = table.context && matrix("context");
   const used = pairs.filter(({ head, tail }) => rows.has(termKey(head)) && rows.has(termKey(tail))).length;
   return {
+    kind: "embed",
     vectors: new Vectors({ words, input: matrix("input"), context, dimensions, keyedByTerm: true }),
     pairs: { read: pairs.length, used },
     coverage,

@@ -1,6 +1,8 @@
 import { Run, type RunOptions } from "../engine/run.js";
 import { filesOf } from "../pairs/origin.js";
 import { checkPair, type Pair } from "../pairs/pair.js";
+import { LANGUAGE, RUN_OPTIONS, VECTOR_OPTIONS } from "../util/options.js";
+import { checkOptions } from "../util/rules.js";
 import { count } from "../util/text.js";
 import { termMatcher } from "./lookup/lookup.js";
 import { queryFor } from "./lookup/query.js";
@@ -16,6 +18,15 @@ export interface LoadOptions extends RunOptions, Omit<VectorOptions, "vectors" |
   /** `false` leaves the context vectors out. */
   context?: boolean;
 }
+
+const { vectors: _, ...SOURCE_OPTIONS } = VECTOR_OPTIONS;
+const LOAD_OPTIONS = {
+  pairs: { type: "pairs" },
+  context: { type: "boolean" },
+  language: LANGUAGE,
+  ...SOURCE_OPTIONS,
+  ...RUN_OPTIONS,
+} as const;
 
 /** The distinct heads and tails. */
 export function termsOf(pairs: readonly Pair[]): string[] {
@@ -60,8 +71,11 @@ export async function loadWords(
   return other ? withContext(unpacked(vectors, false), unpacked(other, false), run) : unpacked(vectors, context);
 }
 
+export { loadWords as loadWanted };
+
 /** Reads static vectors into memory, to look words up or to use in many calls. Default: the built-in vectors. */
 export async function loadVectors(source: VectorSource = "builtin", options: LoadOptions = {}): Promise<Vectors> {
+  checkOptions(options, LOAD_OPTIONS);
   const run = new Run(options);
   run.stage("vectors");
   const { pairs } = options;

@@ -21,7 +21,7 @@ export interface Recipe {
   strict: boolean;
   language: string;
   ignoreCount?: boolean;
-  /** All of `--terms`, so that a model needs no second file. It can be large: keep it out of summaries. */
+  /** All of `terms`, so that a model needs no second file. It can be large: keep it out of summaries. */
   terms?: [term: string, text: string][];
 }
 
@@ -46,7 +46,7 @@ export function sourceOf({ kind, name }: Reference): string {
   const path = named || localPath(name) !== name ? `./${name}` : name;
   if (kind === "path" && builtin?.("node:fs").existsSync(path)) return path;
   const problem = kind === "path" && builtin ? ", which is no longer there" : "";
-  throw new RelvecError(`The model was made with ${name}${problem}. Give it those vectors with --vectors.`);
+  throw new RelvecError(`The model was made with ${name}${problem}. Give it those vectors with \`vectors\`.`);
 }
 
 /** The recipe with paths that were relative to the folder `from` made relative to the folder `to`. */

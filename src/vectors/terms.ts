@@ -14,6 +14,7 @@ import { wordEmbedder } from "./sources/words.js";
 import type { TermTable } from "./table.js";
 
 export { checkCoverage } from "./lookup/coverage.js";
+export const requestFor = (terms: string[], options: QueryOptions, _: unknown) => queryFor(terms, options);
 export { entriesOf, type VectorSource };
 
 export interface VectorOptions extends FileOptions, ModelOptions, LookupOptions {
@@ -92,7 +93,7 @@ function settle(options: EmbedderOptions): EmbedderOptions & { vectors: VectorSo
 async function openSource(source: VectorSource, options: SourceOptions, run: Run): Promise<SourceEmbedder> {
   const { encoder } = kindOf(source);
   if (!encoder) return wordEmbedder(source, options, run);
-  if (options.contextVectors) throw new RelvecError("--context-vectors goes with word vectors, not with a model.");
+  if (options.contextVectors) throw new RelvecError("`contextVectors` goes with word vectors, not with a model.");
   return textEmbedder(await encoder(source, options, run), options);
 }
 
@@ -105,7 +106,7 @@ async function open(
   const { vectors, contextVectors, vectorWords, ignoreCount, context = false } = options;
   if (vectors.length > 1 && contextVectors) {
     throw new RelvecError(
-      "--context-vectors goes with one --vectors. For several, put x.context.bin beside each x.bin.",
+      "`contextVectors` goes with one source of `vectors`. For several, put x.context.bin beside each x.bin.",
     );
   }
   const names = new Map(entriesOf(options.terms));
@@ -132,7 +133,7 @@ async function open(
     if (given.recipe && table.dimensions !== given.recipe.dimensions) {
       throw new RelvecError(
         `The model was made with vectors of ${given.recipe.dimensions} dimensions, but ${name} has ${table.dimensions}. ` +
-          `Give it ${given.recipe.vectors.map((source) => source.name).join(" + ")} with --vectors.`,
+          `Give it ${given.recipe.vectors.map((source) => source.name).join(" + ")} with \`vectors\`.`,
       );
     }
     const found = Uint8Array.from(outcomes, (outcome) => (outcome ? 1 : 0));

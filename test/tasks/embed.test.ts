@@ -38,7 +38,7 @@ test("`first` adds the source's first words, for terms typed later", async () =>
   assert.equal(found.vectors.words, ["wheel", "the", "dog"]);
   const later = await embed(pairsOf("Dogs"), { vectors: fileOf(found, "x.bin") });
   assert.equal([...later.vectors.input], ROWS[1][1]);
-  await rejects(embed(pairsOf("a"), { vectors: () => [[1]], first: 2 }), /--first needs word vectors/);
+  await rejects(embed(pairsOf("a"), { vectors: () => [[1]], first: 2 }), /`first` needs word vectors/);
 });
 
 const inputs = () => ({

@@ -81,7 +81,7 @@ test("an endless gzip bomb of valid rows is refused", async () => {
 test("a missing file, a .npy with no word list, and a model given as words are named", async () => {
   const folder = scratch({ "x.npy": npyFile(ROWS) });
   await rejects(loadVectors(`${folder}/y.bin`), /y\.bin: there is no such file/);
-  await rejects(loadVectors(`${folder}/x.npy`), /no words.*--vector-words/);
+  await rejects(loadVectors(`${folder}/x.npy`), /no words.*`vectorWords`/);
   await rejects(loadVectors("hf:some/model"), /no list of words/);
 });
 

@@ -110,9 +110,9 @@ test("a phrase is the mean of its words, and coverage counts every step and gap"
 
 test("next to no coverage, and a collapse, are refused with the way out", async () => {
   const codes = Array.from({ length: 20 }, (_, i) => `GO_000815${i}`);
-  await rejects(embed(pairsOf(...codes), { vectors }), /None of the 20 terms.*"GO_0008150".*--terms.*transformer/);
+  await rejects(embed(pairsOf(...codes), { vectors }), /None of the 20 terms.*"GO_0008150".*`terms`.*transformer/);
   await rejects(embed(pairsOf("car", ...codes), { vectors }), /Only 1 of 21 terms/);
-  await rejects(embed(pairsOf(...codes.map((code) => `sample ${code.slice(3)}`)), { vectors }), /collapse.*--terms/);
+  await rejects(embed(pairsOf(...codes.map((code) => `sample ${code.slice(3)}`)), { vectors }), /collapse.*`terms`/);
 });
 
 test("senses of one lemma share a vector without being a collapse", async () => {

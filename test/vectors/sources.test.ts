@@ -70,7 +70,7 @@ test("a recipe finds its vectors and names again, and says when it cannot", asyn
   assert.equal([...(await embedded(["Q2"], { recipe })).input], ROWS[2][1]);
   await rejects(embedded(["Q2"], { recipe, vectors: { leaf: [1] } }), /3 dimensions, but .* has 1/);
   renameSync(`${folder}/x.bin`, `${folder}/y.bin`);
-  await rejects(embedded(["Q2"], { recipe }), /x\.bin, which is no longer there.*--vectors/);
+  await rejects(embedded(["Q2"], { recipe }), /x\.bin, which is no longer there.*`vectors`/);
 });
 
 test("an embedder reads a large file's rows on demand, and notices a change", async () => {

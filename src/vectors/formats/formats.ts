@@ -1,4 +1,5 @@
 // The table of vector formats. A new one is a file that exports a `ReadFormat`, and an entry here.
+// biome-ignore-all lint/suspicious/noControlCharactersInRegex: magic numbers are made of them
 import { detectRows } from "./detect.js";
 import { type ReadFormat, withWindow } from "./format.js";
 import { BinaryRows, type RowFormat, type Rows } from "./rows.js";
@@ -11,7 +12,7 @@ const readNpy: ReadFormat = async (window, { filter, vectorWords }) =>
   (await import("./npy.js")).readNpy(window, filter, (read) => {
     if (vectorWords) return withWindow(vectorWords, window.run, read);
     throw window.error(
-      "a .npy file has no words. List them, one to a line, in a .vocab file beside it or with --vector-words.",
+      "a .npy file has no words. List them, one to a line, in a .vocab file beside it or with `vectorWords`.",
     );
   });
 

@@ -91,7 +91,11 @@ export class BinaryRows extends Rows {
 }
 
 /** Visits every row, and then checks their number against the header. */
-export async function scanRows(rows: Rows, ignoreCount: boolean | undefined, visit: (row: number) => void): Promise<void> {
+export async function scanRows(
+  rows: Rows,
+  ignoreCount: boolean | undefined,
+  visit: (row: number) => void,
+): Promise<void> {
   const { window, layout } = rows;
   let found = 0;
   // V8 optimises a short function sooner than a loop in an async one.
@@ -109,7 +113,7 @@ export async function scanRows(rows: Rows, ignoreCount: boolean | undefined, vis
   const mismatch = `the header declares ${count(declared, "word")} but ${count(found)} ${found === 1 ? "was" : "were"} found`;
   if (found < declared && !ignoreCount) {
     throw window.error(
-      `${mismatch}, so the file looks truncated. Download it again or, if it was cut on purpose, pass --ignore-count.`,
+      `${mismatch}, so the file looks truncated. Download it again or, if it was cut on purpose, pass \`ignoreCount\`.`,
     );
   }
   if (!found) throw window.error("it holds no vectors.");

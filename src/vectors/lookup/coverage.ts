@@ -101,8 +101,10 @@ export function checkNames(terms: string[], texts: string[], names: ReadonlyMap<
   const codes = sample(terms.filter((term, i) => texts[i] === term && !names.has(term) && isCode(localName(term))));
   if (terms.length && !terms.some((term) => names.has(term))) {
     const [key] = names.keys();
-    run.warn(`--terms names none of the terms. Its first column must spell them, but has ${quote(key)} and the like.`);
-  } else if (codes.count) run.warn(`--terms has no text for ${count(codes.count, "identifier")}, ${suchAs(codes)}.`);
+    run.warn(
+      `\`terms\` names none of the terms. Its first column must spell them, but has ${quote(key)} and the like.`,
+    );
+  } else if (codes.count) run.warn(`\`terms\` has no text for ${count(codes.count, "identifier")}, ${suchAs(codes)}.`);
 }
 
 /**
@@ -112,7 +114,7 @@ export function checkNames(terms: string[], texts: string[], names: ReadonlyMap<
 export function checkCoverage(coverage: Coverage, run: Run, { refuse = true } = {}): void {
   const { vectors, terms, found, missing, partial, collapsed, codes } = coverage;
   const wayOut =
-    "Give the terms names with --terms FILE, or use other --vectors, such as the transformer hf:Xenova/all-MiniLM-L6-v2.";
+    "Give the terms names with `terms`, or use other `vectors`, such as the transformer hf:Xenova/all-MiniLM-L6-v2.";
   const share = (n: number): string => `${count(n)} of ${count(terms, "term")}`;
   const collapse = `${share(collapsed.count)} collapse to the same vector as several others in ${vectors}, ${suchAs(collapsed)}.`;
   if (refuse && found < LEAST_FOUND * terms) {
@@ -125,7 +127,7 @@ export function checkCoverage(coverage: Coverage, run: Run, { refuse = true } = 
   if (collapsed.count) run.warn(collapse);
   if (codes.count > found / 2) {
     run.warn(
-      `${share(codes.count)} look like identifiers, ${suchAs(codes)}. Unless ${vectors} was made for them, give them names with --terms FILE.`,
+      `${share(codes.count)} look like identifiers, ${suchAs(codes)}. Unless ${vectors} was made for them, give them names with \`terms\`.`,
     );
   }
 }

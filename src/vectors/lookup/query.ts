@@ -1,5 +1,3 @@
-import { RelvecError } from "../../util/errors.js";
-
 export interface LookupOptions {
   /** The text to embed in place of a term, such as the name of an identifier. `readMapping` reads it from a file. */
   terms?: ReadonlyMap<string, string> | Record<string, string>;
@@ -29,9 +27,6 @@ export interface TermQuery {
 }
 
 export function entriesOf(terms: LookupOptions["terms"] = {}): [string, string][] {
-  if (typeof terms !== "object") {
-    throw new RelvecError("terms must be a Map from terms to texts. Read a file with readMapping.");
-  }
   return terms instanceof Map ? [...terms] : Object.entries(terms);
 }
 

@@ -32,7 +32,7 @@ export function hashText(text: string): number {
   return hash >>> 2;
 }
 
-export type { KeyFilter as Wanted };
+export { KeyFilter as Wanted };
 
 export class KeyFilter {
   /** By `hashKey`: every key that look-up could ask for, and a few more. */

@@ -2,7 +2,11 @@ import { MAX_DIMENSIONS, Workspace } from "../../workspace.js";
 import type { Pooling, SentenceConfig } from "./settings.js";
 
 /** One vector from the states of a text's tokens, [tokens × width]. */
-export type Pool = (states: Float32Array, width: number, how: Pick<SentenceConfig, "pooling" | "normalise">) => Float32Array;
+export type Pool = (
+  states: Float32Array,
+  width: number,
+  how: Pick<SentenceConfig, "pooling" | "normalise">,
+) => Float32Array;
 
 /** The weight of token i of n. */
 const WEIGHTS: Record<Exclude<Pooling, "max">, (i: number, n: number) => number> = {
