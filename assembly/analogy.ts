@@ -1,8 +1,12 @@
-// "a is to b as c is to what?" The methods are numbered as in src/vectors/analogy.ts.
-import { at, axpy, dot, normalise, row } from "./vector";
+// "a is to b as c is to what?"
+import { Floats } from "./pointer";
+import { axpy, dot, normalise, row } from "./vector";
 
-const OFFSET = 0;
-const ADDITIVE = 1;
+export enum AnalogyScore {
+  offset,
+  additive,
+  multiplicative,
+}
 
 /** Keeps the multiplicative method from dividing by zero; Levy and Goldberg's value. */
 const EPSILON: f32 = 0.001;
@@ -14,20 +18,28 @@ export function poseQuestion(question: usize, n: i32): void {
 }
 
 /** scores[count] of answers[count × n], which become unit vectors. */
-export function scoreAnswers(scores: usize, answers: usize, question: usize, method: i32, count: i32, n: i32): void {
+export function scoreAnswers(
+  scores: Floats,
+  answers: usize,
+  question: usize,
+  method: AnalogyScore,
+  count: i32,
+  n: i32,
+): void {
   for (let i = 0; i < count; i++) {
     const answer = row(answers, i, n);
     normalise(answer, answer, n);
     // Gábor et al. 2017, equation 1.
-    if (method == OFFSET) {
-      store<f32>(at<f32>(scores, i), dot(answer, row(question, 3, n), n));
+    if (method == AnalogyScore.offset) {
+      scores[i] = dot(answer, row(question, 3, n), n);
       continue;
     }
     const a = dot(answer, question, n);
     const b = dot(answer, row(question, 1, n), n);
     const c = dot(answer, row(question, 2, n), n);
-    // Their equation 2; and Levy and Goldberg 2014, equation 4, with each cosine moved to 0 … 1.
-    const score = method == ADDITIVE ? b - a + c : (((1 + b) / 2) * ((1 + c) / 2)) / ((1 + a) / 2 + EPSILON);
-    store<f32>(at<f32>(scores, i), score);
+    // Their equation 2.
+    if (method == AnalogyScore.additive) scores[i] = b - a + c;
+    // Levy and Goldberg 2014, equation 4, with each cosine moved to 0 … 1.
+    else scores[i] = (((1 + b) / 2) * ((1 + c) / 2)) / ((1 + a) / 2 + EPSILON);
   }
 }

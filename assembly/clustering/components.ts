@@ -1,15 +1,16 @@
 // The steps of principal component analysis by orthogonal iteration that are not matrix products.
+import { Floats, Ints } from "../pointer";
 import { randomUnit } from "../random";
-import { at, axpy, dot, normalise, row, scale } from "../vector";
+import { axpy, dot, norm, normalise, row, scale } from "../vector";
 
 /**
  * Writes mean[width], which starts as zeros, and subtracts it from each row of x[rows × width]. With counts[rows], a row
  * counts so many times in the mean, and is scaled so that it does in xᵀx too.
  */
-export function centreColumns(x: usize, mean: usize, counts: usize, rows: i32, width: i32): void {
+export function centreColumns(x: usize, mean: usize, counts: Ints, rows: i32, width: i32): void {
   let total = 0;
   for (let i = 0; i < rows; i++) {
-    const count = counts ? load<i32>(at<i32>(counts, i)) : 1;
+    const count = counts ? counts[i] : 1;
     axpy(mean, <f32>count, row(x, i, width), width);
     total += count;
   }
@@ -17,7 +18,7 @@ export function centreColumns(x: usize, mean: usize, counts: usize, rows: i32, w
   for (let i = 0; i < rows; i++) {
     const own = row(x, i, width);
     axpy(own, -1, mean, width);
-    if (counts) scale(own, sqrt<f32>(<f32>load<i32>(at<i32>(counts, i))), own, width);
+    if (counts) scale(own, sqrt<f32>(<f32>counts[i]), own, width);
   }
 }
 
@@ -28,31 +29,31 @@ export function meanSquare(x: usize, rows: i32, width: i32, columns: i32): f32 {
   return sum / <f32>rows;
 }
 
-export function fillRandom(x: usize, n: i32, seed: u32): void {
-  for (let i = 0; i < n; i++) store<f32>(at<f32>(x, i), randomUnit(seed, i) - 0.5);
+export function fillRandom(x: Floats, n: i32, seed: u32): void {
+  for (let i = 0; i < n; i++) x[i] = randomUnit(seed, i) - 0.5;
 }
 
 /**
  * Gram–Schmidt on the rows of basis[rank × width]. lengths[rank] gets what was left of each, which tends to its
  * eigenvalue. A row that the earlier ones already span becomes zero.
  */
-export function orthonormalise(basis: usize, lengths: usize, rank: i32, width: i32): void {
+export function orthonormalise(basis: usize, lengths: Floats, rank: i32, width: i32): void {
   for (let i = 0; i < rank; i++) {
     const x = row(basis, i, width);
-    const before = sqrt<f32>(dot(x, x, width));
+    const before = norm(x, width);
     for (let j = 0; j < i; j++) axpy(x, -dot(x, row(basis, j, width), width), row(basis, j, width), width);
     const length = normalise(x, x, width);
     if (length < 1e-3 * before) memory.fill(x, 0, (<usize>width) << 2);
-    store<f32>(at<f32>(lengths, i), length);
+    lengths[i] = length;
   }
 }
 
 /** Scales the rows of basis[rank × width] by their eigenvalues' fourth roots, which is whitening taken half way. */
-export function halfWhiten(basis: usize, eigenvalues: usize, rank: i32, width: i32): void {
-  const largest = load<f32>(eigenvalues);
+export function halfWhiten(basis: usize, eigenvalues: Floats, rank: i32, width: i32): void {
+  const largest = eigenvalues[0];
   if (largest == 0) return;
   for (let i = 1; i < rank; i++) {
-    const share = max<f32>(load<f32>(at<f32>(eigenvalues, i)) / largest, 1e-4);
+    const share = max<f32>(eigenvalues[i] / largest, 1e-4);
     scale(row(basis, i, width), 1 / sqrt<f32>(sqrt<f32>(share)), row(basis, i, width), width);
   }
 }

@@ -1,8 +1,9 @@
 // A layout in the plane by attraction along neighbours and repulsion from random points, as in LargeVis and UMAP.
+import { Floats, Ints } from "../pointer";
 import { randomBelow } from "../random";
 import { round } from "../task";
-import { at, row } from "../vector";
-import { BLOCK, indexAt } from "./points";
+import { row } from "../vector";
+import { BLOCK } from "./points";
 
 const REPULSIONS = 4;
 
@@ -32,11 +33,9 @@ function squared(xy: v128): f32 {
 }
 
 /** map[count × 2] starts from the first two components of points[count × width]. */
-export function startMap(map: usize, points: usize, count: i32, width: i32): void {
+export function startMap(map: Floats, points: Floats, count: i32, width: i32): void {
   for (let i = 0; i < count; i++) {
-    for (let j = 0; j < min(2, width); j++) {
-      store<f32>(at<f32>(map, 2 * i + j), 10 * load<f32>(at<f32>(row(points, i, width), j)));
-    }
+    for (let j = 0; j < min(2, width); j++) map[2 * i + j] = 10 * points[i * width + j];
   }
 }
 
@@ -45,8 +44,8 @@ export function relaxMap(
   task: i32,
   map: usize,
   count: i32,
-  nearest: usize,
-  lists: usize,
+  nearest: Ints,
+  lists: Ints,
   k: i32,
   rounds: i32,
   seed: u32,
@@ -54,10 +53,10 @@ export function relaxMap(
   const rate = <f32>0.5 * (1 - <f32>round / <f32>rounds);
   let draw = round * count * k * REPULSIONS;
   for (let i = 0; i < count; i++) {
-    const list = row(nearest, indexAt(lists, i), k);
+    const list = nearest.from(lists[i] * k);
     let xy = position(map, i);
     for (let n = 0; n < k; n++) {
-      const j = indexAt(list, n);
+      const j = list[n];
       if (j == i) continue;
       const gap = f32x4.sub(position(map, j), xy);
       const pull = times(gap, rate / (1 + squared(gap)));
@@ -78,14 +77,14 @@ export function relaxMap(
  * The task's rows of map[count × 2], each among its nearest[count × k] rows of anchors[… × 2]. Those that lie far from
  * the first count for little, so that a point between two groups is drawn in one of them.
  */
-export function extendMap(task: i32, map: usize, count: i32, anchors: usize, nearest: usize, k: i32): void {
+export function extendMap(task: i32, map: usize, count: i32, anchors: usize, nearest: Ints, k: i32): void {
   for (let i = task * BLOCK, end = min(count, i + BLOCK); i < end; i++) {
-    const list = row(nearest, i, k);
-    const first = position(anchors, indexAt(list, 0));
+    const list = nearest.from(i * k);
+    const first = position(anchors, list[0]);
     let sum = f32x4.splat(0);
     let total: f32 = 0;
     for (let n = 0; n < k; n++) {
-      const xy = position(anchors, indexAt(list, n));
+      const xy = position(anchors, list[n]);
       const weight: f32 = 1 / (<f32>(n + 1) * (1 + squared(f32x4.sub(xy, first))));
       sum = f32x4.add(sum, times(xy, weight));
       total += weight;

@@ -1,72 +1,81 @@
 // Pairs as points. A point is built from its terms' rows when it is needed, so wide points are never all in memory.
 import { multiply } from "../matrix";
+import { Floats, Ints } from "../pointer";
 import { thread } from "../task";
-import { at, axpy, dot, normalise, row, scale } from "../vector";
+import { at, axpy, centre, copy, dot, normalise, row } from "../vector";
 
-// The layouts, in the order of LAYOUTS in src/cluster/points.ts. The last one is the default method's features.
-const HEAD = 0;
-const JOINED = 1;
-const OFFSET = 2;
+/** How a pair's two rows make a point. Model files hold these names. */
+export enum PointLayout {
+  /** The first row alone. */
+  head,
+  /** Both, end to end. */
+  joined,
+  /** Their difference. */
+  offset,
+  /** The default method's features: see `writeFeatures`. */
+  features,
+}
 
 /** Points that one task builds. */
 export const BLOCK: i32 = 64;
 
 /** Point i comes from row heads[i] of left[… × dimensions] and row tails[i] of `right`. Null indices mean row i. */
 @unmanaged
-export class Points {
+export class PointRecord {
   count: i32;
   width: i32;
-  layout: i32;
+  layout: PointLayout;
   dimensions: i32;
   left: usize;
   right: usize;
-  heads: usize;
-  tails: usize;
+  heads: Ints;
+  tails: Ints;
   /** For features: the weights of the head, the sum, the offset, the distances and the cosine, then slopes[dimensions]. */
-  weights: usize;
+  weights: Floats;
   /** [threads × BLOCK × width]. */
   scratch: usize;
 }
 
 
 @inline
-export function indexAt(indices: usize, i: i32): i32 {
-  return indices ? load<i32>(at<i32>(indices, i)) : i;
+export function indexAt(indices: Ints, i: i32): i32 {
+  return indices ? indices[i] : i;
 }
 
 /**
  * out[3n + 1] = h + r, h − r, |h − t| and cos(h, t), each with its weight. r is the rest of the tail, less what the
  * slopes predict of it from the head.
  */
-function writeFeatures(out: usize, h: usize, t: usize, n: i32, weights: usize): void {
-  const headWeight = load<f32>(weights);
-  const sum = load<f32>(weights, 4);
-  const offset = load<f32>(weights, 8);
-  const distance = load<f32>(weights, 12);
+function writeFeatures(out: usize, h: usize, t: usize, n: i32, weights: Floats): void {
+  const headWeight = weights[0];
+  const sum = weights[1];
+  const offset = weights[2];
+  const distance = weights[3];
+  const slopes = weights.from(5);
   for (let j = 0; j < n; j++) {
     const head = load<f32>(at<f32>(h, j));
     const tail = load<f32>(at<f32>(t, j));
-    const rest = tail - load<f32>(at<f32>(weights, j), 20) * head;
+    const rest = tail - slopes[j] * head;
     store<f32>(at<f32>(out, j), sum * (headWeight * head + rest));
     store<f32>(at<f32>(out, n + j), offset * (headWeight * head - rest));
     store<f32>(at<f32>(out, 2 * n + j), distance * abs<f32>(head - tail));
   }
   const lengths = sqrt<f32>(dot(h, h, n) * dot(t, t, n));
-  store<f32>(row(out, 3, n), lengths > 0 ? (load<f32>(weights, 16) * dot(h, t, n)) / lengths : 0);
+  store<f32>(row(out, 3, n), lengths > 0 ? (weights[4] * dot(h, t, n)) / lengths : 0);
 }
 
 /** out[width] = point i. All but features have unit length, or none. */
-function writePoint(out: usize, points: Points, i: i32): void {
+function writePoint(out: usize, points: PointRecord, i: i32): void {
   const n = points.dimensions;
   const h = row(points.left, indexAt(points.heads, i), n);
   const t = row(points.right, indexAt(points.tails, i), n);
   if (!points.heads) {
-    memory.copy(out, h, (<usize>n) << 2);
-  } else if (points.layout == HEAD) {
+    copy(out, h, n);
+  } else if (points.layout == PointLayout.head) {
     normalise(out, h, n);
-  } else if (points.layout == JOINED || points.layout == OFFSET) {
-    scale(out, 1, h, n);
-    if (points.layout == JOINED) scale(row(out, 1, n), 1, t, n);
+  } else if (points.layout == PointLayout.joined || points.layout == PointLayout.offset) {
+    copy(out, h, n);
+    if (points.layout == PointLayout.joined) copy(row(out, 1, n), t, n);
     else axpy(out, -1, t, n);
     normalise(out, out, points.width);
   } else writeFeatures(out, h, t, n, points.weights);
@@ -74,12 +83,12 @@ function writePoint(out: usize, points: Points, i: i32): void {
 
 
 @inline
-export function blockSize(points: Points, task: i32): i32 {
+export function blockSize(points: PointRecord, task: i32): i32 {
   return min(BLOCK, points.count - task * BLOCK);
 }
 
 /** The task's points, [blockSize × width], for reading. Points with no indices are used as they stand. */
-export function pointBlock(points: Points, task: i32): usize {
+export function pointBlock(points: PointRecord, task: i32): usize {
   if (!points.heads) return row(points.left, task * BLOCK, points.width);
   const block = row(points.scratch, thread * BLOCK, points.width);
   for (let i = blockSize(points, task) - 1; i >= 0; i--)
@@ -88,8 +97,7 @@ export function pointBlock(points: Points, task: i32): usize {
 }
 
 /** The task's rows of out[count × width]: the points that rows[count] lists, or with no list, all. */
-export function gatherPoints(task: i32, out: usize, source: usize, rows: usize, count: i32): void {
-  const points = changetype<Points>(source);
+export function gatherPoints(task: i32, out: usize, points: PointRecord, rows: Ints, count: i32): void {
   for (let i = task * BLOCK, end = min(count, i + BLOCK); i < end; i++) {
     writePoint(row(out, i, points.width), points, indexAt(rows, i));
   }
@@ -99,13 +107,12 @@ export function gatherPoints(task: i32, out: usize, source: usize, rows: usize, 
 export function projectPoints(
   task: i32,
   out: usize,
-  source: usize,
+  points: PointRecord,
   mean: usize,
   panels: usize,
   columns: i32,
   unit: bool,
 ): void {
-  const points = changetype<Points>(source);
   const width = points.width;
   const rows = blockSize(points, task);
   const block = row(points.scratch, thread * BLOCK, width);
@@ -119,8 +126,7 @@ export function projectPoints(
 }
 
 /** slopes[dimensions] = `share` of the least-squares slope of each dimension of the tails on the same of the heads. */
-export function fitSlopes(slopes: usize, source: usize, share: f64): void {
-  const points = changetype<Points>(source);
+export function fitSlopes(slopes: Floats, points: PointRecord, share: f64): void {
   const n = points.dimensions;
   const count = <f64>points.count;
   for (let j = 0; j < n; j++) {
@@ -139,7 +145,7 @@ export function fitSlopes(slopes: usize, source: usize, share: f64): void {
     const variance = squares - (heads * heads) / count;
     const slope = variance > 1e-6 * squares ? (products - (heads * tails) / count) / variance : 0;
     // A few heads can differ so little in a dimension that its slope is all noise.
-    store<f32>(at<f32>(slopes, j), <f32>(share * max<f64>(-1, min<f64>(1, slope))));
+    slopes[j] = <f32>(share * max<f64>(-1, min<f64>(1, slope)));
   }
 }
 
@@ -148,8 +154,7 @@ export function centreTerms(task: i32, table: usize, count: i32, n: i32, mean: u
   for (let i = task * BLOCK, end = min(count, i + BLOCK); i < end; i++) {
     const x = row(table, i, n);
     if (normalise(x, x, n) == 0 || !mean) continue;
-    axpy(x, -1, mean, n);
     // What is left of a term that equals the mean is rounding error.
-    if (normalise(x, x, n) < 1e-4) memory.fill(x, 0, (<usize>n) << 2);
+    if (centre(x, mean, n) < 1e-4) memory.fill(x, 0, (<usize>n) << 2);
   }
 }

@@ -1,2 +1,3 @@
 export { poseQuestion, scoreAnswers } from "../analogy";
 export { enter, heapBase } from "../task";
+export { selectLargest } from "../select";

@@ -1,5 +1,5 @@
-export { findEqualRows } from "../upgma/equal";
-export { advance, clustersLeft, listFirst, listRow, plant } from "../upgma/forest";
+export { findEqualRows } from "../equal";
+export { advance, initialise, listFirst, listRow } from "../upgma/linkage";
 export { takeRescored } from "../upgma/lists";
 export { prepareQuery, screenMeans } from "../upgma/means";
 export { addRows, gatherRows, normaliseRows, packRows, quantiseRows, shareLengths } from "../upgma/rows";

@@ -1,8 +1,7 @@
 // A cluster's list of neighbours, which is sorted from the most similar down.
-import { at, row } from "../vector";
-import { float, int, set } from "./arrays";
+import { at } from "../vector";
 import { compareMeans } from "./means";
-import { Forest, LISTED } from "./state";
+import { Clusters, LISTED } from "./clusters";
 
 /** Dot products of means that differ by less than this, for each cosine in them, differ only by rounding. */
 const ROUNDING: f32 = 5e-7;
@@ -22,40 +21,40 @@ export function nodeOf(entry: i32): i32 {
 }
 
 /** Adds a neighbour that is at least as similar as the bound. What falls off the end raises the bound. */
-export function offer(forest: Forest, slot: i32, node: i32, similarity: f32): void {
-  if (similarity < float(forest.bounds, slot)) return;
-  const nodes = row(forest.neighbours, slot, LISTED);
-  const values = row(forest.similarities, slot, LISTED);
-  let i = int(forest.lengths, slot);
-  if (i < LISTED) set<i32>(forest.lengths, slot, i + 1);
+export function offer(clusters: Clusters, slot: i32, node: i32, similarity: f32): void {
+  if (similarity < clusters.bounds[slot]) return;
+  const nodes = clusters.neighboursOf(slot);
+  const values = clusters.similaritiesOf(slot);
+  let i = clusters.lengths[slot];
+  if (i < LISTED) clusters.lengths[slot] = i + 1;
   else {
-    const least = float(values, --i);
-    set<f32>(forest.bounds, slot, min(least, similarity));
+    const least = values[--i];
+    clusters.bounds[slot] = min(least, similarity);
     if (similarity <= least) return;
   }
-  for (; i > 0 && float(values, i - 1) < similarity; i--) {
-    set<i32>(nodes, i, int(nodes, i - 1));
-    set<f32>(values, i, float(values, i - 1));
+  for (; i > 0 && values[i - 1] < similarity; i--) {
+    nodes[i] = nodes[i - 1];
+    values[i] = values[i - 1];
   }
-  set<i32>(nodes, i, node);
-  set<f32>(values, i, similarity);
+  nodes[i] = node;
+  values[i] = similarity;
 }
 
 /** How many of a slot's neighbours are at least this similar. */
-export function countFrom(forest: Forest, slot: i32, similarity: f32): i32 {
-  let length = int(forest.lengths, slot);
-  while (length > 0 && float(forest.similarities, slot * LISTED + length - 1) < similarity) length--;
+export function countFrom(clusters: Clusters, slot: i32, similarity: f32): i32 {
+  let length = clusters.lengths[slot];
+  while (length > 0 && clusters.similaritiesOf(slot)[length - 1] < similarity) length--;
   return length;
 }
 
-export function dropNearest(forest: Forest, slot: i32): void {
-  const nodes = row(forest.neighbours, slot, LISTED);
-  const values = row(forest.similarities, slot, LISTED);
-  const length = int(forest.lengths, slot) - 1;
-  set<i32>(forest.lengths, slot, length);
+export function dropNearest(clusters: Clusters, slot: i32): void {
+  const nodes = clusters.neighboursOf(slot);
+  const values = clusters.similaritiesOf(slot);
+  const length = clusters.lengths[slot] - 1;
+  clusters.lengths[slot] = length;
   for (let i = 0; i < length; i++) {
-    set<i32>(nodes, i, int(nodes, i + 1));
-    set<f32>(values, i, float(values, i + 1));
+    nodes[i] = nodes[i + 1];
+    values[i] = values[i + 1];
   }
 }
 
@@ -105,9 +104,9 @@ function passing(from: usize, floor: v128, bound: v128): i32 {
   return i32x4.bitmask(v128.and(f32x4.ge(x, floor), f32x4.gt(x, bound)));
 }
 
-function select(forest: Forest, slot: i32, values: usize, count: i32, keep: Keep): void {
-  set<i32>(forest.lengths, slot, 0);
-  set<f32>(forest.bounds, slot, -Infinity);
+function select(clusters: Clusters, slot: i32, values: usize, count: i32, keep: Keep): void {
+  clusters.lengths[slot] = 0;
+  clusters.bounds[slot] = -Infinity;
   const floor = f32x4.splat(keep == Keep.Rescored ? -Infinity : floorOf(values, count));
   let bound = f32x4.splat(-Infinity);
   let rescored = 0;
@@ -126,40 +125,40 @@ function select(forest: Forest, slot: i32, values: usize, count: i32, keep: Keep
     while (hits) {
       const lane = 31 - clz(hits);
       hits ^= 1 << lane;
-      let value = float(from, lane);
-      const other = int(forest.order, first + lane);
+      let value = load<f32>(at<f32>(from, lane));
+      const other = clusters.order[first + lane];
       if (other == slot) continue;
       if (keep == Keep.Rescored) {
-        value = compareMeans(forest, slot, other);
+        value = compareMeans(clusters, slot, other);
         rescored++;
       }
-      const node = int(forest.nodes, other);
-      offer(forest, slot, keep == Keep.UpperBounds ? ~node : node, value);
+      const node = clusters.nodes[other];
+      offer(clusters, slot, keep == Keep.UpperBounds ? ~node : node, value);
     }
-    bound = f32x4.splat(float(forest.bounds, slot));
+    bound = f32x4.splat(clusters.bounds[slot]);
   }
-  if (rescored) atomic.add<i32>(changetype<usize>(forest), rescored, offsetof<Forest>("rescored"));
+  if (rescored) atomic.add<i32>(changetype<usize>(clusters), rescored, offsetof<Clusters>("rescored"));
 }
 
-function compareListed(forest: Forest, slot: i32, position: i32): f32 {
-  return compareMeans(forest, slot, int(forest.slots, nodeOf(int(forest.neighbours, slot * LISTED + position))));
+function compareListed(clusters: Clusters, slot: i32, position: i32): f32 {
+  return compareMeans(clusters, slot, clusters.slots[nodeOf(clusters.neighboursOf(slot)[position])]);
 }
 
 /** Makes a new list from values[count]: a slot's similarities to the first clusters in `order`, or bounds on them. */
-export function list(forest: Forest, slot: i32, values: usize, count: i32, screened: bool): void {
-  select(forest, slot, values, count, screened ? Keep.UpperBounds : Keep.Similarities);
-  if (forest.triangle || int(forest.lengths, slot) < LISTED) return;
+export function list(clusters: Clusters, slot: i32, values: usize, count: i32, screened: bool): void {
+  select(clusters, slot, values, count, screened ? Keep.UpperBounds : Keep.Similarities);
+  if (clusters.triangle || clusters.lengths[slot] < LISTED) return;
   if (screened) {
     // Upper bounds will do, unless they are so close that the true values would drop off the list.
-    if (compareListed(forest, slot, LISTED / 2) > float(forest.bounds, slot)) return;
-    select(forest, slot, values, count, Keep.Rescored);
+    if (compareListed(clusters, slot, LISTED / 2) > clusters.bounds[slot]) return;
+    select(clusters, slot, values, count, Keep.Rescored);
   }
   // Among many ties, a bound that rounding had put above the rest would call for one search after another.
-  const bound = min(float(forest.bounds, slot), compareListed(forest, slot, LISTED - 1));
-  set<f32>(forest.bounds, slot, bound - ROUNDING * <f32>forest.factors);
+  const bound = min(clusters.bounds[slot], compareListed(clusters, slot, LISTED - 1));
+  clusters.bounds[slot] = bound - ROUNDING * <f32>clusters.factors;
 }
 
 /** How many upper bounds were rescored since the last call. */
-export function takeRescored(state: usize): i32 {
-  return atomic.xchg<i32>(state, 0, offsetof<Forest>("rescored"));
+export function takeRescored(clusters: Clusters): i32 {
+  return atomic.xchg<i32>(changetype<usize>(clusters), 0, offsetof<Clusters>("rescored"));
 }

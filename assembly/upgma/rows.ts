@@ -1,47 +1,39 @@
 // Tasks that prepare vectors, 64 rows each. `vectors` is [terms × depth], and `terms`, `heads` and `tails` index it.
 import { pack, PANEL } from "../matrix";
+import { Floats, Ints } from "../pointer";
 import { thread } from "../task";
-import { axpy, normalise, row, scale } from "../vector";
-import { copyFloats, float, int, set } from "./arrays";
-import { quantise, wordsOf } from "./screen";
+import { axpy, copy, normalise, row, scale } from "../vector";
+import { quantiseDirection, wordsOf } from "./screen";
 
 export const ROWS: i32 = 64;
 
 /** Scales each row to unit length, and writes lengths[count]. */
-export function normaliseRows(task: i32, vectors: usize, lengths: usize, count: i32, depth: i32): void {
+export function normaliseRows(task: i32, vectors: usize, lengths: Floats, count: i32, depth: i32): void {
   for (let i = task * ROWS; i < min(count, (task + 1) * ROWS); i++) {
-    set<f32>(lengths, i, normalise(row(vectors, i, depth), row(vectors, i, depth), depth));
+    lengths[i] = normalise(row(vectors, i, depth), row(vectors, i, depth), depth);
   }
 }
 
 /** out[count × depth] += factor · the terms' vectors. */
-export function addRows(
-  task: i32,
-  out: usize,
-  factor: f32,
-  vectors: usize,
-  terms: usize,
-  count: i32,
-  depth: i32,
-): void {
+export function addRows(task: i32, out: usize, factor: f32, vectors: usize, terms: Ints, count: i32, depth: i32): void {
   for (let i = task * ROWS; i < min(count, (task + 1) * ROWS); i++) {
-    axpy(row(out, i, depth), factor, row(vectors, int(terms, i), depth), depth);
+    axpy(row(out, i, depth), factor, row(vectors, terms[i], depth), depth);
   }
 }
 
 /** Quantises each row where it is, and writes lengths[count]. */
-export function quantiseRows(task: i32, vectors: usize, lengths: usize, count: i32, depth: i32): void {
+export function quantiseRows(task: i32, vectors: usize, lengths: Floats, count: i32, depth: i32): void {
   for (let i = task * ROWS; i < min(count, (task + 1) * ROWS); i++) {
-    set<f32>(lengths, i, quantise(row(vectors, i, depth), row(vectors, i, depth), depth));
+    lengths[i] = quantiseDirection(row(vectors, i, depth), row(vectors, i, depth), depth);
   }
 }
 
 /** shares[count] = |own| / |own ⊕ other|: how long a term's part is in the unit vector of a concatenated pair. */
-export function shareLengths(task: i32, shares: usize, lengths: usize, own: usize, other: usize, count: i32): void {
+export function shareLengths(task: i32, shares: Floats, lengths: Floats, own: Ints, other: Ints, count: i32): void {
   for (let i = task * ROWS; i < min(count, (task + 1) * ROWS); i++) {
-    const a = <f64>float(lengths, int(own, i));
-    const b = <f64>float(lengths, int(other, i));
-    set<f32>(shares, i, a > 0 ? <f32>(a / sqrt(a * a + b * b)) : 0);
+    const a = <f64>lengths[own[i]];
+    const b = <f64>lengths[other[i]];
+    shares[i] = a > 0 ? <f32>(a / sqrt(a * a + b * b)) : 0;
   }
 }
 
@@ -51,13 +43,13 @@ export function gatherRows(
   out: usize,
   stride: i32,
   vectors: usize,
-  terms: usize,
-  shares: usize,
+  terms: Ints,
+  shares: Floats,
   count: i32,
   depth: i32,
 ): void {
   for (let i = task * ROWS; i < min(count, (task + 1) * ROWS); i++) {
-    scale(row(out, i, stride), shares ? float(shares, i) : 1, row(vectors, int(terms, i), depth), depth);
+    scale(row(out, i, stride), shares ? shares[i] : 1, row(vectors, terms[i], depth), depth);
   }
 }
 
@@ -67,7 +59,7 @@ export function packRows(
   panels: usize,
   scratch: usize,
   vectors: usize,
-  terms: usize,
+  terms: Ints,
   count: i32,
   depth: i32,
   screened: bool,
@@ -77,9 +69,9 @@ export function packRows(
   for (let i = task * ROWS; i < min(count, (task + 1) * ROWS); i += PANEL) {
     const width = min(PANEL, count - i);
     for (let j = 0; j < width; j++) {
-      const vector = row(vectors, int(terms, i + j), depth);
-      if (screened) quantise(row(rows, j, depth), vector, depth);
-      else copyFloats(row(rows, j, depth), vector, depth);
+      const vector = row(vectors, terms[i + j], depth);
+      if (screened) quantiseDirection(row(rows, j, depth), vector, depth);
+      else copy(row(rows, j, depth), vector, depth);
     }
     pack(row(panels, i, words), rows, depth, 1, width, words);
   }

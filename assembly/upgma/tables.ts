@@ -1,28 +1,28 @@
 // Similarities of pairs from tables of products between terms, for one strip of pairs at a time.
 import { multiply } from "../matrix";
+import { Floats, Ints } from "../pointer";
 import { thread } from "../task";
-import { at, row } from "../vector";
-import { copyFloats, float, int } from "./arrays";
+import { at, copy, row } from "../vector";
 import { slackOf, UNIT, wordsOf } from "./screen";
 
 /** A task's columns stay in the L2 cache. */
-const WIDTH: i32 = 128;
+export const WIDTH: i32 = 128;
 /** Writing to more rows at once would thrash the L1 cache. */
 const HEIGHT: i32 = 16;
 
-/** One of the products that make up a measure. Laid out by `sweep`. */
+/** One of the products that make up a measure. */
 @unmanaged
-class Factor {
+export class Factor {
   /** [the strip's vectors × stride]. */
   table: usize;
   stride: i32;
   /** By row of a screened table: the length of its vector. */
-  lengths: usize;
+  lengths: Floats;
   /** By pair: its row and its column in the table. Null `columns` means that each pair has its own. */
-  rows: usize;
+  rows: Ints;
   columns: usize;
   /** By pair: what its products are multiplied by. */
-  rowShares: usize;
+  rowShares: Floats;
   columnShares: usize;
 }
 
@@ -31,9 +31,9 @@ class Factor {
 export class Tables {
   factors: usize;
   count: i32;
-  multiplies: i32;
+  multiplies: bool;
   /** Whether the vectors are quantised, so that the similarities are upper bounds. */
-  screened: i32;
+  screened: bool;
   depth: i32;
   /** [threads × stride], with room for a row of similarities rounded up to four. */
   scratch: usize;
@@ -47,8 +47,15 @@ function factorOf(tables: Tables, index: i32): Factor {
 }
 
 /** The task's columns of a factor's table[rows × columns] = a[rows × depth] · the packed terms. */
-export function fillTable(task: i32, state: usize, index: i32, a: usize, panels: usize, rows: i32, columns: i32): void {
-  const tables = changetype<Tables>(state);
+export function fillTable(
+  task: i32,
+  tables: Tables,
+  index: i32,
+  a: usize,
+  panels: usize,
+  rows: i32,
+  columns: i32,
+): void {
   const stride = factorOf(tables, index).stride;
   const depth = tables.depth;
   const words = tables.screened ? wordsOf(depth) : depth;
@@ -75,9 +82,9 @@ function gather(values: usize, indices: usize): v128 {
 /** Sets out[count] to the first factor's products for one pair, or adds or multiplies a later one's in. */
 function applyFactor<T>(out: usize, tables: Tables, index: i32, pair: i32, count: i32): void {
   const factor = factorOf(tables, index);
-  const own = int(factor.rows, pair);
+  const own = factor.rows[pair];
   const products = row(factor.table, own, factor.stride);
-  const share = f32x4.splat(float(factor.rowShares, pair) * (isFloat<T>() ? 1 : UNIT * float(factor.lengths, own)));
+  const share = f32x4.splat(factor.rowShares[pair] * (isFloat<T>() ? 1 : UNIT * factor.lengths[own]));
   const slack = i32x4.splat(slackOf(tables.depth));
   const columns = factor.columns;
   const shares = factor.columnShares;
@@ -103,6 +110,6 @@ export function similarityRow(tables: Tables, pair: i32, count: i32): usize {
 }
 
 /** Row `task` of out[· × count] = the similarities of pair `first + task`. */
-export function storeRow(task: i32, out: usize, tables: usize, first: i32, count: i32): void {
-  copyFloats(row(out, task, count), similarityRow(changetype<Tables>(tables), first + task, count), count);
+export function storeRow(task: i32, out: usize, tables: Tables, first: i32, count: i32): void {
+  copy(row(out, task, count), similarityRow(tables, first + task, count), count);
 }

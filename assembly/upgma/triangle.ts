@@ -1,7 +1,7 @@
 // Similarities of clusters from a stored matrix, which works for any measure.
+import { Floats } from "../pointer";
 import { at } from "../vector";
-import { int, set } from "./arrays";
-import { Forest } from "./state";
+import { Clusters } from "./clusters";
 
 /** The similarities of a slot to all lower slots. */
 @inline
@@ -16,11 +16,10 @@ export function cell(triangle: usize, a: i32, b: i32): usize {
 }
 
 /** out[count] = a slot's similarities to every cluster. */
-export function readTriangle(out: usize, forest: Forest, slot: i32): void {
-  const triangle = forest.triangle;
-  const order = forest.order;
-  for (let i = 0, count = forest.count; i < count; i++)
-    set<f32>(out, i, load<f32>(cell(triangle, slot, int(order, i))));
+export function readTriangle(out: Floats, clusters: Clusters, slot: i32): void {
+  const triangle = clusters.triangle;
+  const order = clusters.order;
+  for (let i = 0, count = clusters.count; i < count; i++) out[i] = load<f32>(cell(triangle, slot, order[i]));
 }
 
 /** to[n] += share · (from[n] − to[n]). Equal values stay exactly equal, so ties survive a merge. */
@@ -41,21 +40,21 @@ function blendOne(to: usize, from: usize, share: f32): void {
 }
 
 /** The Lance–Williams update for slots a < b, where b has `share` of the weight. `order` stays sorted. */
-export function mergeInTriangle(forest: Forest, a: i32, b: i32, share: f32): void {
-  const triangle = forest.triangle;
-  const order = forest.order;
+export function mergeInTriangle(clusters: Clusters, a: i32, b: i32, share: f32): void {
+  const triangle = clusters.triangle;
+  const order = clusters.order;
   const rowB = triangleRow(triangle, b);
   blend(triangleRow(triangle, a), rowB, share, a);
-  let i = forest.count - 1;
-  let slot = int(order, i);
+  let i = clusters.count - 1;
+  let slot = order[i];
   while (slot > b) {
     const cells = triangleRow(triangle, slot);
     blendOne(at<f32>(cells, a), at<f32>(cells, b), share);
-    const below = int(order, --i);
-    set<i32>(order, i, slot);
+    const below = order[--i];
+    order[i] = slot;
     slot = below;
   }
-  for (slot = int(order, --i); slot > a; slot = int(order, --i)) {
+  for (slot = order[--i]; slot > a; slot = order[--i]) {
     blendOne(at<f32>(triangleRow(triangle, slot), a), at<f32>(rowB, slot), share);
   }
 }

@@ -1,25 +1,34 @@
 // Splits UTF-8 text into words and counts them. Which character does what is a table: src/vectors/word2vec/text.ts.
-import { at } from "../vector";
+import { Doubles, Ints, Pointer } from "../pointer";
 
-// Kinds of character. Those from LETTER on start a word, and those from MARK on continue one.
-const BREAK: u32 = 1;
-/** Part of a word when a letter or digit follows. */
-const JOINER: u32 = 2;
-/** Part of a word between two digits. */
-const POINT: u32 = 3;
-const MARK: u32 = 4;
-const LETTER: u32 = 5;
-const DIGIT: u32 = 6;
+/** Kinds of character. Those from Letter on start a word, and those from Mark on continue one. */
+export enum Kind {
+  Separator,
+  Break,
+  /** Part of a word when a letter or digit follows. */
+  Joiner,
+  /** Part of a word between two digits. */
+  Point,
+  Mark,
+  Letter,
+  Digit,
+}
 
-/** How far the count has come. Word 0 is the line break, which has no spelling. */
+/** In bytes. It leaves room for IRIs, which graph walks use as words. */
+export const LONGEST_WORD: u32 = 1000;
+
+/** The words so far. Word w is spellings[ends[w − 1] … ends[w]]. Word 0 is the line break, which has no spelling. */
 @unmanaged
-class Tally {
+export class WordTable {
+  counts: Doubles;
+  ends: Pointer<u32>;
+  spellings: usize;
+  /** A hash table of words, whose size is a power of two. */
+  slots: Ints;
+  slotCount: i32;
   words: i32;
-  spellingBytes: u32;
   /** Words that were left out for their length. */
   overlong: u32;
-  /** 1 if the last token was a word. */
-  inLine: u32;
 }
 
 
@@ -31,7 +40,7 @@ function widthAt(text: usize): usize {
 
 
 @inline
-function kindAt(text: usize, kinds: usize): u32 {
+function kindAt(text: usize, kinds: usize): Kind {
   let code = <u32>load<u8>(text);
   if (code >= 0x80) {
     const width = widthAt(text);
@@ -44,14 +53,14 @@ function kindAt(text: usize, kinds: usize): u32 {
 
 @inline
 function endOfWord(text: usize, kinds: usize): usize {
-  let previous: u32 = 0;
+  let previous = Kind.Separator;
   while (true) {
     const kind = kindAt(text, kinds);
     const next = text + widthAt(text);
-    if (kind < MARK) {
-      if (kind < JOINER) break;
+    if (kind < Kind.Mark) {
+      if (kind < Kind.Joiner) break;
       const following = kindAt(next, kinds);
-      if (kind == JOINER ? following < LETTER : previous != DIGIT || following != DIGIT) break;
+      if (kind == Kind.Joiner ? following < Kind.Letter : previous != Kind.Digit || following != Kind.Digit) break;
     }
     previous = kind;
     text = next;
@@ -76,53 +85,44 @@ function hashOf(text: usize, length: u32): u32 {
 
 
 @inline
-function isSpelled(word: i32, text: usize, length: u32, ends: usize, spellings: usize): bool {
-  const start = load<u32>(at<u32>(ends, word - 1));
-  if (load<u32>(at<u32>(ends, word)) - start != length) return false;
+function isSpelled(table: WordTable, word: i32, text: usize, length: u32): bool {
+  const start = table.ends[word - 1];
+  if (table.ends[word] - start != length) return false;
   let i: u32 = 0;
-  while (i < length && octet(spellings + start + i, length - i) == octet(text + i, length - i)) i += 8;
+  while (i < length && octet(table.spellings + start + i, length - i) == octet(text + i, length - i)) i += 8;
   return i >= length;
 }
 
 /** The slot that holds the word, or else the empty one where it belongs. */
 @inline
-function slotOf(text: usize, length: u32, slots: usize, slotCount: i32, ends: usize, spellings: usize): usize {
-  let slot: usize;
-  for (let index = hashOf(text, length); ; index++) {
-    slot = at<i32>(slots, index & (slotCount - 1));
-    const word = load<i32>(slot);
-    if (word == 0 || isSpelled(word, text, length, ends, spellings)) break;
-  }
+function slotOf(table: WordTable, text: usize, length: u32): i32 {
+  const mask = table.slotCount - 1;
+  let slot = (<i32>hashOf(text, length)) & mask;
+  while (table.slots[slot] != 0 && !isSpelled(table, table.slots[slot], text, length)) slot = (slot + 1) & mask;
   return slot;
+}
+
+function addWord(table: WordTable, text: usize, length: u32): i32 {
+  const start = table.ends[table.words];
+  for (let i: u32 = 0; i < length; i++) store<u8>(table.spellings + start + i, load<u8>(text + i));
+  table.ends[table.words + 1] = start + length;
+  return ++table.words;
 }
 
 /**
  * Writes the words and line breaks of text[bytes] to `tokens`, numbering words as they first appear, and returns how
- * many it wrote. The text is valid UTF-8, and a space follows it. Word w is spellings[ends[w − 1] … ends[w]] and was
- * seen counts[w] times (f64). `slots` is a hash table of words whose size is a power of two. The caller leaves room.
+ * many it wrote. The text is valid UTF-8, and a space follows it. `inLine` says that the token before was a word.
+ * The caller leaves room in the table.
  */
-export function countWords(
-  tokens: usize,
-  tally: usize,
-  counts: usize,
-  ends: usize,
-  spellings: usize,
-  slots: usize,
-  slotCount: i32,
-  text: usize,
-  bytes: i32,
-  kinds: usize,
-  longest: u32,
-): i32 {
-  const state = changetype<Tally>(tally);
+export function countWords(tokens: Ints, table: WordTable, text: usize, bytes: i32, kinds: usize, inLine: bool): i32 {
   const end = text + <usize>bytes;
   let written = 0;
   while (text < end) {
     const kind = kindAt(text, kinds);
-    if (kind < LETTER) {
-      if (kind == BREAK && state.inLine) {
-        store<i32>(at<i32>(tokens, written++), 0);
-        state.inLine = 0;
+    if (kind < Kind.Letter) {
+      if (kind == Kind.Break && inLine) {
+        tokens[written++] = 0;
+        inLine = false;
       }
       text += widthAt(text);
       continue;
@@ -130,30 +130,24 @@ export function countWords(
     const start = text;
     text = endOfWord(text, kinds);
     const length = <u32>(text - start);
-    if (length > longest) {
-      state.overlong++;
+    if (length > LONGEST_WORD) {
+      table.overlong++;
       continue;
     }
-    const slot = slotOf(start, length, slots, slotCount, ends, spellings);
-    let word = load<i32>(slot);
-    if (word == 0) {
-      word = ++state.words;
-      store<i32>(slot, word);
-      for (let i: u32 = 0; i < length; i++) store<u8>(spellings + state.spellingBytes++, load<u8>(start + i));
-      store<u32>(at<u32>(ends, word), state.spellingBytes);
-    }
-    store<f64>(at<f64>(counts, word), load<f64>(at<f64>(counts, word)) + 1);
-    store<i32>(at<i32>(tokens, written++), word);
-    state.inLine = 1;
+    const slot = slotOf(table, start, length);
+    if (table.slots[slot] == 0) table.slots[slot] = addWord(table, start, length);
+    const word = table.slots[slot];
+    table.counts[word] += 1;
+    tokens[written++] = word;
+    inLine = true;
   }
   return written;
 }
 
 /** Enters words first … last in the hash table. */
-export function rehash(slots: usize, slotCount: i32, ends: usize, spellings: usize, first: i32, last: i32): void {
+export function rehash(table: WordTable, first: i32, last: i32): void {
   for (let word = first; word <= last; word++) {
-    const start = load<u32>(at<u32>(ends, word - 1));
-    const length = load<u32>(at<u32>(ends, word)) - start;
-    store<i32>(slotOf(spellings + start, length, slots, slotCount, ends, spellings), word);
+    const start = table.ends[word - 1];
+    table.slots[slotOf(table, table.spellings + start, table.ends[word] - start)] = word;
   }
 }

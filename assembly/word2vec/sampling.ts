@@ -1,41 +1,41 @@
 // Which words training keeps, and which it draws as noise (Mikolov et al. 2013, sections 2.2 and 2.3).
+import { Doubles, Floats } from "../pointer";
 import { randomBelow, randomUnit } from "../random";
-import { at } from "../vector";
 
 /** A column of Walker's alias table: it stands for its own word with probability `share`, and else for `alias`. */
 @unmanaged
-class Column {
+export class AliasColumn {
   share: f32;
   alias: i32;
 }
 
 
 @inline
-function columnAt(noise: usize, word: i32): Column {
-  return changetype<Column>(noise + <usize>word * offsetof<Column>());
+function columnAt(noise: usize, word: i32): AliasColumn {
+  return changetype<AliasColumn>(noise + <usize>word * offsetof<AliasColumn>());
 }
 
 /** count^0.75 */
 @inline
-function weightOf(counts: usize, word: i32): f64 {
-  const root = sqrt<f64>(load<f64>(at<f64>(counts, word)));
+function weightOf(counts: Doubles, word: i32): f64 {
+  const root = sqrt<f64>(counts[word]);
   return root * sqrt<f64>(root);
 }
 
 /**
- * From counts[words] (f64, in falling order) fills keep[words], the chance that subsampling keeps each word, and
+ * From counts[words] (in falling order) fills keep[words], the chance that subsampling keeps each word, and
  * noise[words], the alias table of the counts to the power 0.75.
  */
-export function prepareSampling(keep: usize, noise: usize, counts: usize, words: i32, sample: f64): void {
+export function prepareSampling(keep: Floats, noise: usize, counts: Doubles, words: i32, sample: f64): void {
   let total: f64 = 0;
   let weights: f64 = 0;
   for (let word = 0; word < words; word++) {
-    total += load<f64>(at<f64>(counts, word));
+    total += counts[word];
     weights += weightOf(counts, word);
   }
   for (let word = 0; word < words; word++) {
-    const ratio = (sample * total) / load<f64>(at<f64>(counts, word));
-    store<f32>(at<f32>(keep, word), sample > 0 ? <f32>(sqrt<f64>(ratio) + ratio) : 1);
+    const ratio = (sample * total) / counts[word];
+    keep[word] = sample > 0 ? <f32>(sqrt<f64>(ratio) + ratio) : 1;
   }
 
   // The most frequent word tops up the rarest ones until it needs topping up itself, from the next most frequent.

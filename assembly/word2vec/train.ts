@@ -1,4 +1,5 @@
 // CBOW and skip-gram over spans of tokens. Threads share both matrices and take no locks (Recht et al. 2011).
+import { Doubles, Floats, Ints } from "../pointer";
 import { randomBelow, randomBits, randomUnit } from "../random";
 import { thread } from "../task";
 import { at, row } from "../vector";
@@ -18,16 +19,16 @@ const AHEAD: i32 = 16;
 /** CBOW takes this many words' means at once, and then updates their contexts at once. */
 const CHUNK: i32 = 48;
 
-/** Thirteen 32-bit fields, in the order of src/vectors/word2vec/trainer.ts. */
+
 @unmanaged
-class Model {
+export class Word2vecModel {
   /** [words × stride] */
   input: usize;
   /** [words × stride] */
   output: usize;
   /** For each token, its word's row; −1 for a word that is too rare. */
-  rowOfToken: usize;
-  keep: usize;
+  rowOfToken: Ints;
+  keep: Floats;
   noise: usize;
   /** A Worker for each thread. */
   scratch: usize;
@@ -39,12 +40,13 @@ class Model {
   stride: i32;
   window: i32;
   negatives: i32;
+  skipGram: bool;
 }
 
 /** One thread's state during a task, followed by its tables. */
 @unmanaged
 class Worker {
-  model: Model;
+  model: Word2vecModel;
   stream: u32;
   draws: u32;
   steps: u32;
@@ -65,13 +67,13 @@ class Worker {
   }
 
 
-  @inline get ring(): usize {
-    return changetype<usize>(this) + 256;
+  @inline get ring(): Ints {
+    return changetype<Ints>(changetype<usize>(this) + 256);
   }
 
 
   @inline get contexts(): usize {
-    return at<i32>(this.ring, RING);
+    return this.ring.at(RING);
   }
 
   /** Row 0 fills the unused lanes of a step. The next CHUNK + 1 hold CBOW's means and errors. */
@@ -90,13 +92,8 @@ class Worker {
   }
 
   /** The words that subsampling has kept. */
-  @inline get sentence(): usize {
-    return at<usize>(this.covered, CHUNK + 2 * this.model.window);
-  }
-
-
-  @inline wordAt(position: i32): i32 {
-    return load<i32>(at<i32>(this.sentence, position));
+  @inline get sentence(): Ints {
+    return changetype<Ints>(at<usize>(this.covered, CHUNK + 2 * this.model.window));
   }
 
 
@@ -109,12 +106,12 @@ class Worker {
  * Brings the rows of words[count] into the cache. Wasm cannot prefetch, but loads that depend on nothing miss at the
  * same time, where training would wait for each row in turn.
  */
-function fetchRows(worker: Worker, matrix: usize, words: usize, count: i32): void {
+function fetchRows(worker: Worker, matrix: usize, words: Ints, count: i32): void {
   const stride = worker.model.stride;
   let bits: u32 = 0;
   for (let column = 0; column < stride; column += 16) {
     const first = at<f32>(matrix, column);
-    for (let i = 0; i < count; i++) bits |= load<u32>(row(first, load<i32>(at<i32>(words, i)), stride));
+    for (let i = 0; i < count; i++) bits |= load<u32>(row(first, words[i], stride));
   }
   worker.sink = bits;
 }
@@ -126,10 +123,10 @@ export function workerBytes(stride: i32, window: i32, span: i32): usize {
   return (256 + tables + 2 * LINE) & ~(LINE - 1);
 }
 
-function drawNegatives(worker: Worker, negatives: usize, count: i32): void {
+function drawNegatives(worker: Worker, negatives: Ints, count: i32): void {
   const model = worker.model;
   for (let i = 0; i < count; i++) {
-    store<i32>(at<i32>(negatives, i), drawNoise(model.noise, model.words, worker.stream, worker.draws++));
+    negatives[i] = drawNoise(model.noise, model.words, worker.stream, worker.draws++);
   }
   fetchRows(worker, model.output, negatives, count);
 }
@@ -143,13 +140,13 @@ function predict(worker: Worker, error: usize, hidden: usize, word: i32, rate: f
   const bytes = ((<usize>(model.dimensions + 3)) & ~3) << 2;
   const spacing = RING / <u32>negatives;
   let slot = worker.steps++;
-  if (slot % AHEAD == 0) drawNegatives(worker, at<i32>(worker.ring, slot % RING), AHEAD);
+  if (slot % AHEAD == 0) drawNegatives(worker, worker.ring.from(slot % RING), AHEAD);
 
   store<usize>(worker.rows, target);
   store<f32>(worker.labels, 1);
   for (let lane = 1, left = negatives; left > 0; lane = 0) {
     for (; lane < GROUP; lane++, left--, slot -= spacing) {
-      const negative = row(model.output, load<i32>(at<i32>(worker.ring, slot % RING)), model.stride);
+      const negative = row(model.output, worker.ring[slot % RING], model.stride);
       const used = left > 0 && negative != target;
       store<usize>(at<usize>(worker.rows, lane), used ? negative : unused);
       store<f32>(at<f32>(worker.labels, lane), used ? -1 : 0);
@@ -166,13 +163,13 @@ function skipGram(worker: Worker, length: i32, rate: f32): void {
   const model = worker.model;
   for (let i = 0; i < length; i++) {
     if (i % AHEAD == 0) {
-      fetchRows(worker, model.input, at<i32>(worker.sentence, i), min(AHEAD, length - i));
-      fetchRows(worker, model.output, at<i32>(worker.sentence, i), min(AHEAD, length - i));
+      fetchRows(worker, model.input, worker.sentence.from(i), min(AHEAD, length - i));
+      fetchRows(worker, model.output, worker.sentence.from(i), min(AHEAD, length - i));
     }
     const reach = worker.drawReach();
     for (let j = max(0, i - reach); j < min(length, i + reach + 1); j++) {
-      const input = row(model.input, worker.wordAt(j), model.stride);
-      if (j != i) predict(worker, input, input, worker.wordAt(i), rate);
+      const input = row(model.input, worker.sentence[j], model.stride);
+      if (j != i) predict(worker, input, input, worker.sentence[i], rate);
     }
   }
 }
@@ -202,43 +199,41 @@ function cbow(worker: Worker, first: i32, count: i32, length: i32, rate: f32): v
     context.end -= <usize>low * LINE;
   }
   for (let p = low; p < high; p++) {
-    store<usize>(at<usize>(worker.covered, p - low), row(model.input, worker.wordAt(p), model.stride));
+    store<usize>(at<usize>(worker.covered, p - low), row(model.input, worker.sentence[p], model.stride));
   }
 
   gatherMeans(worker.spare(2), worker.contexts, count, worker.covered, high - low, worker.sums, bytes);
   for (let i = 0; i < count; i++) {
-    if (i % AHEAD == 0) fetchRows(worker, model.output, at<i32>(worker.sentence, first + i), min(AHEAD, count - i));
+    if (i % AHEAD == 0) fetchRows(worker, model.output, worker.sentence.from(first + i), min(AHEAD, count - i));
     // Each error takes the place of the mean before it, which is done with and still in the cache.
     memory.fill(worker.spare(1 + i), 0, bytes);
-    predict(worker, worker.spare(1 + i), worker.spare(2 + i), worker.wordAt(first + i), rate);
+    predict(worker, worker.spare(1 + i), worker.spare(2 + i), worker.sentence[first + i], rate);
   }
   scatterErrors(worker.spare(1), worker.contexts, count, worker.covered, high - low, worker.sums, bytes);
 }
 
-function trainSentence(worker: Worker, length: i32, isSkipGram: bool, rate: f32): void {
+function trainSentence(worker: Worker, length: i32, rate: f32): void {
   if (length < 2) return;
-  if (isSkipGram) skipGram(worker, length, rate);
+  if (worker.model.skipGram) skipGram(worker, length, rate);
   else
     for (let first = 0; first < length; first += CHUNK) cbow(worker, first, min(CHUNK, length - first), length, rate);
 }
 
 /**
  * Trains on span order[task] of tokens[count], in which 0 ends a sentence. The rate falls by `decay` a task.
- * Writes the span's loss and its number of predictions to results[task × 2] (f64).
+ * Writes the span's loss and its number of predictions to results[task × 2].
  */
 export function trainSpan(
   task: i32,
-  results: usize,
-  settings: usize,
-  tokens: usize,
+  results: Doubles,
+  model: Word2vecModel,
+  tokens: Ints,
   count: i32,
-  order: usize,
-  isSkipGram: bool,
+  order: Ints,
   firstRate: f64,
   decay: f64,
   seed: u32,
 ): void {
-  const model = changetype<Model>(settings);
   const worker = changetype<Worker>(model.scratch + <usize>thread * model.scratchBytes);
   worker.model = model;
   worker.stream = randomBits(seed, task);
@@ -248,28 +243,27 @@ export function trainSpan(
   drawNegatives(worker, worker.ring, RING);
 
   const rate = <f32>(firstRate - decay * task);
-  const start = load<i32>(at<i32>(order, task)) * model.span;
+  const start = order[task] * model.span;
   const end = min(count, start + model.span);
   let length = 0;
   for (let i = start; i <= end; i++) {
-    const token = i < end ? load<i32>(at<i32>(tokens, i)) : 0;
+    const token = i < end ? tokens[i] : 0;
     if (token == 0) {
-      trainSentence(worker, length, isSkipGram, rate);
+      trainSentence(worker, length, rate);
       length = 0;
       continue;
     }
-    const word = load<i32>(at<i32>(model.rowOfToken, token));
+    const word = model.rowOfToken[token];
     if (word < 0) continue;
-    store<i32>(at<i32>(worker.sentence, length), word);
-    length += i32(randomUnit(worker.stream, worker.draws++) < load<f32>(at<f32>(model.keep, word)));
+    worker.sentence[length] = word;
+    length += i32(randomUnit(worker.stream, worker.draws++) < model.keep[word]);
   }
-  store<f64>(at<f64>(results, 2 * task), worker.loss - Math.log(worker.likelihood));
-  store<f64>(at<f64>(results, 2 * task + 1), <f64>worker.steps);
+  results[2 * task] = worker.loss - Math.log(worker.likelihood);
+  results[2 * task + 1] = <f64>worker.steps;
 }
 
 /** Fills the task's `height` rows of input[words × stride] with values uniform in ±1 / dimensions. */
-export function initialise(task: i32, settings: usize, height: i32, seed: u32): void {
-  const model = changetype<Model>(settings);
+export function initialise(task: i32, model: Word2vecModel, height: i32, seed: u32): void {
   const dimensions = model.dimensions;
   for (let word = task * height; word < min(model.words, (task + 1) * height); word++) {
     for (let j = 0; j < dimensions; j++) {

@@ -2,12 +2,12 @@ import { canShareMemory, collectSoon, onPage } from "../platform/runtime.js";
 import { RelvecError } from "../util/errors.js";
 import { Queue } from "../util/queue.js";
 import { type ArrayType, Block, bytesOf, type NumberArray } from "./block.js";
-import { newBoard, type Stage } from "./board.js";
 import { type Host, localHost, startHelper, workerHost } from "./host.js";
+import { newMemory, type ThreadSetup } from "./instance.js";
 import type { Kernels } from "./kernels.js";
-import { newMemory, type Setup } from "./machine.js";
 import { type RecordType, toNumber, type Value } from "./record.js";
 import { type Run, SLICE_MS } from "./run.js";
+import { newQueueBuffer, type Stage } from "./task-queue.js";
 
 export type { Stage };
 
@@ -52,7 +52,7 @@ export class Engine<K> {
 
   private constructor(
     private readonly host: Host,
-    private readonly setup: Setup,
+    private readonly setup: ThreadSetup,
     heapBase: number,
     /** Kernels see a `thread` below this. */
     readonly threads: number,
@@ -67,10 +67,10 @@ export class Engine<K> {
    * A `light` one has no threads at all, even in a page, and needs no `close`.
    */
   static async open<K>(kernels: Kernels<K>, run: Run, { light = false } = {}): Promise<Engine<K>> {
-    const setUp = async (shared: boolean): Promise<Setup> => ({
+    const setUp = async (shared: boolean): Promise<ThreadSetup> => ({
       module: await kernels.compile(shared),
       memory: shared ? newMemory(true) : undefined,
-      board: newBoard(shared),
+      queue: newQueueBuffer(shared),
       thread: 0,
     });
     let setup = await setUp(!light && canShareMemory && run.threads > 1);
@@ -127,7 +127,7 @@ export class Engine<K> {
     for (let at = 0; at < array.byteLength; at += COPY_BYTES) {
       const bytes = bytesOf(array).subarray(at, at + COPY_BYTES);
       // A message would carry the whole buffer behind a view.
-      await this.host.ask("write", block.at + at, this.host.machine ? bytes : bytes.slice());
+      await this.host.ask("write", block.at + at, this.host.instance ? bytes : bytes.slice());
       await this.run.poll();
     }
   }
@@ -138,17 +138,32 @@ export class Engine<K> {
     const array = new block.type(block.length);
     for (let at = 0; at < block.bytes; at += COPY_BYTES) {
       const range = [block.at + at, Math.min(COPY_BYTES, block.bytes - at)] as const;
-      bytesOf(array).set(this.host.machine?.view(...range) ?? (await this.host.ask("read", ...range)), at);
+      bytesOf(array).set(this.host.instance?.view(...range) ?? (await this.host.ask("read", ...range)), at);
       await this.run.poll();
     }
     return array;
   }
 
+  /** The value of a record's field. */
+  async readField<F extends Record<string, Value>>(type: RecordType<F>, record: Block, name: keyof F): Promise<number> {
+    return (await this.view(type.field(record, name)))[0];
+  }
+
   /** Like `read`, but with no copy where the memory is within reach. It is stale once the memory changes or grows. */
   async view<T extends NumberArray>(block: Block<T>): Promise<T> {
-    if (!this.host.machine) return this.read(block);
+    if (!this.host.instance) return this.read(block);
     await this.prepare();
-    return new block.type(this.host.machine.view(0, 0).buffer, block.at, block.length);
+    return new block.type(this.host.instance.view(0, 0).buffer, block.at, block.length);
+  }
+
+  /**
+   * For a light engine, once it has allocated everything: its kernels as plain functions, and its memory, in which an
+   * index is an address. It is for kernels that run for microseconds, where awaiting a call would cost more.
+   */
+  async direct(): Promise<{ kernels: K; bytes: Uint8Array }> {
+    await this.prepare();
+    const { instance } = this.host as Required<Host>;
+    return { kernels: instance.kernels as K, bytes: instance.view(0, this.top + SLACK) };
   }
 
   /** One call on one thread. It cannot be interrupted, so keep it to some tens of milliseconds. */

@@ -1,47 +1,47 @@
 // Where a job's lead instance lives: on the calling thread, or in a worker when the calling thread draws a page.
 import { threadSource } from "../generated/thread.js";
 import { startThread } from "../platform/worker.js";
-import { Machine, type Setup } from "./machine.js";
+import { Instance, type ThreadSetup } from "./instance.js";
 
-type Method = "prepare" | "read" | "write" | "call" | "begin" | "resume" | "abandon";
+type Operation = "prepare" | "read" | "write" | "call" | "begin" | "resume" | "abandon";
 
-export interface Request {
-  method: Method;
+export interface HostRequest {
+  operation: Operation;
   args: unknown[];
 }
 
-export interface Reply {
+export interface HostReply {
   value?: unknown;
   error?: string;
 }
 
 export interface Host {
   /** Present when the memory can be reached from this thread. */
-  machine?: Machine;
-  ask<M extends Method>(method: M, ...args: Parameters<Machine[M]>): Promise<ReturnType<Machine[M]>>;
+  instance?: Instance;
+  ask<M extends Operation>(operation: M, ...args: Parameters<Instance[M]>): Promise<ReturnType<Instance[M]>>;
   stop(): void;
 }
 
-export function localHost(setup: Setup): Host {
-  const machine = Machine.start(setup);
+export function localHost(setup: ThreadSetup): Host {
+  const instance = Instance.start(setup);
   return {
-    machine,
-    ask: async (method, ...args) => Reflect.apply(machine[method], machine, args),
-    stop: () => machine.board.fail(),
+    instance,
+    ask: async (operation, ...args) => Reflect.apply(instance[operation], instance, args),
+    stop: () => instance.queue.fail(),
   };
 }
 
 /** Resolves to undefined where workers are blocked. */
-export async function workerHost(setup: Setup): Promise<Host | undefined> {
-  const waiting: ((reply: Reply) => void)[] = [];
-  const thread = startThread<Reply>(
+export async function workerHost(setup: ThreadSetup): Promise<Host | undefined> {
+  const waiting: ((reply: HostReply) => void)[] = [];
+  const thread = startThread<HostReply>(
     threadSource,
     (reply) => waiting.shift()?.(reply),
     () => {
       for (const settle of waiting.splice(0)) settle({ error: "The worker thread stopped." });
     },
   );
-  const send = <T>(message: Setup | Request): Promise<T> =>
+  const send = <T>(message: ThreadSetup | HostRequest): Promise<T> =>
     new Promise((resolve, reject) => {
       waiting.push(({ value, error }) => (error ? reject(new Error(error)) : resolve(value as T)));
       thread.send(message);
@@ -52,10 +52,10 @@ export async function workerHost(setup: Setup): Promise<Host | undefined> {
     thread.stop();
     return undefined;
   }
-  return { ask: (method, ...args) => send({ method, args }), stop: thread.stop };
+  return { ask: (operation, ...args) => send({ operation, args }), stop: thread.stop };
 }
 
-export function startHelper(setup: Setup): () => void {
+export function startHelper(setup: ThreadSetup): () => void {
   const ignore = (): void => {};
   const thread = startThread(threadSource, ignore, ignore);
   thread.send(setup);

@@ -1,3 +1,4 @@
+import { PANEL } from "../generated/assembly/matrix.js";
 import type { MatrixKernels } from "../generated/matrix.js";
 import type { Block } from "./block.js";
 import type { Engine } from "./engine.js";
@@ -19,6 +20,11 @@ export function transposed({ values, rows, columns, rowStride, columnStride }: M
   return { values, rows: columns, columns: rows, rowStride: columnStride, columnStride: rowStride };
 }
 
+/** The columns of a packed operand, with those that pad its last panel. */
+export function panelColumns(columns: number): number {
+  return Math.ceil(columns / PANEL) * PANEL;
+}
+
 // A task's rows of `a` stay in the L2 cache while panels of `b` pass through L1.
 const HEIGHT = 96;
 const WIDTH = 256;
@@ -29,7 +35,7 @@ export function product(engine: Engine<MatrixKernels>, out: Block<Float32Array>,
   return engine.scope(async () => {
     const { rows } = a;
     const { columns } = b;
-    const panels = engine.alloc(Float32Array, Math.ceil(columns / 8) * 8 * Math.min(DEPTH, a.columns));
+    const panels = engine.alloc(Float32Array, panelColumns(columns) * Math.min(DEPTH, a.columns));
     const strips = Math.ceil(columns / WIDTH);
     const blocks = strips * Math.ceil(rows / HEIGHT);
     for (let from = 0; from < a.columns; from += DEPTH) {

@@ -1,21 +1,21 @@
 // The whole program of a worker thread. The build turns it into a string, so that no bundler has to find a file.
 import { listenToStarter } from "../platform/worker.js";
-import type { Reply, Request } from "./host.js";
-import { Machine, type Setup } from "./machine.js";
+import type { HostReply, HostRequest } from "./host.js";
+import { Instance, type ThreadSetup } from "./instance.js";
 
-let machine: Machine;
+let instance: Instance;
 
-const send = listenToStarter((message: Setup | Request) => {
+const send = listenToStarter((message: ThreadSetup | HostRequest) => {
   try {
     if ("module" in message) {
-      machine = Machine.start(message);
-      if (message.thread > 0) machine.board.help();
-      else send({} satisfies Reply);
+      instance = Instance.start(message);
+      if (message.thread > 0) instance.queue.help();
+      else send({} satisfies HostReply);
     } else {
-      const value = Reflect.apply(machine[message.method], machine, message.args);
-      send({ value } satisfies Reply, value instanceof Uint8Array ? [value.buffer as ArrayBuffer] : []);
+      const value = Reflect.apply(instance[message.operation], instance, message.args);
+      send({ value } satisfies HostReply, value instanceof Uint8Array ? [value.buffer as ArrayBuffer] : []);
     }
   } catch (error) {
-    send({ error: String(error) } satisfies Reply);
+    send({ error: String(error) } satisfies HostReply);
   }
 });

@@ -1,11 +1,10 @@
 // A model knows its vectors by their content: a few projections of each training term's vector.
 import { Engine } from "../engine/engine.js";
 import type { Run } from "../engine/run.js";
+import { PRINT } from "../generated/assembly/fingerprint.js";
 import { fingerprintKernels } from "../generated/fingerprint.js";
 import type { TermTable } from "../vectors/table.js";
 
-/** Values for each term. They keep distances about as they are, so a print is near another if its vector is. */
-const PRINT = 4;
 /** As a share of the print's length. It lets through rounding to three decimals, or to eight bits. */
 const TOLERANCE = 0.05;
 /** Values that pass through the kernel's memory at a time. */

@@ -1,7 +1,10 @@
+import type { Block } from "../engine/block.js";
 import { Engine } from "../engine/engine.js";
 import { Run, type RunOptions, type Seconds } from "../engine/run.js";
-import { analogyKernels } from "../generated/analogy.js";
-import { oneOf, RelvecError, wholeNumber } from "../util/errors.js";
+import { type AnalogyKernels, analogyKernels } from "../generated/analogy.js";
+import { AnalogyScore } from "../generated/assembly/analogy.js";
+import { RelvecError } from "../util/errors.js";
+import { checkOptions } from "../util/rules.js";
 import { quote } from "../util/text.js";
 import type { FileOptions } from "../vectors/formats/format.js";
 import { loadWanted } from "../vectors/load.js";
@@ -10,10 +13,9 @@ import { Wanted } from "../vectors/lookup/wanted.js";
 import type { VectorSource } from "../vectors/sources/source.js";
 import { requestFor } from "../vectors/terms.js";
 import type { Vectors } from "../vectors/vectors.js";
+import { OPTIONS } from "./options.js";
 
-/** In the order of assembly/analogy.ts. */
-export const ANALOGY_METHODS = ["offset", "additive", "multiplicative"] as const;
-export type AnalogyMethod = (typeof ANALOGY_METHODS)[number];
+export type AnalogyMethod = "offset" | "additive" | "multiplicative";
 
 export interface AnalogyOptions extends RunOptions, FileOptions {
   /** Static vectors; a model has no list of words to search. Default: the built-in vectors. */
@@ -36,6 +38,7 @@ export interface AnalogyAnswer {
 }
 
 export interface AnalogyResult {
+  kind: "analogy";
   /** The best first; of equals, the earlier word. */
   answers: AnalogyAnswer[];
   method: AnalogyMethod;
@@ -47,55 +50,58 @@ export interface AnalogyResult {
 
 const BATCH_VALUES = 1 << 18;
 
+type AnalogyEngine = Engine<AnalogyKernels>;
+
 /** Scores the first `searched` words against question[3 × dimensions]. */
 async function scoreWords(
+  engine: AnalogyEngine,
   { input, dimensions }: Vectors,
   searched: number,
   question: Float32Array,
   method: AnalogyMethod,
-  run: Run,
-): Promise<Float32Array> {
-  const engine = await Engine.open(analogyKernels, run, { light: true });
+): Promise<Block> {
   const height = Math.ceil(BATCH_VALUES / dimensions);
   const posed = engine.alloc(Float32Array, 4 * dimensions);
   const batch = engine.alloc(Float32Array, height * dimensions);
   const scores = engine.alloc(Float32Array, searched);
-  const number = ANALOGY_METHODS.indexOf(method);
   await engine.write(posed, question);
   await engine.call("poseQuestion", posed, dimensions);
   for (let first = 0; first < searched; first += height) {
     const rows = Math.min(height, searched - first);
-    run.towards(first / searched);
+    engine.run.towards(first / searched);
     await engine.write(batch, input.subarray(first * dimensions, (first + rows) * dimensions));
-    await engine.call("scoreAnswers", scores.subarray(first), batch, posed, number, rows, dimensions);
+    await engine.call("scoreAnswers", scores.subarray(first), batch, posed, AnalogyScore[method], rows, dimensions);
   }
-  return engine.view(scores);
+  return scores;
 }
 
-function best(
-  scores: Float32Array,
+/** The `top` words with the highest scores, among those that are allowed. */
+async function bestWords(
+  engine: AnalogyEngine,
+  scores: Block,
   words: string[],
   top: number,
   isAllowed: (word: string) => boolean,
-): AnalogyAnswer[] {
-  let answers: AnalogyAnswer[] = [];
-  let floor = -Infinity;
-  const trimmed = (): AnalogyAnswer[] => answers.sort((a, b) => b.score - a.score).slice(0, top);
-  scores.forEach((score, row) => {
-    if (!(score > floor && isAllowed(words[row])) || answers.push({ word: words[row], score }) < 2 * top) return;
-    answers = trimmed();
-    floor = answers[top - 1].score;
-  });
-  return trimmed();
+): Promise<AnalogyAnswer[]> {
+  for (let asked = top; ; asked *= 2) {
+    const k = Math.min(asked, scores.length);
+    const [indices, best] = [engine.alloc(Int32Array, k), engine.alloc(Float32Array, k)];
+    await engine.call("selectLargest", indices, best, scores, scores.length, k);
+    const rows = await engine.view(indices);
+    const found = Array.from(await engine.view(best), (score, i) => ({ word: words[rows[i]], score }));
+    const answers = found.filter(({ word, score }) => score > -Infinity && isAllowed(word));
+    if (answers.length >= top || k === scores.length) return answers.slice(0, top);
+  }
 }
 
 /** `a` is to `b` as `c` is to what? The question's own words, in any letter case, are never an answer. */
 export async function analogy(a: string, b: string, c: string, options: AnalogyOptions = {}): Promise<AnalogyResult> {
+  checkOptions(options, OPTIONS.analogy);
   const run = new Run(options);
   const { paper, vectors: source = "builtin" } = options;
-  const method = oneOf("method", options.method ?? (paper ? "offset" : "multiplicative"), ANALOGY_METHODS);
-  const top = wholeNumber("top", options.top ?? 10);
-  const first = options.first === undefined ? Infinity : wholeNumber("first", options.first);
+  const method = options.method ?? (paper ? "offset" : "multiplicative");
+  const top = options.top ?? 10;
+  const first = options.first ?? Infinity;
   const terms = [a, b, c];
   if (terms.some((term) => typeof term !== "string"))
     throw new RelvecError("An analogy needs three words, as strings.");
@@ -110,7 +116,7 @@ export async function analogy(a: string, b: string, c: string, options: AnalogyO
     const found = match(term, term);
     if (!found)
       throw new RelvecError(
-        `No vector in ${vectors.name} for ${quote(term)}. Check its spelling, or use other --vectors.`,
+        `No vector in ${vectors.name} for ${quote(term)}. Check its spelling, or use other \`vectors\`.`,
       );
     const { keys, step } = found;
     if (step !== "exact" && step !== "spelling") run.warn(`Took ${quote(term)} as ${keys.map(quote).join(" + ")}.`);
@@ -122,7 +128,8 @@ export async function analogy(a: string, b: string, c: string, options: AnalogyO
 
   run.stage("search");
   const searched = Math.min(first, vectors.size);
-  const scores = await scoreWords(vectors, searched, question, method, run);
-  const answers = best(scores, vectors.words, top, (word) => !own.has(word.toLowerCase()));
-  return { answers, method, searched, seconds: run.seconds(), warnings: run.warnings };
+  const engine = await Engine.open(analogyKernels, run, { light: true });
+  const scores = await scoreWords(engine, vectors, searched, question, method);
+  const answers = await bestWords(engine, scores, vectors.words, top, (word) => !own.has(word.toLowerCase()));
+  return { kind: "analogy", answers, method, searched, seconds: run.seconds(), warnings: run.warnings };
 }

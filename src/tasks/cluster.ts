@@ -5,7 +5,7 @@ import { Run, type RunOptions } from "../engine/run.js";
 import { nearestCentroids } from "../methods/clustering/centroids.js";
 import { chooseK } from "../methods/clustering/choose.js";
 import type { ClusterEngine } from "../methods/clustering/components.js";
-import { checkKs, fitOf, growHierarchy, partition, withPoints } from "../methods/clustering/hierarchy.js";
+import { checkKs, cutHierarchy, growHierarchy, partition, withPoints } from "../methods/clustering/hierarchy.js";
 import { mapPoints } from "../methods/clustering/map.js";
 import { methodOf, type PairOptions, rowRulesOf } from "../methods/clustering/method.js";
 import type { Points } from "../methods/clustering/points.js";
@@ -54,9 +54,7 @@ export async function cluster<P extends Pair>(
   /** It takes the stage's progress through the `index`th of `parts`. */
   const cutAt = async (engine: ClusterEngine, points: Points, k: number, index = 0, parts = 1): Promise<Cut> => {
     const onPass = (share: number): void => engine.run.towards((index + share) / parts);
-    const { labels } = await engine.scope(() => partition(engine, hierarchy, points, k, onPass));
-    onPass(1);
-    const fit = await engine.scope(() => fitOf(engine, hierarchy, points, k, labels));
+    const { labels, fit } = await cutHierarchy(engine, hierarchy, points, k, onPass);
     const clusters = await describeClusters(triples, terms, { k, labels, fit }, engine.run);
     if (!relations.length) return { k, clusters, labels, fit };
     const counts = countRelations(labels, k, triples.relations, relations);
@@ -87,7 +85,7 @@ export async function cluster<P extends Pair>(
   return {
     kind: "cluster",
     method: method.measure ?? "default",
-    paper: method.paper,
+    paper: !method.centred,
     pairs: { read: pairs.length, used: used.length },
     coverage,
     ...cuts[0],

@@ -10,7 +10,7 @@ import { Run, type Seconds } from "../engine/run.js";
 import { clusterKernels } from "../generated/cluster.js";
 import { gatherRows } from "../methods/clustering/components.js";
 import { learnSpace, measuredTable } from "../methods/clustering/learn.js";
-import { type Method, methodOf, type PairOptions, rowRulesOf } from "../methods/clustering/method.js";
+import { type ClusterMethod, methodOf, type PairOptions, rowRulesOf } from "../methods/clustering/method.js";
 import { similarities } from "../methods/upgma/linkage.js";
 import type { Measure } from "../methods/upgma/measures.js";
 import { filesOf } from "../pairs/origin.js";
@@ -54,7 +54,7 @@ async function compareRows(
   table: TermTable,
   pairs: IndexedPairs,
   [a, b]: Int32Array[],
-  method: Method,
+  method: ClusterMethod,
   run: Run,
 ): Promise<Float32Array> {
   if (method.measure) {
@@ -124,7 +124,7 @@ export async function similar<P extends Pair>(given: readonly P[], options: Simi
   return {
     kind: "similar",
     method: method.measure ?? "default",
-    paper: method.paper,
+    paper: !method.centred,
     pairs: { read: pairs.length, used: used.length - n },
     coverage,
     rows: Array.from(order.subarray(0, top), (i) => ({
@@ -156,7 +156,7 @@ export async function similarityMatrix(pairs: readonly Pair[], options: Similari
   if (options.among && !background.heads.length)
     throw new RelvecError("No pair of `among` has a vector for both terms.");
   run.stage("compare");
-  const { vectors } = await measuredTable(table, background, { ...method, paper: !options.among }, run);
+  const { vectors } = await measuredTable(table, background, { ...method, centred: Boolean(options.among) }, run);
   const own = pickPairs(rows, range(n));
   return similarities(vectors, own, own, method.measure as Measure, run);
 }

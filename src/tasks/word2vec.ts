@@ -6,7 +6,7 @@ import { count } from "../util/text.js";
 import { Vectors } from "../vectors/vectors.js";
 import { piecesOf, proseTokeniser, verbatimTokeniser } from "../vectors/word2vec/text.js";
 import { TokenStore } from "../vectors/word2vec/token-store.js";
-import { checkFits, type Settings, trainVectors } from "../vectors/word2vec/trainer.js";
+import { checkFits, trainVectors, type Word2vecSettings } from "../vectors/word2vec/trainer.js";
 import { Counter, type Vocabulary } from "../vectors/word2vec/vocabulary.js";
 import { OPTIONS } from "./options.js";
 
@@ -55,7 +55,7 @@ export interface Word2vecResult {
   warnings: string[];
 }
 
-function settingsOf(options: Word2vecOptions): Settings {
+function settingsOf(options: Word2vecOptions): Word2vecSettings {
   const { skipGram = false, dimensions = 400, window = 10, epochs = 5, negative = 5, sample = 1e-3 } = options;
   const { rate = skipGram ? 0.035 : 0.07 } = options;
   return { skipGram, sample, rate, dimensions, window, epochs, negative, seed: seedOf(options) };

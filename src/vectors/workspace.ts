@@ -1,13 +1,10 @@
-import { instantiateSync } from "@assemblyscript/loader";
-import { newMemory } from "../engine/machine.js";
+import { Engine } from "../engine/engine.js";
+import { Run } from "../engine/run.js";
 import { type VectorsKernels, vectorsKernels } from "../generated/vectors.js";
 
 export const MAX_DIMENSIONS = 1 << 16;
 
-/**
- * The vector kernels on the calling thread, with a fixed amount of memory. They run for microseconds on one row at a
- * time, so an engine's round trip would cost more than the work.
- */
+/** The vector kernels on the calling thread, with a fixed amount of memory, for work on one row at a time. */
 export class Workspace {
   private constructor(
     readonly kernels: VectorsKernels,
@@ -20,15 +17,11 @@ export class Workspace {
   ) {}
 
   static async open(size: number): Promise<Workspace> {
-    const memory = newMemory(false);
-    // The loader's asynchronous twin has Node load its HTTP client, which takes longer than most files do.
-    const { instance } = instantiateSync(await vectorsKernels.compile(false), { env: { memory } });
-    const kernels = instance.exports as unknown as VectorsKernels;
-    const row = Math.ceil(kernels.heapBase() / 64) * 64;
-    const free = row + 4 * MAX_DIMENSIONS;
-    memory.grow(Math.ceil((free + size) / 2 ** 16));
-    const bytes = new Uint8Array(memory.buffer);
-    return new Workspace(kernels, bytes, new Float32Array(bytes.buffer, row, MAX_DIMENSIONS), free);
+    const engine = await Engine.open(vectorsKernels, new Run({ threads: 1 }), { light: true });
+    const row = engine.alloc(Float32Array, MAX_DIMENSIONS);
+    const free = engine.alloc(Uint8Array, size);
+    const { kernels, bytes } = await engine.direct();
+    return new Workspace(kernels, bytes, await engine.view(row), free.at);
   }
 }
 

@@ -70,7 +70,7 @@ test("a guess at a word is reported, and the paper's look-up makes none", async 
 test("bad questions are refused", async () => {
   await rejects(analogy("man", "king", { vectors: ROYALS }), /three words/);
   await rejects(analogy("a", "b", "c", { vectors: () => [] }), /no list of words/);
-  await rejects(analogy("a", "b", "c", { method: "best" }), /method must be one of/);
+  await rejects(analogy("a", "b", "c", { method: "best" }), /`method` must be one of/);
   await rejects(analogy("man", "king", "woman", { vectors: { ...ROYALS, man: [Number.NaN, 0, 0] } }), /non-finite/);
 });
 

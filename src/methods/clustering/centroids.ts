@@ -1,16 +1,12 @@
 // Clusters by their centroids: reassigning points to the nearest, and scoring how well they stand apart.
 
 import { matrix, product, transposed } from "../../engine/product.js";
+import { SPAN } from "../../generated/assembly/clustering/centroids.js";
 import { tally } from "../../util/arrays.js";
 import type { ClusterEngine } from "./components.js";
 import { type DensePoints, type Floats, findNearest, type Points } from "./points.js";
 import { centre } from "./space.js";
-
-/** Tasks' worth of points that one round of the `sumClusters` kernel adds. */
-const SPAN = 32;
-const MOST_PASSES = 100;
-/** Multiplications that reassignment may take, which bounds the passes when pairs and clusters are both many. */
-const BUDGET = 2e10;
+import { REASSIGNMENT } from "./tuning.js";
 
 /** [k × width]. With no labels, all points are in the first cluster. */
 export async function sumClusters(
@@ -20,7 +16,7 @@ export async function sumClusters(
   labels?: Int32Array,
 ): Promise<Floats> {
   const sums = engine.alloc(Float32Array, k * points.width);
-  const stage = engine.stage("sumClusters", 1, sums, points.source, labels ? await engine.put(labels) : 0);
+  const stage = engine.stage("sumClusters", 1, sums, points.record, labels ? await engine.put(labels) : 0);
   await engine.pipeline([stage], Math.ceil(points.tasks / SPAN));
   return sums;
 }
@@ -59,9 +55,9 @@ export async function reassign(
   points: Points,
   k: number,
   start: Int32Array,
-  { most = MOST_PASSES, onPass }: { most?: number; onPass?: (share: number) => void } = {},
+  { most = REASSIGNMENT.passes, onPass }: { most?: number; onPass?: (share: number) => void } = {},
 ): Promise<{ labels: Int32Array; centroids: Floats }> {
-  const passes = Math.min(most, Math.floor(BUDGET / (points.count * k * points.width)));
+  const passes = Math.min(most, Math.floor(REASSIGNMENT.multiplications / (points.count * k * points.width)));
   const centroids = engine.alloc(Float32Array, k * points.width);
   let labels = start;
   for (let pass = 0; ; pass++) {
@@ -86,7 +82,7 @@ export async function measureFit(
   labels: Int32Array,
 ): Promise<Float32Array> {
   const fit = engine.alloc(Float32Array, points.count);
-  await engine.parallel("measureFit", points.tasks, fit, points.source, centroids, await engine.put(labels));
+  await engine.parallel("measureFit", points.tasks, fit, points.record, centroids, await engine.put(labels));
   return engine.read(fit);
 }
 

@@ -7,6 +7,7 @@ import { type ClusterEngine, gatherRows, sampleRows } from "./components.js";
 import { cutTree } from "./cut.js";
 import type { Hierarchy } from "./hierarchy.js";
 import { dense, type Points } from "./points.js";
+import { CHOICE_OF_K } from "./tuning.js";
 
 export interface Candidate {
   k: number;
@@ -21,19 +22,7 @@ export interface Choice extends Candidate {
   candidates: Candidate[];
 }
 
-const MOST_CLUSTERS = 40;
-const SAMPLE = 2048;
-/** Enough to tell a good k from a bad one. */
-const PASSES = 2;
 const RUNNERS_UP = 3;
-/** Kaufman and Rousseeuw speak of weak structure below this silhouette. */
-const WEAK = 0.5;
-/** Weak silhouettes that keep this share of their best up to the largest k have no peak. */
-const PLATEAU = 0.9;
-/** With no peak, a further cluster must add this much silhouette to be worth reading. */
-const CLUSTER_COST = 0.004;
-/** With no peak, so small a share of the largest k would only split the pairs by their broadest trait. */
-const COARSE = 1 / 6;
 
 /** The best cut by its silhouette, on a sample of the pairs, of which `distinct` differ. */
 export async function chooseK(
@@ -43,14 +32,16 @@ export async function chooseK(
   distinct: number,
 ): Promise<Choice> {
   if (distinct < 2) return { k: 1, silhouette: 0, reason: "all pairs are the same", runnersUp: [], candidates: [] };
-  const most = Math.min(MOST_CLUSTERS, Math.ceil(Math.sqrt(all.count)), distinct);
-  const rows = sampleRows(all.count, SAMPLE, method.seed);
+  const most = Math.min(CHOICE_OF_K.most, Math.ceil(Math.sqrt(all.count)), distinct);
+  const rows = sampleRows(all.count, CHOICE_OF_K.sample, method.seed);
   const points = await dense(engine, await gatherRows(engine, all, rows), all.width);
   const candidates: Candidate[] = [];
   for (let k = 2; k <= most; k++) {
     await engine.scope(async () => {
       const cut = pick(cutTree(tree, k), rows);
-      const labels = method.measure ? cut : (await reassign(engine, points, k, cut, { most: PASSES })).labels;
+      const labels = method.measure
+        ? cut
+        : (await reassign(engine, points, k, cut, { most: CHOICE_OF_K.passes })).labels;
       candidates.push({ k, silhouette: rounded(await silhouette(engine, points, k, labels)) });
     });
   }
@@ -61,16 +52,16 @@ export async function chooseK(
 export function pickCandidate(candidates: Candidate[], complete: boolean): Choice {
   const last = candidates[candidates.length - 1];
   const widest = Math.max(...candidates.map(({ silhouette }) => silhouette));
-  const flat = widest < WEAK && last.silhouette >= PLATEAU * widest;
-  const merit = ({ k, silhouette }: Candidate): number => silhouette - (flat ? CLUSTER_COST * k : 0);
+  const flat = widest < CHOICE_OF_K.weak && last.silhouette >= CHOICE_OF_K.plateau * widest;
+  const merit = ({ k, silhouette }: Candidate): number => silhouette - (flat ? CHOICE_OF_K.clusterCost * k : 0);
   const [best, ...others] = candidates
-    .filter(({ k }) => !flat || k >= COARSE * last.k)
+    .filter(({ k }) => !flat || k >= CHOICE_OF_K.coarse * last.k)
     .sort((a, b) => merit(b) - merit(a));
   const [range, width] = [`k = 2 to ${last.k}`, `silhouette ${best.silhouette.toFixed(2)}`];
   let reason = `of ${range}, its clusters stand apart best (${width})`;
   if (last.k === 2) reason = "there are too few distinct pairs for more";
   else if (best === last && !complete) reason += "; a larger k may do better";
   else if (flat) reason = `none of ${range} stands out, and past this one a further cluster adds little (${width})`;
-  if (!flat && widest < WEAK / 2) reason += "; even these are hardly distinct";
+  if (!flat && widest < CHOICE_OF_K.weak / 2) reason += "; even these are hardly distinct";
   return { ...best, reason, runnersUp: others.slice(0, RUNNERS_UP), candidates };
 }

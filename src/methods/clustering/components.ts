@@ -4,13 +4,9 @@ import type { ClusterKernels } from "../../generated/cluster.js";
 import { range } from "../../util/arrays.js";
 import { Random } from "../../util/random.js";
 import { type Floats, type Points, type Projection, tasksFor } from "./points.js";
+import { COMPONENTS } from "./tuning.js";
 
 export type ClusterEngine = Engine<ClusterKernels>;
-
-/** Pairs that means and principal components are estimated from. */
-export const SAMPLE = 8192;
-/** The last components are still mixed after so few, which costs no quality: their eigenvalues are alike. */
-const ITERATIONS = 10;
 
 /** Up to `size` distinct indices below `count`, in rising order. */
 export function sampleRows(count: number, size: number, seed: number): Int32Array {
@@ -28,14 +24,8 @@ export function sampleRows(count: number, size: number, seed: number): Int32Arra
 export async function gatherRows(engine: ClusterEngine, points: Points, rows?: Int32Array): Promise<Floats> {
   const count = rows?.length ?? points.count;
   const values = engine.alloc(Float32Array, count * points.width);
-  await engine.parallel(
-    "gatherPoints",
-    tasksFor(count),
-    values,
-    points.source,
-    rows ? await engine.put(rows) : 0,
-    count,
-  );
+  const list = rows ? await engine.put(rows) : 0;
+  await engine.parallel("gatherPoints", tasksFor(count), values, points.record, list, count);
   return values;
 }
 
@@ -72,7 +62,7 @@ export function principalComponents(
     const x = matrix(values, count, width);
     // Each step multiplies by xᵀx. Forming it first pays unless the points are few or wide.
     let factors = [transposed(x), x];
-    if (count * width < ITERATIONS * rank * (2 * count - width)) {
+    if (count * width < COMPONENTS.iterations * rank * (2 * count - width)) {
       const scatter = engine.alloc(Float32Array, width * width);
       await product(engine, scatter, transposed(x), x);
       factors = [matrix(scatter, width, width)];
@@ -80,7 +70,7 @@ export function principalComponents(
     let [basis, spare] = [0, 1].map(() => engine.alloc(Float32Array, rank * Math.max(width, count)));
     const eigenvalues = engine.alloc(Float32Array, rank);
     await engine.call("fillRandom", basis, rank * width, options.seed);
-    for (let i = 0; i < ITERATIONS; i++) {
+    for (let i = 0; i < COMPONENTS.iterations; i++) {
       for (const factor of factors) {
         await product(engine, spare, matrix(basis, rank, factor.rows), factor);
         [basis, spare] = [spare, basis];

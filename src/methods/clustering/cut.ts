@@ -23,10 +23,10 @@ export function orderBySize(labels: Int32Array, k: number): Int32Array {
 }
 
 /**
- * The tree of all leaves, from the tree of some: `leaders` are those leaves, and `nearest` gives each leaf its leader's
- * index. A leaf joins its leader at height 0.
+ * The tree of all leaves, from the tree of some: `representatives` are those leaves, and `nearest` gives each leaf its representative's
+ * index. A leaf joins its representative at height 0.
  */
-export function graftLeaves(top: Tree, leaders: Int32Array, nearest: Int32Array): Tree {
+export function graftLeaves(top: Tree, representatives: Int32Array, nearest: Int32Array): Tree {
   const n = nearest.length;
   const tree = new Float64Array(4 * (n - 1));
   const sizeOf = (node: number): number => (node < n ? 1 : tree[4 * (node - n) + 3]);
@@ -35,9 +35,9 @@ export function graftLeaves(top: Tree, leaders: Int32Array, nearest: Int32Array)
     tree.set([Math.min(a, b), Math.max(a, b), height, sizeOf(a) + sizeOf(b)], 4 * rows);
     return n + rows++;
   };
-  const nodes = Array.from(leaders);
-  nearest.forEach((leader, leaf) => {
-    if (leaders[leader] !== leaf) nodes[leader] = join(nodes[leader], leaf, 0);
+  const nodes = Array.from(representatives);
+  nearest.forEach((representative, leaf) => {
+    if (representatives[representative] !== leaf) nodes[representative] = join(nodes[representative], leaf, 0);
   });
   for (let at = 0; at < top.length; at += 4) nodes.push(join(nodes[top[at]], nodes[top[at + 1]], top[at + 2]));
   return tree;

@@ -13,15 +13,13 @@ import { centroidsOf, measureFit, nearestCentroids, reassign } from "./centroids
 import { type ClusterEngine, gatherRows, sampleRows } from "./components.js";
 import { cutTree, graftLeaves, orderBySize } from "./cut.js";
 import { learnSpace, measuredTable, measureSpace } from "./learn.js";
-import type { Method } from "./method.js";
+import type { ClusterMethod } from "./method.js";
 import { dense, type Floats, type Points } from "./points.js";
 import { placePairs, placeTerms, type Space } from "./space.js";
-
-/** The default method links this many pairs exactly. Of more, it links a sample, whose time does not grow. */
-export const LIMITS = { exact: 120_000, representatives: 24_000 };
+import { LINKED } from "./tuning.js";
 
 export interface Hierarchy {
-  method: Method;
+  method: ClusterMethod;
   pairs: IndexedPairs;
   space: Space;
   /** The default method's points after and before smoothing, or else the vectors from which a measure's are built. */
@@ -34,16 +32,16 @@ export function checkKs(ks: readonly number[], pairs: number, described = count(
   if (pairs < 2) throw new RelvecError(`Clustering needs at least 2 pairs; got ${described}.`);
   for (const k of ks) {
     if (wholeNumber("k", k) > pairs)
-      throw new RelvecError(`Cannot make ${count(k, "cluster")} of ${described}. Give a smaller k.`);
+      throw new RelvecError(`Cannot make ${count(k, "cluster")} of ${described}. Give a smaller \`k\`.`);
   }
 }
 
 export async function growHierarchy(
   table: TermTable,
   pairs: IndexedPairs,
-  method: Method,
+  method: ClusterMethod,
   run: Run,
-  limits = LIMITS,
+  limits = LINKED,
 ): Promise<Hierarchy> {
   const { measure, seed } = method;
   run.stage("prepare");
@@ -55,13 +53,13 @@ export async function growHierarchy(
   }
 
   const n = pairs.heads.length;
-  const leaders = n > limits.exact ? sampleRows(n, limits.representatives, seed) : undefined;
+  const representatives = n > limits.exact ? sampleRows(n, limits.representatives, seed) : undefined;
   const { space, source, linked, nearest } = await runJob(clusterKernels, run, async (engine) => {
     const { space, points, plain } = await learnSpace(engine, table, pairs, seed);
     const source = { values: await engine.read(points.values), plain: await engine.read(plain), width: points.width };
-    if (!leaders) return { space, source, linked: source.values };
+    if (!representatives) return { space, source, linked: source.values };
     run.stage("represent");
-    const linked = await gatherRows(engine, points, leaders);
+    const linked = await gatherRows(engine, points, representatives);
     run.towards(1);
     return {
       space,
@@ -71,16 +69,24 @@ export async function growHierarchy(
     };
   });
   run.stage("link");
-  if (!leaders || !nearest) return { method, pairs, space, source, tree: await linkPoints(linked, source.width, run) };
+  if (!representatives || !nearest)
+    return { method, pairs, space, source, tree: await linkPoints(linked, source.width, run) };
   run.warn(
-    `The tree is built over ${count(leaders.length)} representatives of the ${count(n, "pair")}; the others join the nearest one.`,
+    `The tree is built over ${count(representatives.length)} representatives of the ${count(n, "pair")}; the others join the nearest one.`,
   );
   // Equal representatives each keep themselves, so that none is empty.
-  leaders.forEach((leaf, i) => {
+  representatives.forEach((leaf, i) => {
     nearest[leaf] = i;
   });
-  const top = await linkPoints(linked, source.width, run, tally(nearest, leaders.length));
-  return { method, pairs, space, source, tree: graftLeaves(top, leaders, nearest), representatives: leaders.length };
+  const top = await linkPoints(linked, source.width, run, tally(nearest, representatives.length));
+  return {
+    method,
+    pairs,
+    space,
+    source,
+    tree: graftLeaves(top, representatives, nearest),
+    representatives: representatives.length,
+  };
 }
 
 /** Runs a job on the hierarchy's pairs as points. */
@@ -117,14 +123,20 @@ export async function partition(
   };
 }
 
-/** Each pair's cosine with the centre of its cluster. Smoothing would hide an outlier, so it is taken without. */
-export async function fitOf(
+/** The clusters at k, and each pair's cosine with its own centre. Smoothing would hide an outlier, so that is without. */
+export function cutHierarchy(
   engine: ClusterEngine,
-  { source }: Hierarchy,
+  hierarchy: Hierarchy,
   points: Points,
   k: number,
-  labels: Int32Array,
-): Promise<Float32Array> {
-  const plain = "plain" in source ? await dense(engine, await engine.put(source.plain), source.width) : points;
-  return measureFit(engine, plain, await centroidsOf(engine, plain, k, labels), labels);
+  onPass: (share: number) => void,
+): Promise<{ labels: Int32Array; fit: Float32Array }> {
+  return engine.scope(async () => {
+    const { source } = hierarchy;
+    const { labels, centroids } = await partition(engine, hierarchy, points, k, onPass);
+    onPass(1);
+    if (!("plain" in source)) return { labels, fit: await measureFit(engine, points, centroids, labels) };
+    const plain = await dense(engine, await engine.put(source.plain), source.width);
+    return { labels, fit: await measureFit(engine, plain, await centroidsOf(engine, plain, k, labels), labels) };
+  });
 }

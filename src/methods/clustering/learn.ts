@@ -8,39 +8,20 @@ import { indicesWhere, pick, range, tally } from "../../util/arrays.js";
 import type { TermTable } from "../../vectors/table.js";
 import type { Measure } from "../upgma/measures.js";
 import { sumClusters } from "./centroids.js";
-import {
-  type ClusterEngine,
-  gatherCentred,
-  gatherRows,
-  principalComponents,
-  SAMPLE,
-  sampleRows,
-} from "./components.js";
-import type { Method } from "./method.js";
+import { type ClusterEngine, gatherCentred, gatherRows, principalComponents, sampleRows } from "./components.js";
+import type { ClusterMethod } from "./method.js";
 import {
   columnsOf,
   type DensePoints,
   type Floats,
   findNearest,
+  type PointSource,
   pointsOf,
   project,
   projected,
-  type Terms,
 } from "./points.js";
 import { centre, type Space, type SpaceArrays, smooth, wholeTerms } from "./space.js";
-
-const TERM_RANK = 64;
-const PAIR_RANK = 28;
-const LEAST_RANK = 8;
-/** The spread of each kind of feature, where the sum and the offset of two unrelated terms have 1 each. */
-const SPREAD = { offset: 1.22, distances: 0.35, cosine: 0.2 };
-/** With more distinct tails than this for each distinct head, heads begin to count as topics. */
-const TAILS_PER_TOPIC = 2;
-const LEAST_HEAD_WEIGHT = 0.25;
-const ANCHORS = 6144;
-const NEIGHBOURS = 16;
-const PAIRS_PER_NEIGHBOUR = 50;
-const HOPS = 3;
+import { COMPONENTS, LEAST_TOPIC_WEIGHT, SAMPLE, SMOOTHING, SPREAD, TAILS_PER_TOPIC } from "./tuning.js";
 
 /** A sample of the pairs' terms, in which a term counts as often as it occurs. */
 function sampleTerms({ heads, tails }: IndexedPairs, seed: number): Int32Array {
@@ -70,18 +51,18 @@ async function centreTable(
   return { input, context, means: { inputMean, contextMean } };
 }
 
-/** The vectors that a measure compares: under `paper` as they are, and else centred on the pairs' terms. */
+/** The vectors that a measure compares: as they are, or centred on the pairs' terms. */
 export async function measuredTable(
   table: TermTable,
   pairs: IndexedPairs,
-  { paper, seed }: Method,
+  { centred, seed }: ClusterMethod,
   run: Run,
 ): Promise<{ vectors: TermTable; inputMean?: Float32Array }> {
-  if (paper) return { vectors: table };
+  if (!centred) return { vectors: table };
   return runJob(clusterKernels, run, async (engine) => {
     const { input, context, means } = await centreTable(engine, table, pairs, seed);
-    const centred = { input: await engine.read(input), context: context && (await engine.read(context)) };
-    return { vectors: { ...table, ...centred }, inputMean: means.inputMean };
+    const values = { input: await engine.read(input), context: context && (await engine.read(context)) };
+    return { vectors: { ...table, ...values }, inputMean: means.inputMean };
   });
 }
 
@@ -98,16 +79,16 @@ export function measureSpace(measure: Measure, dimensions: number, inputMean?: F
  */
 function weighFeatures(
   engine: ClusterEngine,
-  terms: Terms,
+  terms: PointSource,
   all: IndexedPairs,
   sample: IndexedPairs,
 ): Promise<Float32Array> {
   return engine.scope(async () => {
     const n = terms.dimensions;
     const variety = Math.min(1, (TAILS_PER_TOPIC * new Set(all.heads).size) / new Set(all.tails).size);
-    const head = Math.max(LEAST_HEAD_WEIGHT, Math.sqrt(variety));
+    const head = Math.max(LEAST_TOPIC_WEIGHT, Math.sqrt(variety));
     const block = engine.alloc(Float32Array, n);
-    await engine.call("fitSlopes", block, (await pointsOf(engine, terms, sample)).source, 1 - variety);
+    await engine.call("fitSlopes", block, (await pointsOf(engine, terms, sample)).record, 1 - variety);
     const slopes = await engine.read(block);
 
     const points = await pointsOf(engine, { ...terms, weights: Float32Array.of(head, 1, 1, 1, 1, ...slopes) }, sample);
@@ -135,7 +116,7 @@ async function learnSmoothing(
   const nearest = await findNearest(engine, points, anchors, neighbours);
   const lists = await engine.put(rows);
   let smoothed = anchors;
-  for (let hop = 1; hop < HOPS; hop++) {
+  for (let hop = 1; hop < SMOOTHING.hops; hop++) {
     const next = engine.alloc(Float32Array, anchors.length);
     await engine.call("diffuse", next, smoothed, rows.length, points.width, nearest, lists, neighbours);
     smoothed = next;
@@ -165,7 +146,7 @@ export async function learnSpace(
   const occurrences = tally(sampleTerms(distinct, seed), termCount);
   const sampled = indicesWhere(termCount, (term) => occurrences[term]);
   const termProjection = await principalComponents(engine, await pointsOf(engine, whole, singly(sampled)), {
-    rank: TERM_RANK,
+    rank: COMPONENTS.terms,
     seed,
     counts: pick(occurrences, sampled),
     halfWhiten: true,
@@ -177,11 +158,11 @@ export async function learnSpace(
 
   const sample = pickPairs(distinct, sampleRows(rows.length, SAMPLE, seed));
   const weights = await weighFeatures(engine, { layout: "features", dimensions: termWidth, left }, distinct, sample);
-  const terms: Terms = { layout: "features", dimensions: termWidth, left, weights };
+  const terms: PointSource = { layout: "features", dimensions: termWidth, left, weights };
   // Few pairs support few components: with more, each pair would have a direction to itself.
-  const supported = Math.max(LEAST_RANK, Math.ceil(Math.sqrt(rows.length)));
+  const supported = Math.max(COMPONENTS.leastOfPairs, Math.ceil(Math.sqrt(rows.length)));
   const pairProjection = await principalComponents(engine, await pointsOf(engine, terms, sample), {
-    rank: Math.min(PAIR_RANK, supported),
+    rank: Math.min(COMPONENTS.pairs, supported),
     seed,
   });
   run.towards(0.15);
@@ -190,8 +171,8 @@ export async function learnSpace(
   const plain = await gatherRows(engine, points);
 
   // A point's first neighbour is often itself, so one alone would smooth nothing.
-  const neighbours = Math.min(NEIGHBOURS, Math.floor(rows.length / PAIRS_PER_NEIGHBOUR));
-  const anchors = pick(rows, sampleRows(rows.length, ANCHORS, seed));
+  const neighbours = Math.min(SMOOTHING.neighbours, Math.floor(rows.length / SMOOTHING.pairsPerNeighbour));
+  const anchors = pick(rows, sampleRows(rows.length, SMOOTHING.anchors, seed));
   const arrays = {
     ...means,
     termMean: termProjection.mean,

@@ -16,16 +16,17 @@ export interface MethodOptions {
 export type PairOptions = MethodOptions & VectorOptions & RunOptions;
 
 /** With no measure, it is the default method. */
-export interface Method {
+export interface ClusterMethod {
   measure?: Measure;
-  paper: boolean;
+  /** Whether a measure compares vectors that are centred on the terms, or as they are. */
+  centred: boolean;
   seed: number;
 }
 
-export function methodOf(options: MethodOptions, hasContext: boolean): Method {
+export function methodOf(options: MethodOptions, hasContext: boolean): ClusterMethod {
   const { paper = false } = options;
   const measure = options.measure ?? (paper ? (hasContext ? "in-out-add" : "add") : undefined);
-  return { measure, paper, seed: seedOf(options) };
+  return { measure, centred: !paper, seed: seedOf(options) };
 }
 
 /** What a method asks of its rows. */

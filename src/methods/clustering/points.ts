@@ -1,26 +1,22 @@
 import type { IndexedPairs } from "../../dataset/triples.js";
 import type { Block } from "../../engine/block.js";
 import type { Engine } from "../../engine/engine.js";
+import { panelColumns } from "../../engine/product.js";
+import { STRIP } from "../../generated/assembly/clustering/neighbours.js";
+import { BLOCK, PointLayout, PointRecord } from "../../generated/assembly/clustering/points.js";
 import type { CentroidsKernels } from "../../generated/centroids.js";
 
 export type PointEngine = Engine<Omit<CentroidsKernels, "weighClusters">>;
 export type Floats = Block<Float32Array>;
 
-/** How a pair's two rows make a point: the first alone, end to end, their difference, or the default method's features. */
-const LAYOUTS = ["head", "joined", "offset", "features"] as const;
-export type Layout = (typeof LAYOUTS)[number];
-
-/** Points that a task handles, and rows of similarities that it holds, as in assembly/clustering. */
-const BLOCK = 64;
-const STRIP = 8;
+export type LayoutName = keyof typeof PointLayout;
 
 /** Points as the kernels take them. */
 export interface Points {
   count: number;
   width: number;
   tasks: number;
-  source: Block;
-  scratch: Floats;
+  record: Block;
 }
 
 /** Points that stand ready, as values[count × width]. */
@@ -29,8 +25,8 @@ export interface DensePoints extends Points {
 }
 
 /** The rows that points are built from. Tails come from `right`, if it is given. */
-export interface Terms {
-  layout: Layout;
+export interface PointSource {
+  layout: LayoutName;
   dimensions: number;
   left: Floats;
   right?: Floats;
@@ -48,15 +44,23 @@ export function tasksFor(count: number): number {
 }
 
 /** With no `pairs`, the points are the rows of `terms.left` as they stand. */
-export async function pointsOf(engine: PointEngine, terms: Terms, pairs?: IndexedPairs): Promise<Points> {
+export async function pointsOf(engine: PointEngine, terms: PointSource, pairs?: IndexedPairs): Promise<Points> {
   const { layout, dimensions, left, right = left, weights } = terms;
   const width = { head: dimensions, joined: 2 * dimensions, offset: dimensions, features: 3 * dimensions + 1 }[layout];
   const count = pairs?.heads.length ?? left.length / dimensions;
-  const fields = [count, width, LAYOUTS.indexOf(layout), dimensions, left.at, right.at];
-  for (const array of [pairs?.heads, pairs?.tails, weights]) fields.push(array ? (await engine.put(array)).at : 0);
-  const scratch = engine.alloc(Float32Array, engine.threads * BLOCK * width);
-  const source = await engine.put(Uint32Array.of(...fields, scratch.at));
-  return { count, width, tasks: tasksFor(count), source, scratch };
+  const record = await engine.putRecords(PointRecord, {
+    count,
+    width,
+    layout: PointLayout[layout],
+    dimensions,
+    left,
+    right,
+    heads: pairs && (await engine.put(pairs.heads)),
+    tails: pairs && (await engine.put(pairs.tails)),
+    weights: weights && (await engine.put(weights)),
+    scratch: engine.alloc(Float32Array, engine.threads * BLOCK * width),
+  });
+  return { count, width, tasks: tasksFor(count), record };
 }
 
 export async function dense(engine: PointEngine, values: Floats, width: number): Promise<DensePoints> {
@@ -70,7 +74,7 @@ export function columnsOf({ mean, basis }: Projection): number {
 /** rows[… × width] as the right operand of a product. */
 export async function packRows(engine: PointEngine, rows: Floats, width: number): Promise<Floats> {
   const count = rows.length / width;
-  const panels = engine.alloc(Float32Array, Math.ceil(count / 8) * 8 * width);
+  const panels = engine.alloc(Float32Array, panelColumns(count) * width);
   await engine.call("pack", panels, rows, width, 1, count, width);
   return panels;
 }
@@ -86,7 +90,7 @@ export function project(
   return engine.scope(async () => {
     const mean = await engine.put(projection.mean);
     const panels = await packRows(engine, await engine.put(projection.basis), points.width);
-    await engine.parallel("projectPoints", points.tasks, out, points.source, mean, panels, columnsOf(projection), unit);
+    await engine.parallel("projectPoints", points.tasks, out, points.record, mean, panels, columnsOf(projection), unit);
   });
 }
 
@@ -109,7 +113,7 @@ export async function findNearest(
     const n = candidates.length / points.width;
     const panels = await packRows(engine, candidates, points.width);
     const scratch = engine.alloc(Float32Array, engine.threads * STRIP * (n + k));
-    await engine.parallel("findNearest", points.tasks, nearest, points.source, panels, n, k, scratch);
+    await engine.parallel("findNearest", points.tasks, nearest, points.record, panels, n, k, scratch);
   });
   return nearest;
 }

@@ -5,9 +5,7 @@ import { centroidsKernels } from "../../generated/centroids.js";
 import type { OpenScorer } from "../learner.js";
 import { packRows } from "./points.js";
 import { placePairs, placeTerms, type SpaceArrays, type SpaceSettings } from "./space.js";
-
-/** Turns cosines into shares: a centroid that is nearer by 0.1 gets e times as much. */
-const SHARPNESS = 10;
+import { TEMPERATURE } from "./tuning.js";
 
 export const openCentroids: OpenScorer = async (fitted, { slots, light }, opening) => {
   const { k, ...settings } = fitted.settings as SpaceSettings & { k: number };
@@ -27,7 +25,7 @@ export const openCentroids: OpenScorer = async (fitted, { slots, light }, openin
         engine.run = run;
         const points = await placePairs(engine, space, terms, { heads, tails });
         const out = engine.alloc(Float32Array, points.count * k);
-        await engine.parallel("weighClusters", points.tasks, out, points.source, panels, k, SHARPNESS);
+        await engine.parallel("weighClusters", points.tasks, out, points.record, panels, k, 1 / TEMPERATURE);
         return { probabilities: await engine.read(out) };
       }),
     close: () => engine.close(),

@@ -9,21 +9,19 @@ import {
   type DensePoints,
   type Floats,
   findNearest,
-  type Layout,
+  type LayoutName,
   type PointEngine,
+  type PointSource,
   type Points,
   pointsOf,
   project,
   projected,
-  type Terms,
   tasksFor,
 } from "./points.js";
-
-/** How much a smoothed point keeps of itself, beside its neighbours' 1. */
-const OWN_WEIGHT = 0.5;
+import { SMOOTHING } from "./tuning.js";
 
 export interface SpaceSettings {
-  layout: Layout;
+  layout: LayoutName;
   /** The length of a placed term. */
   termWidth: number;
   /** Whether term vectors get unit length. */
@@ -32,21 +30,10 @@ export interface SpaceSettings {
   neighbours: number;
 }
 
+type TermArray = "inputMean" | "contextMean" | "termMean" | "termBasis";
+type PairArray = "weights" | "pairMean" | "pairBasis" | "anchors" | "smoothed";
 /** Those that a method does not use are absent. */
-export type SpaceArrays = Partial<
-  Record<
-    | "inputMean"
-    | "contextMean"
-    | "termMean"
-    | "termBasis"
-    | "weights"
-    | "pairMean"
-    | "pairBasis"
-    | "anchors"
-    | "smoothed",
-    Float32Array
-  >
->;
+export type SpaceArrays = Partial<Record<TermArray | PairArray, Float32Array>>;
 
 export interface Space {
   settings: SpaceSettings;
@@ -66,7 +53,7 @@ export async function centre(
 }
 
 /** A term as one point: its input vector, then its output vector if it has one. */
-export function wholeTerms(dimensions: number, input: Floats, context?: Floats): Terms {
+export function wholeTerms(dimensions: number, input: Floats, context?: Floats): PointSource {
   return { layout: context ? "joined" : "head", dimensions, left: input, right: context };
 }
 
@@ -89,7 +76,7 @@ export function placeTerms(
     let context: Floats | undefined;
     if (contextMean) {
       if (!table.context)
-        throw new RelvecError("This model was made with output vectors too. Give them with --context-vectors FILE.");
+        throw new RelvecError("This model was made with output vectors too. Give them with `contextVectors`.");
       context = await centre(engine, await engine.put(table.context), dimensions, contextMean);
     }
     const points = await pointsOf(engine, wholeTerms(dimensions, input, context), singly(range(table.found.length)));
@@ -104,19 +91,8 @@ export function smooth(
   smoothed: Floats,
   nearest: Block<Int32Array>,
 ): Promise<void> {
-  const { tasks, values, count, width, scratch } = points;
-  return engine.parallel(
-    "smooth",
-    tasks,
-    values,
-    count,
-    width,
-    smoothed,
-    nearest,
-    nearest.length / count,
-    OWN_WEIGHT,
-    scratch,
-  );
+  const k = nearest.length / points.count;
+  return engine.parallel("smooth", points.tasks, points.record, smoothed, nearest, k, SMOOTHING.ownWeight);
 }
 
 /** The unit points of pairs of placed terms. */
@@ -127,11 +103,8 @@ export async function placePairs(
   pairs: IndexedPairs,
 ): Promise<Points> {
   const { weights, pairMean, pairBasis, anchors, smoothed } = arrays;
-  const built = await pointsOf(
-    engine,
-    { layout: settings.layout, dimensions: settings.termWidth, left: terms, weights },
-    pairs,
-  );
+  const source = { layout: settings.layout, dimensions: settings.termWidth, left: terms, weights };
+  const built = await pointsOf(engine, source, pairs);
   if (!pairMean || !pairBasis) return built;
   const points = await projected(engine, built, { mean: pairMean, basis: pairBasis });
   if (anchors && smoothed) {

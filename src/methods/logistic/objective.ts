@@ -1,7 +1,6 @@
 import type { Triples } from "../../dataset/triples.js";
 import type { Block } from "../../engine/block.js";
-import type { Stage } from "../../engine/board.js";
-import type { Engine } from "../../engine/engine.js";
+import type { Engine, Stage } from "../../engine/engine.js";
 import type { LogisticKernels } from "../../generated/logistic.js";
 import { lanesFor, ROWS, tasksFor } from "./scorer.js";
 import type { Shard } from "./shards.js";

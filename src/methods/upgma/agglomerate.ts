@@ -1,8 +1,10 @@
-// Drives the kernels of forest.ts: one sweep over all points, and then merges and searches in turn.
-import type { Stage } from "../../engine/board.js";
-import { type LinkageEngine, type Points, rowTasks } from "./points.js";
-import { LISTED, MOST_QUERIES, putForest, type Storage } from "./state.js";
+// Drives the kernels of assembly/upgma/linkage.ts, which tells the algorithm.
+import type { Stage } from "../../engine/engine.js";
+import { Clusters, LISTED } from "../../generated/assembly/upgma/clusters.js";
+import { putClusters, type Storage } from "./clusters.js";
+import { type LinkageEngine, type PairVectors, rowTasks } from "./points.js";
 import { type Sweep, sweep } from "./sweep.js";
+import { MOST_QUERIES, SWEEP_SHARE } from "./tuning.js";
 
 /** Merge i joins nodes `nodes[2i]` and `nodes[2i + 1]` into node `points + i`. */
 export interface Merges {
@@ -10,28 +12,25 @@ export interface Merges {
   similarities: Float32Array;
 }
 
-/** The sweep's share of the time, on most input. */
-const SWEPT = 0.65;
-
 export async function agglomerate(
   engine: LinkageEngine,
-  points: Points,
+  points: PairVectors,
   weights: Float64Array,
   storage: Storage,
 ): Promise<Merges> {
   const { count } = points;
-  const { forest, merges, levels } = await putForest(engine, points, weights, storage);
+  const { clusters, merges, mergeSimilarities } = await putClusters(engine, points, weights, storage);
 
   const job: Sweep = {
     first: 0,
     columns: (end) => end,
-    consume: (tables, start, end) => engine.stage("listFirst", end - start, forest, tables, start),
-    share: SWEPT,
+    consume: (tables, start, end) => engine.stage("listFirst", end - start, clusters, tables, start),
+    share: SWEEP_SHARE,
   };
   if (storage === "means") {
     // Where most similarities are all but equal, it is quicker to take them exactly than to rescore them.
     const screen = async (start: number, end: number): Promise<boolean> =>
-      (await engine.call("takeRescored", forest)) < (end - start) * (8 * LISTED + end / 16);
+      (await engine.call("takeRescored", clusters)) < (end - start) * (8 * LISTED + end / 16);
     job.first = await sweep(engine, points, { ...job, screen });
   }
   if (job.first < count) await sweep(engine, points, job);
@@ -41,16 +40,16 @@ export async function agglomerate(
   const steps = Math.ceil(2e7 / stepCost);
   for (let left = count, queries = count; left > 1; ) {
     // A search reads all means, so the more there are, the more queries should share it.
-    queries = await engine.call("advance", forest, queries, steps, Math.min(MOST_QUERIES, 8 + 8 * (left >> 12)));
-    left = await engine.call("clustersLeft", forest);
+    queries = await engine.call("advance", clusters, queries, steps, Math.min(MOST_QUERIES, 8 + 8 * (left >> 12)));
+    left = await engine.readField(Clusters, clusters, "count");
     const stages: Stage[] = [];
     if (queries > 0 && storage === "means") {
-      stages.push(engine.stage("prepareQuery", queries, forest));
-      stages.push(engine.stage("screenMeans", rowTasks(left), forest, queries));
+      stages.push(engine.stage("prepareQuery", queries, clusters));
+      stages.push(engine.stage("screenMeans", rowTasks(left), clusters, queries));
     }
     // With means, the early merges are quick: they need no search.
-    engine.run.towards(SWEPT + (1 - SWEPT) * (1 - left / count) ** (storage === "means" ? 2 : 1));
-    await engine.pipeline([...stages, engine.stage("listRow", queries, forest)]);
+    engine.run.towards(SWEEP_SHARE + (1 - SWEEP_SHARE) * (1 - left / count) ** (storage === "means" ? 2 : 1));
+    await engine.pipeline([...stages, engine.stage("listRow", queries, clusters)]);
   }
-  return { nodes: await engine.read(merges), similarities: await engine.read(levels) };
+  return { nodes: await engine.read(merges), similarities: await engine.read(mergeSimilarities) };
 }

@@ -1,17 +1,16 @@
 // Which pairs stand for the rest, and in which order they are compared.
 import type { IndexedPairs } from "../../dataset/triples.js";
 import { pick, range } from "../../util/arrays.js";
-import type { LinkageEngine, Terms } from "./points.js";
+import type { LinkageEngine, TermBlocks } from "./points.js";
+import { HUB } from "./tuning.js";
 
 /** The words that one call of the kernel reads. */
 const SLICE = 1 << 20;
-/** The walk does not follow a term with more pairs than this, since it would lead everywhere. */
-const HUB = 32;
 
 /** The pairs with one term for each distinct vector: senses of a word often share theirs. */
 export function shareTerms(
   engine: LinkageEngine,
-  { input, context, depth }: Terms,
+  { input, context, depth }: TermBlocks,
   pairs: IndexedPairs,
 ): Promise<IndexedPairs> {
   return engine.scope(async () => {
@@ -20,17 +19,8 @@ export function shareTerms(
     const [block, buckets] = [engine.alloc(Int32Array, rows), engine.alloc(Int32Array, 2 ** bits)];
     const step = Math.ceil(SLICE / (depth + 16));
     for (let start = 0; start < rows; start += step) {
-      await engine.call(
-        "findEqualRows",
-        block,
-        buckets,
-        bits,
-        input,
-        context,
-        depth,
-        start,
-        Math.min(rows, start + step),
-      );
+      const end = Math.min(rows, start + step);
+      await engine.call("findEqualRows", block, buckets, bits, input, context, depth, start, end);
     }
     const firsts = await engine.read(block);
     return { heads: pick(firsts, pairs.heads), tails: pick(firsts, pairs.tails) };

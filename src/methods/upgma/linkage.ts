@@ -9,18 +9,17 @@ import { RelvecError } from "../../util/errors.js";
 import { count } from "../../util/text.js";
 import { agglomerate } from "./agglomerate.js";
 import { shareTerms, walkOrder } from "./arrange.js";
-import { definitionOf, MEASURES, type Measure, needsContext } from "./measures.js";
-import { loadPoints, loadTerms, type Points, type TermVectors } from "./points.js";
-import type { Storage } from "./state.js";
+import type { Storage } from "./clusters.js";
+import { DEFINITIONS, MEASURES, type Measure, needsContext } from "./measures.js";
+import { loadPoints, loadTerms, type PairVectors, type TermVectors } from "./points.js";
 import { sweep } from "./sweep.js";
 import { buildTree, type Tree } from "./tree.js";
+import { MATRIX_IS_QUICKER } from "./tuning.js";
 
 export type { Tree };
 
 /** The most points whose matrix, of 3.3 GiB, leaves room for their vectors. */
 const MATRIX_LIMIT = 42_000;
-/** Up to here the matrix fits the cache. */
-const MATRIX_IS_QUICKER = 1500;
 
 /** The tree of the pairs under a measure. `storage` is for tests: the size of the job decides it. */
 export function linkPairs(
@@ -89,29 +88,29 @@ async function link(
     const distinct = firsts.filter((first, leaf) => first === leaf);
     storage ??= chooseStorage(measure, distinct.length);
 
-    const leaders = pick(distinct, walkOrder(pickPairs(pairs, distinct), terms.input.length / terms.depth));
+    const firstLeaves = pick(distinct, walkOrder(pickPairs(pairs, distinct), terms.input.length / terms.depth));
     const totals = new Float64Array(n);
     firsts.forEach((first, leaf) => {
       totals[first] += leafWeights?.[leaf] ?? 1;
     });
-    const points = await loadPoints(engine, terms, pickPairs(pairs, leaders), measure);
-    const weights = Float64Array.from(leaders, (leaf) => totals[leaf]);
+    const points = await loadPoints(engine, terms, pickPairs(pairs, firstLeaves), measure);
+    const weights = Float64Array.from(firstLeaves, (leaf) => totals[leaf]);
     const merges = await agglomerate(engine, points, weights, storage);
     const ownHeight = (point: number): number => heightOfCopies(points, point, measure);
-    return buildTree({ firsts, leaders, ownHeight }, merges, points.ceiling);
+    return buildTree({ firsts, firstLeaves, ownHeight }, merges, points.ceiling);
   });
 }
 
 /** The height at which identical pairs join: zero, unless a zero vector keeps a pair from being similar to itself. */
-function heightOfCopies({ sides }: Points, point: number, measure: Measure): number {
+function heightOfCopies({ sides }: PairVectors, point: number, measure: Measure): number {
   const zeros = sides.filter(({ lengths, terms }) => lengths[terms[point]] === 0).length;
   return measure === "add" ? zeros : Number(zeros > (measure === "concat" ? 1 : 0));
 }
 
 function chooseStorage(measure: Measure, points: number): Storage {
-  if (!definitionOf(measure).multiplies) return points <= MATRIX_IS_QUICKER ? "matrix" : "means";
+  if (!DEFINITIONS[measure].multiplies) return points <= MATRIX_IS_QUICKER ? "matrix" : "means";
   if (points <= MATRIX_LIMIT) return "matrix";
-  const scalable = MEASURES.filter((other) => !definitionOf(other).multiplies);
+  const scalable = MEASURES.filter((other) => !DEFINITIONS[other].multiplies);
   throw new RelvecError(
     `The measure ${measure} needs a matrix of all similarities, which holds ${count(MATRIX_LIMIT, "pair")}; got ${count(points)}. ` +
       `These measures have no such limit: ${scalable.join(", ")}.`,

@@ -4,14 +4,14 @@ export const MEASURES = ["first", "add", "concat", "mult", "diff", "in-out-add",
 export type Measure = (typeof MEASURES)[number];
 
 /** One of a pair's vectors. */
-export interface Part {
+export interface PairPart {
   /** 0 for the head, 1 for the tail. */
   side: number;
   context: boolean;
 }
 
-export interface Definition {
-  parts: Part[];
+export interface MeasureDefinition {
+  parts: PairPart[];
   /** The cosines: a part of the one pair, and a part of the other. */
   factors: [number, number][];
   /** Whether the cosines are multiplied. If they are added, the measure is bilinear. */
@@ -20,7 +20,7 @@ export interface Definition {
   ceiling: number;
 }
 
-function define(parts: number, factors: number, multiplies: boolean, ceiling: number): Definition {
+function define(parts: number, factors: number, multiplies: boolean, ceiling: number): MeasureDefinition {
   const [head, tail, headContext, tailContext] = [0, 1, 2, 3];
   const cosines: [number, number][] = [
     [head, head],
@@ -38,27 +38,19 @@ function define(parts: number, factors: number, multiplies: boolean, ceiling: nu
   };
 }
 
-export function definitionOf(measure: Measure): Definition {
-  switch (measure) {
-    case "first":
-    // Its one part is head − tail.
-    case "diff":
-      return define(1, 1, false, 1);
-    case "add":
-      return define(2, 2, false, 2);
-    // Each part is weighted by its share of the pair's length.
-    case "concat":
-      return define(2, 2, false, 1);
-    case "mult":
-      return define(2, 2, true, 1);
-    case "in-out-add":
-      return define(4, 6, false, 6);
-    case "in-out-mult":
-      return define(4, 6, true, 1);
-  }
-}
+export const DEFINITIONS: Record<Measure, MeasureDefinition> = {
+  first: define(1, 1, false, 1),
+  add: define(2, 2, false, 2),
+  // Each part is weighted by its share of the pair's length.
+  concat: define(2, 2, false, 1),
+  mult: define(2, 2, true, 1),
+  // Its one part is head − tail.
+  diff: define(1, 1, false, 1),
+  "in-out-add": define(4, 6, false, 6),
+  "in-out-mult": define(4, 6, true, 1),
+};
 
 /** Whether the measure needs output (context) vectors. */
 export function needsContext(measure: Measure): boolean {
-  return definitionOf(measure).parts.some((part) => part.context);
+  return DEFINITIONS[measure].parts.some((part) => part.context);
 }

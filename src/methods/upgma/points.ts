@@ -3,11 +3,12 @@
 import type { IndexedPairs } from "../../dataset/triples.js";
 import type { Block } from "../../engine/block.js";
 import type { Engine } from "../../engine/engine.js";
+import { ROWS } from "../../generated/assembly/upgma/rows.js";
 import type { LinkageKernels } from "../../generated/linkage.js";
 import { range } from "../../util/arrays.js";
 import { RelvecError } from "../../util/errors.js";
 import type { TermTable } from "../../vectors/table.js";
-import { type Definition, definitionOf, type Measure, needsContext } from "./measures.js";
+import { DEFINITIONS, type Measure, type MeasureDefinition, needsContext } from "./measures.js";
 
 export type LinkageEngine = Engine<LinkageKernels>;
 
@@ -15,14 +16,14 @@ export type LinkageEngine = Engine<LinkageKernels>;
 export type TermVectors = Pick<TermTable, "dimensions" | "input" | "context">;
 
 /** The terms' vectors [· × depth]. `context` is `input` where the measure does not use it. */
-export interface Terms {
+export interface TermBlocks {
   input: Block<Float32Array>;
   context: Block<Float32Array>;
   depth: number;
 }
 
 /** The heads or the tails of the points. */
-export interface Side {
+export interface PairSide {
   /** Each point's row of vectors. */
   terms: Int32Array;
   /** What each point's vector is multiplied by. */
@@ -31,33 +32,25 @@ export interface Side {
   lengths: Float32Array;
 }
 
-export interface Points extends Definition {
+export interface PairVectors extends MeasureDefinition {
   count: number;
   depth: number;
-  sides: Side[];
+  sides: PairSide[];
   /** For each part, the unit vectors of all terms. */
   vectors: Block<Float32Array>[];
 }
 
-/** The rows that one task of the kernels in rows.ts prepares. */
-export const ROWS = 64;
-
+/** The tasks in which the kernels of rows.ts prepare so many rows. */
 export function rowTasks(rows: number): number {
   return Math.ceil(rows / ROWS);
 }
 
-/** Writes the fields of an unmanaged class, which must come in its order. Several make an array of them. */
-export function putRecords(engine: LinkageEngine, ...records: Record<string, number | Block>[]): Promise<Block> {
-  const fields = records.flatMap((record) => Object.values(record));
-  return engine.put(Uint32Array.from(fields, (field) => (typeof field === "number" ? field : field.at)));
-}
-
-export async function loadTerms(engine: LinkageEngine, table: TermVectors, measure: Measure): Promise<Terms> {
+export async function loadTerms(engine: LinkageEngine, table: TermVectors, measure: Measure): Promise<TermBlocks> {
   const input = await engine.put(table.input);
   if (!needsContext(measure)) return { input, context: input, depth: table.dimensions };
   if (table.context) return { input, context: await engine.put(table.context), depth: table.dimensions };
   throw new RelvecError(
-    `The measure ${measure} needs output vectors, and these vectors have none. Give --context-vectors, or use another measure.`,
+    `The measure ${measure} needs output vectors, and these vectors have none. Give \`contextVectors\`, or use another measure.`,
   );
 }
 
@@ -73,11 +66,11 @@ async function normalise(engine: LinkageEngine, vectors: Block<Float32Array>, de
 /** It scales the terms' vectors where they are. */
 export async function loadPoints(
   engine: LinkageEngine,
-  { input, context, depth }: Terms,
+  { input, context, depth }: TermBlocks,
   { heads, tails }: IndexedPairs,
   measure: Measure,
-): Promise<Points> {
-  const definition = definitionOf(measure);
+): Promise<PairVectors> {
+  const definition = DEFINITIONS[measure];
   const count = heads.length;
   const tasks = rowTasks(count);
   const ends = [await engine.put(heads), await engine.put(tails)];
@@ -91,19 +84,12 @@ export async function loadPoints(
   const lengths = await normalise(engine, input, depth);
   if (needsContext(measure)) await normalise(engine, context, depth);
 
-  const sides: Side[] = [];
+  const lengthBlock = await engine.put(lengths);
+  const sides: PairSide[] = [];
   for (let side = 0; side < terms.length; side++) {
     const shares = await engine.put(new Float32Array(count).fill(1));
     if (measure === "concat") {
-      await engine.parallel(
-        "shareLengths",
-        tasks,
-        shares,
-        await engine.put(lengths),
-        ends[side],
-        ends[1 - side],
-        count,
-      );
+      await engine.parallel("shareLengths", tasks, shares, lengthBlock, ends[side], ends[1 - side], count);
     }
     sides.push({ terms: terms[side], shares, lengths });
   }

@@ -1,14 +1,13 @@
 // Compares pairs strip by strip. Pairs share terms, so a strip's terms are multiplied with the terms of the pairs
 // before it, and each similarity is put together from those tables.
 import type { Block } from "../../engine/block.js";
-import type { Stage } from "../../engine/board.js";
+import type { Stage } from "../../engine/engine.js";
+import { panelColumns } from "../../engine/product.js";
+import { PANEL } from "../../generated/assembly/matrix.js";
+import { Factor, Tables, WIDTH } from "../../generated/assembly/upgma/tables.js";
 import { range } from "../../util/arrays.js";
-import { type LinkageEngine, type Points, putRecords, rowTasks } from "./points.js";
-
-/** The columns that one task of `fillTable` fills. */
-const WIDTH = 128;
-/** Taking a value from a table costs about as much as this many dimensions of a product. */
-const GATHER_COST = 16;
+import { type LinkageEngine, type PairVectors, rowTasks } from "./points.js";
+import { GATHER_COST, STRIP_HEIGHT } from "./tuning.js";
 
 export interface Sweep {
   /** The first pair that has a row. */
@@ -56,13 +55,13 @@ function numberTerms(terms: Int32Array, termCount: number, first: number, height
 }
 
 /** The products to take, each of a sum of the row's parts with one of the column's. */
-function factorsOf({ parts, factors, multiplies }: Points): { lefts: number[]; right: number }[] {
+function factorsOf({ parts, factors, multiplies }: PairVectors): { lefts: number[]; right: number }[] {
   if (multiplies) return factors.map(([left, right]) => ({ lefts: [left], right }));
   return parts.map((_, right) => ({ lefts: factors.filter(([, b]) => b === right).map(([a]) => a), right }));
 }
 
 /** The sides of the points, and their parts packed as the columns of the tables. */
-async function loadColumns(engine: LinkageEngine, points: Points, job: Sweep, height: number) {
+async function loadColumns(engine: LinkageEngine, points: PairVectors, job: Sweep, height: number) {
   const { count, depth } = points;
   const sides = [];
   for (const { terms, shares, lengths } of points.sides) {
@@ -77,12 +76,12 @@ async function loadColumns(engine: LinkageEngine, points: Points, job: Sweep, he
       stripTerms: await engine.put(numbered.stripTerms),
     });
   }
-  const scratch = engine.alloc(Float32Array, engine.threads * 8 * depth);
+  const scratch = engine.alloc(Float32Array, engine.threads * PANEL * depth);
   const parts = [];
   for (const [part, vectors] of points.vectors.entries()) {
     const side = sides[points.parts[part].side];
     const terms = side.all.length;
-    const panels = engine.alloc(Int32Array, (terms + 7) * (job.screen ? Math.ceil(depth / 2) : depth));
+    const panels = engine.alloc(Int32Array, panelColumns(terms) * (job.screen ? Math.ceil(depth / 2) : depth));
     await engine.parallel("packRows", rowTasks(terms), panels, scratch, vectors, side.all, terms, depth, !!job.screen);
     parts.push({ ...side, vectors, panels });
   }
@@ -90,11 +89,11 @@ async function loadColumns(engine: LinkageEngine, points: Points, job: Sweep, he
 }
 
 /** Returns the end of the last strip that it compared. */
-export function sweep(engine: LinkageEngine, points: Points, job: Sweep): Promise<number> {
+export function sweep(engine: LinkageEngine, points: PairVectors, job: Sweep): Promise<number> {
   return engine.scope(async () => {
     const { count, depth } = points;
     // Taller strips meet a term less often, and lower ones keep their tables in the cache.
-    const height = Math.min(count - job.first, points.sides.length > 1 ? 256 : 64);
+    const height = Math.min(count - job.first, points.sides.length > 1 ? STRIP_HEIGHT.twoSides : STRIP_HEIGHT.oneSide);
     const parts = await loadColumns(engine, points, job, height);
     const ownRows = await engine.put(range(count).map((pair) => (pair - job.first) % height));
     const factors = factorsOf(points).map(({ lefts, right }) => {
@@ -111,11 +110,11 @@ export function sweep(engine: LinkageEngine, points: Points, job: Sweep): Promis
       };
       return { left, added, right: parts[right], record, strip: engine.alloc(Float32Array, height * depth) };
     });
-    const tables = await putRecords(engine, {
-      factors: await putRecords(engine, ...factors.map(({ record }) => record)),
+    const tables = await engine.putRecords(Tables, {
+      factors: await engine.putRecords(Factor, ...factors.map(({ record }) => record)),
       count: factors.length,
-      multiplies: Number(points.multiplies),
-      screened: Number(!!job.screen),
+      multiplies: points.multiplies,
+      screened: !!job.screen,
       depth,
       scratch: engine.alloc(Float32Array, engine.threads * oddLines(count)),
       stride: oddLines(count),

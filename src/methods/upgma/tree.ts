@@ -13,12 +13,12 @@ export interface Leaves {
   /** For each leaf, the first leaf of its point. */
   firsts: Int32Array;
   /** For each point, its first leaf. */
-  leaders: Int32Array;
+  firstLeaves: Int32Array;
   /** The height at which the leaves of one point join. */
   ownHeight(point: number): number;
 }
 
-export function buildTree({ firsts, leaders, ownHeight }: Leaves, merges: Merges, ceiling: number): Tree {
+export function buildTree({ firsts, firstLeaves, ownHeight }: Leaves, merges: Merges, ceiling: number): Tree {
   const n = firsts.length;
   // Nodes are numbered as they are made here, and again once they are sorted by height.
   const children = new Int32Array(2 * (n - 1));
@@ -37,10 +37,10 @@ export function buildTree({ firsts, leaders, ownHeight }: Leaves, merges: Merges
   };
 
   const pointOf = new Int32Array(n);
-  leaders.forEach((leaf, point) => {
+  firstLeaves.forEach((leaf, point) => {
     pointOf[leaf] = point;
   });
-  const nodes = Array.from(leaders);
+  const nodes = Array.from(firstLeaves);
   firsts.forEach((first, leaf) => {
     const point = pointOf[first];
     if (first !== leaf) nodes[point] = join(nodes[point], leaf, ownHeight(point));

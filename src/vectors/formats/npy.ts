@@ -1,41 +1,23 @@
 // NumPy's .npy: a matrix alone, so its words come from a second file, one to a line.
+import { NpyType } from "../../generated/assembly/vectors/npy.js";
 import { count, quote } from "../../util/text.js";
 import { hashKey, type Wanted } from "../lookup/wanted.js";
 import type { Vectors } from "../vectors.js";
 import { checkShape, newMatrix, WordList } from "./collector.js";
 import { decode, isBlank, type Window } from "./window.js";
 
-type Reader = (view: DataView, at: number, littleEndian: boolean) => number;
-
 /** The most values of a column that are read at once. */
 const RUN = 1 << 15;
 /** The bytes of a word list that tell its form. */
 const HEAD = 1 << 14;
-
-/** Node 20 has no Float16Array. */
-function readHalf(view: DataView, at: number, littleEndian: boolean): number {
-  const half = view.getUint16(at, littleEndian);
-  const exponent = (half >> 10) & 31;
-  const fraction = half & 1023;
-  const size =
-    exponent === 31 ? Number.NaN : (exponent ? (1024 + fraction) * (1 << (exponent - 1)) : fraction) / (1 << 24);
-  return half >> 15 ? -size : size;
-}
-
-const READERS = /* @__PURE__ */ new Map<string, Reader>([
-  ["f2", readHalf],
-  ["f4", (view, at, littleEndian) => view.getFloat32(at, littleEndian)],
-  ["f8", (view, at, littleEndian) => view.getFloat64(at, littleEndian)],
-  ["i1", (view, at) => view.getInt8(at)],
-]);
 
 interface Header {
   height: number;
   dimensions: number;
   byColumn: boolean;
   bytesPerValue: number;
-  littleEndian: boolean;
-  read: Reader;
+  bigEndian: boolean;
+  type: number;
 }
 
 async function readHeader(window: Window): Promise<Header> {
@@ -46,20 +28,20 @@ async function readHeader(window: Window): Promise<Header> {
   if (length > 1 << 17 || !(await window.fill(length))) throw incomplete();
   const text = window.latin1(length);
   window.start += length;
-  const [, order, type] = /['"]descr['"]\s*:\s*['"]([<>|=]?)(\w+)['"]/.exec(text) ?? [];
+  const [, order, code] = /['"]descr['"]\s*:\s*['"]([<>|=]?)(\w+)['"]/.exec(text) ?? [];
   const byColumn = /['"]fortran_order['"]\s*:\s*(True|False)/.exec(text)?.[1];
   const shape = /['"]shape['"]\s*:\s*\(([\d ,L]{0,100})\)/.exec(text)?.[1];
-  if (type === "O") throw window.error("this .npy holds a Python pickle of objects. Save a plain array of floats.");
-  if (!type || !byColumn || shape === undefined) throw window.error("the .npy header does not describe a plain array.");
-  const read = READERS.get(type);
-  if (!read) throw window.error(`the array's type is ${quote(type)}. Save it as float32.`);
+  if (code === "O") throw window.error("this .npy holds a Python pickle of objects. Save a plain array of floats.");
+  if (!code || !byColumn || shape === undefined) throw window.error("the .npy header does not describe a plain array.");
+  if (!Object.hasOwn(NpyType, code)) throw window.error(`the array's type is ${quote(code)}. Save it as float32.`);
   const sizes = shape.match(/\d+/g)?.map(Number) ?? [];
   if (sizes.length !== 2) throw window.error(`the array's shape is (${shape}). It must have one row for each word.`);
   const [height, dimensions] = sizes;
   checkShape(window.source.name, height, dimensions);
   if (!height) throw window.error("it holds no vectors.");
-  const bytesPerValue = Number(type[1]);
-  return { height, dimensions, byColumn: byColumn === "True", bytesPerValue, littleEndian: order !== ">", read };
+  const type = NpyType[code as keyof typeof NpyType];
+  const bytesPerValue = Number(code[1]);
+  return { height, dimensions, byColumn: byColumn === "True", bytesPerValue, bigEndian: order === ">", type };
 }
 
 /** Whether the lines are words with falling counts, as word2vec, GloVe and gensim save a vocabulary. */
@@ -104,25 +86,22 @@ export async function readNpy(
   wanted: Wanted | undefined,
   withWords: <T>(read: (words: Window) => Promise<T>) => Promise<T>,
 ): Promise<Vectors> {
-  const { height, dimensions, byColumn, bytesPerValue, littleEndian, read } = await readHeader(window);
+  const { height, dimensions, byColumn, bytesPerValue, bigEndian, type } = await readHeader(window);
   const { offset, source } = window;
   const list = new WordList(source.name);
   const rows = await withWords(async (words) => {
     const [rows, lines] = await readWords(words, wanted, list);
     if (lines === height) return rows;
     const mismatch = `it has ${count(height, "row")}, but ${words.source.name} has ${count(lines, "line")}`;
-    throw window.error(`${mismatch}. Give --vector-words a list with one word for each row, and no header.`);
+    throw window.error(`${mismatch}. Give \`vectorWords\` a list with one word for each row, and no header.`);
   });
 
   const input = newMatrix(source.name, rows.length, dimensions);
-  const view = new DataView(window.bytes.buffer);
-  const copy = (word: number, column: number, index: number): void => {
-    const value = Math.fround(read(view, window.start + index * bytesPerValue, littleEndian));
-    if (!Number.isFinite(value)) {
-      throw window.error(`row ${rows[word] + 1}, word ${quote(list.words[word])}: non-finite value. Mend the row.`);
-    }
-    input[word * dimensions + column] = value;
-  };
+  const { kernels, row: values } = window.space;
+  const decodeValues = (length: number): void =>
+    kernels.decodeNpy(values.byteOffset, window.start, length, type, bigEndian);
+  const nonFinite = (word: number): Error =>
+    window.error(`row ${rows[word] + 1}, word ${quote(list.words[word])}: non-finite value. Mend the row.`);
   const readColumns = (): Promise<void> => {
     const runs = Math.ceil(height / RUN);
     const firstRow = (i: number): number => (i % runs) * RUN;
@@ -131,7 +110,13 @@ export async function readNpy(
     let word = 0;
     return window.visit({ count: rows.length && runs * dimensions, start, length }, (i) => {
       if (!firstRow(i)) word = 0;
-      for (; rows[word] < firstRow(i) + RUN; word++) copy(word, Math.floor(i / runs), rows[word] - firstRow(i));
+      decodeValues(length(i) / bytesPerValue);
+      const [first, column] = [firstRow(i), Math.floor(i / runs)];
+      for (; rows[word] < first + RUN; word++) {
+        const value = values[rows[word] - first];
+        if (!Number.isFinite(value)) throw nonFinite(word);
+        input[word * dimensions + column] = value;
+      }
     });
   };
   const readRows = (): Promise<void> => {
@@ -139,7 +124,9 @@ export async function readNpy(
     return window.visit(
       { count: rows.length, start: (i) => offset + rows[i] * length, length: () => length },
       (word) => {
-        for (let column = 0; column < dimensions; column++) copy(word, column, column);
+        decodeValues(dimensions);
+        if (kernels.firstNonFinite(values.byteOffset, dimensions) >= 0) throw nonFinite(word);
+        input.set(values.subarray(0, dimensions), word * dimensions);
       },
     );
   };

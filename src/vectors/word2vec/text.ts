@@ -1,6 +1,7 @@
 // What a word is. Unicode's own tables (case, composition, dictionaries) are applied here, to whole pieces of text;
 // assembly/word2vec/count.ts then splits the pieces by the kind of each character.
 
+import { Kind, LONGEST_WORD } from "../../generated/assembly/word2vec/count.js";
 import type { OpenSource } from "../../platform/source.js";
 import { RelvecError } from "../../util/errors.js";
 import { count } from "../../util/text.js";
@@ -8,10 +9,6 @@ import { count } from "../../util/text.js";
 const BLOCK_BYTES = 1 << 16;
 /** The most characters in a piece. A block and the word carried into it stay below this, however they are rewritten. */
 export const PIECE = 2 * BLOCK_BYTES;
-/** In bytes. It leaves room for IRIs, which graph walks use as words. */
-export const LONGEST_WORD = 1000;
-
-const [SEPARATOR, BREAK, JOINER, POINT, MARK, LETTER, DIGIT] = [0, 1, 2, 3, 4, 5, 6];
 const CODE_POINTS = 0x110000;
 /** Above this there are only tags, selectors and private characters. */
 const LETTERS_END = 0x34000;
@@ -36,8 +33,8 @@ function mark(kinds: Uint8Array, characters: string, kind: number): void {
 
 /** For text that is already tokenised: only spaces, tabs and line ends separate words, and nothing is changed. */
 export function verbatimTokeniser(): Tokeniser {
-  const kinds = new Uint8Array(CODE_POINTS).fill(LETTER).fill(SEPARATOR, 0, 0x21);
-  mark(kinds, "\n\r", BREAK);
+  const kinds = new Uint8Array(CODE_POINTS).fill(Kind.Letter).fill(Kind.Separator, 0, 0x21);
+  mark(kinds, "\n\r", Kind.Break);
   return { kinds, rewrite: (text) => text };
 }
 
@@ -49,15 +46,15 @@ function unicodeKinds(): Uint8Array {
     const width = first > 0xffff ? 2 : 1;
     for (const run of String.fromCodePoint(...page).matchAll(/(\p{Nd}+)|(\p{M}+)|[\p{L}\p{Nl}\p{No}]+/gu)) {
       const start = first + run.index / width;
-      kinds.fill(run[1] ? DIGIT : run[2] ? MARK : LETTER, start, start + run[0].length / width);
+      kinds.fill(run[1] ? Kind.Digit : run[2] ? Kind.Mark : Kind.Letter, start, start + run[0].length / width);
     }
   }
   // So that no piece ends between the halves of a character.
-  kinds.fill(LETTER, ...SURROGATES);
-  mark(kinds, "\n\r\x85\u2028\u2029", BREAK);
+  kinds.fill(Kind.Letter, ...SURROGATES);
+  mark(kinds, "\n\r\x85\u2028\u2029", Kind.Break);
   // The last four are the Catalan middle dot, Hebrew's quotes in abbreviations, and the non-joiner of Persian.
-  mark(kinds, "'-_\u2019\u2010\u2011\xad\u200d\xb7\u05f3\u05f4\u200c", JOINER);
-  mark(kinds, ".,", POINT);
+  mark(kinds, "'-_\u2019\u2010\u2011\xad\u200d\xb7\u05f3\u05f4\u200c", Kind.Joiner);
+  mark(kinds, ".,", Kind.Point);
   return kinds;
 }
 
@@ -98,7 +95,7 @@ async function* blocksOf(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint
 /** Where the last word starts. A word that is too long is cut so that both parts still are. */
 function lastWordStart(text: string, kinds: Uint8Array): number {
   const earliest = Math.max(0, text.length - 2 * (LONGEST_WORD + 2));
-  for (let at = text.length; at > earliest; at--) if (kinds[text.charCodeAt(at - 1)] <= BREAK) return at;
+  for (let at = text.length; at > earliest; at--) if (kinds[text.charCodeAt(at - 1)] <= Kind.Break) return at;
   if (!earliest) return 0;
   const middle = earliest + LONGEST_WORD + 2;
   return (text.codePointAt(middle - 1) ?? 0) > 0xffff ? middle - 1 : middle;

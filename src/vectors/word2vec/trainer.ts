@@ -1,13 +1,16 @@
 import { type Engine, MEMORY_LIMIT, runJob } from "../../engine/engine.js";
 import type { Run } from "../../engine/run.js";
+import { AliasColumn } from "../../generated/assembly/word2vec/sampling.js";
+import { Word2vecModel } from "../../generated/assembly/word2vec/train.js";
 import { type Word2vecKernels, word2vecKernels } from "../../generated/word2vec.js";
+import { range } from "../../util/arrays.js";
 import { RelvecError } from "../../util/errors.js";
 import { Random } from "../../util/random.js";
 import { count } from "../../util/text.js";
 import { BATCH_TOKENS, type TokenStore } from "./token-store.js";
 import type { Vocabulary } from "./vocabulary.js";
 
-export interface Settings {
+export interface Word2vecSettings {
   skipGram: boolean;
   dimensions: number;
   window: number;
@@ -42,32 +45,42 @@ export function checkFits(words: number, dimensions: number): void {
   if (words <= most) return;
   const size = ((words * bytesPerWord) / 2 ** 30).toFixed(1);
   throw new RelvecError(
-    `${count(words, "word")} of ${count(dimensions, "dimension")} need ${size} GiB, and WebAssembly's 4 GiB hold ${count(most)} of them. Raise --min-count, set --max-words or lower --dimensions.`,
+    `${count(words, "word")} of ${count(dimensions, "dimension")} need ${size} GiB, and WebAssembly's 4 GiB hold ${count(most)} of them. Raise \`minCount\`, set \`maxWords\` or lower \`dimensions\`.`,
   );
 }
 
 /** Tokens in a task: as many as take a few milliseconds, but enough that few windows are cut at its ends. */
-function spanOf({ skipGram, window, dimensions, negative }: Settings): number {
+function spanOf({ skipGram, window, dimensions, negative }: Word2vecSettings): number {
   const workPerToken = (skipGram ? window + 1 : 1) * (negative + 1) * (dimensions + 50);
   return Math.max(1024, Math.min(8192, Math.round(2e7 / workPerToken)));
 }
 
-/** Allocates and fills what training needs. `model` is the Model of assembly/word2vec/train.ts. */
-export async function setUp(engine: Engine<Word2vecKernels>, vocabulary: Vocabulary, settings: Settings) {
-  const { dimensions, window, negative, sample, seed } = settings;
+/** Allocates and fills what training needs. */
+export async function setUp(engine: Engine<Word2vecKernels>, vocabulary: Vocabulary, settings: Word2vecSettings) {
+  const { skipGram, dimensions, window, negative, sample, seed } = settings;
   const words = vocabulary.counts.length;
   const [stride, span] = [strideOf(dimensions), spanOf(settings)];
   const input = engine.alloc(Float32Array, words * stride);
   const output = engine.alloc(Float32Array, words * stride);
   const keep = engine.alloc(Float32Array, words);
-  const noise = engine.alloc(Float32Array, 2 * words);
+  const noise = engine.alloc(Uint8Array, words * AliasColumn.bytes);
   const scratchBytes = await engine.call("workerBytes", stride, window, span);
-  const scratch = engine.alloc(Uint8Array, engine.threads * scratchBytes);
-  const rowOfToken = await engine.put(vocabulary.rowOfToken);
-  const addresses = [input, output, rowOfToken, keep, noise, scratch].map(({ at }) => at);
-  const model = await engine.put(
-    Uint32Array.of(...addresses, scratchBytes, span, words, dimensions, stride, window, negative),
-  );
+  const model = await engine.putRecords(Word2vecModel, {
+    input,
+    output,
+    keep,
+    noise,
+    scratchBytes,
+    span,
+    words,
+    dimensions,
+    stride,
+    window,
+    skipGram,
+    rowOfToken: await engine.put(vocabulary.rowOfToken),
+    scratch: engine.alloc(Uint8Array, engine.threads * scratchBytes),
+    negatives: negative,
+  });
   await engine.call("prepareSampling", keep, noise, await engine.put(vocabulary.counts), words, sample);
   const height = Math.ceil(1e5 / dimensions);
   await engine.parallel("initialise", Math.ceil(words / height), model, height, seed);
@@ -83,24 +96,20 @@ function unpadded(values: Float32Array, dimensions: number): Float32Array {
   return values.subarray(0, rows * dimensions);
 }
 
-function shuffledRange(length: number, random: Random): Int32Array {
-  return random.shuffle(Int32Array.from({ length }, (_, i) => i));
-}
-
 /** Untrained vectors guess each label with even odds. Training that does far worse than that is running away. */
-function checkLoss(loss: number, { negative, rate }: Settings): void {
+function checkLoss(loss: number, { negative, rate }: Word2vecSettings): void {
   if (loss <= 1.5 * (negative + 1) * Math.LN2) return;
-  throw new RelvecError(`Training diverged: a rate of ${rate} is too high for this corpus. Lower --rate.`);
+  throw new RelvecError(`Training diverged: a rate of ${rate} is too high for this corpus. Lower \`rate\`.`);
 }
 
 /** Each epoch takes the batches, and the spans within each, in a new order, so a sorted corpus does no harm. */
 export function trainVectors(
   tokens: TokenStore,
   vocabulary: Vocabulary,
-  settings: Settings,
+  settings: Word2vecSettings,
   run: Run,
 ): Promise<Trained> {
-  const { skipGram, dimensions, epochs, rate } = settings;
+  const { dimensions, epochs, rate } = settings;
   return runJob(word2vecKernels, run, async (engine) => {
     const { model, input, output, span } = await setUp(engine, vocabulary, settings);
     const batch = engine.alloc(Int32Array, Math.min(BATCH_TOKENS, tokens.length));
@@ -115,15 +124,15 @@ export function trainVectors(
 
     for (let epoch = 1; epoch <= epochs; epoch++) {
       let [loss, predictions] = [0, 0];
-      for (const index of shuffledRange(tokens.batches, random)) {
+      for (const index of random.shuffle(range(tokens.batches))) {
         const read = await tokens.read(index);
         const tasks = Math.ceil(read.length / span);
         await engine.write(batch, read);
-        await engine.write(order, shuffledRange(tasks, random));
+        await engine.write(order, random.shuffle(range(tasks)));
         const schedule = [rate - fall * done, (fall * read.length) / tasks, random.below(2 ** 32)] as const;
         done += read.length;
         run.towards(done / total);
-        await engine.parallel("trainSpan", tasks, results, model, batch, read.length, order, skipGram, ...schedule);
+        await engine.parallel("trainSpan", tasks, results, model, batch, read.length, order, ...schedule);
 
         const sums = await engine.view(results);
         for (let task = 0; task < tasks; task++) {
@@ -139,7 +148,7 @@ export function trainVectors(
     }
     if (!losses.length) {
       throw new RelvecError(
-        "Nothing was learnt: no line kept two words. Put a sentence or more on each line; for a tiny corpus, use --min-count 1 --sample 0.",
+        "Nothing was learnt: no line kept two words. Put a sentence or more on each line; for a tiny corpus, use `minCount: 1` and `sample: 0`.",
       );
     }
     // Views, since a copy would double the memory.

@@ -1,10 +1,11 @@
 import type { Block, NumberArray } from "../../engine/block.js";
 import { Engine } from "../../engine/engine.js";
 import type { Run } from "../../engine/run.js";
+import { LONGEST_WORD, WordTable } from "../../generated/assembly/word2vec/count.js";
 import { type CorpusKernels, corpusKernels } from "../../generated/corpus.js";
 import { RelvecError } from "../../util/errors.js";
 import { count } from "../../util/text.js";
-import { LONGEST_WORD, PIECE } from "./text.js";
+import { PIECE } from "./text.js";
 
 export interface Vocabulary {
   /** Most frequent first; words that are equally frequent stand in order of first appearance. */
@@ -23,13 +24,13 @@ const REHASH_STEP = 1 << 18;
 /** Numbers and counts the words of a corpus, in tables that grow with the number of distinct words. */
 export class Counter {
   private distinct = 0;
-  private spellingBytes = 0;
+  private inLine = false;
   private overlong = 0;
   private counts: Block<Float64Array>;
   private ends: Block<Uint32Array>;
   private spellings: Block<Uint8Array>;
   private slots: Block<Int32Array>;
-  private readonly tally: Block<Uint32Array>;
+  private readonly table: Block<Uint8Array>;
   private readonly text: Block<Uint8Array>;
   private readonly tokens: Block<Int32Array>;
   private readonly encoded = new Uint8Array(3 * PIECE + 4);
@@ -42,7 +43,7 @@ export class Counter {
     this.ends = engine.alloc(Uint32Array, 2 * PIECE);
     this.spellings = engine.alloc(Uint8Array, 16 * PIECE);
     this.slots = engine.alloc(Int32Array, 4 * PIECE);
-    this.tally = engine.alloc(Uint32Array, 4);
+    this.table = engine.alloc(Uint8Array, WordTable.bytes);
     this.text = engine.alloc(Uint8Array, this.encoded.length);
     this.tokens = engine.alloc(Int32Array, PIECE + 1);
   }
@@ -55,23 +56,18 @@ export class Counter {
 
   /** The tokens of a piece of text, with 0 for the end of a line. They are good until the next call. */
   async add(piece: string): Promise<Int32Array> {
-    const { engine, encoded } = this;
+    const { engine, encoded, table } = this;
     const { written } = new TextEncoder().encodeInto(piece, encoded);
     encoded[written] = 0x20;
-    await this.makeRoom(this.distinct + piece.length + 1, this.spellingBytes + written);
+    const spelled = (await engine.view(this.ends))[this.distinct];
+    await this.makeRoom(this.distinct + piece.length + 1, spelled + written);
     await engine.write(this.text, encoded.subarray(0, written + 1));
-    const tables = [this.tally, this.counts, this.ends, this.spellings, this.slots, this.slots.length] as const;
-    const length = await engine.call(
-      "countWords",
-      this.tokens,
-      ...tables,
-      this.text,
-      written,
-      this.kinds,
-      LONGEST_WORD,
-    );
-    [this.distinct, this.spellingBytes, this.overlong] = await engine.view(this.tally);
-    return engine.view(this.tokens.subarray(0, length));
+    const length = await engine.call("countWords", this.tokens, table, this.text, written, this.kinds, this.inLine);
+    this.distinct = await engine.readField(WordTable, table, "words");
+    this.overlong = await engine.readField(WordTable, table, "overlong");
+    const tokens = await engine.view(this.tokens.subarray(0, length));
+    if (length) this.inLine = tokens[length - 1] !== 0;
+    return tokens;
   }
 
   /** The words seen at least `minCount` times, or the `maxWords` most frequent of them, if `check` allows that many. */
@@ -93,7 +89,7 @@ export class Counter {
     }
     if (!frequent.length) {
       throw new RelvecError(
-        `No word of the corpus occurs ${minCount} times: the most frequent of its ${count(tokens, "word")} occurs ${count(highest, "time")}. Lower --min-count, or give more text.`,
+        `No word of the corpus occurs ${minCount} times: the most frequent of its ${count(tokens, "word")} occurs ${count(highest, "time")}. Lower \`minCount\`, or give more text.`,
       );
     }
     check(Math.min(frequent.length, maxWords));
@@ -116,13 +112,18 @@ export class Counter {
       );
     }
     if (spellingBytes > this.spellings.length) this.spellings = await this.doubled(this.spellings);
-    if (words <= this.counts.length) return;
-    this.counts = await this.doubled(this.counts);
-    this.ends = await this.doubled(this.ends);
-    this.slots = this.engine.alloc(Int32Array, 2 * this.counts.length);
-    for (let first = 1; first <= this.distinct; first += REHASH_STEP) {
+    const outgrown = words > this.counts.length;
+    if (outgrown) {
+      this.counts = await this.doubled(this.counts);
+      this.ends = await this.doubled(this.ends);
+      this.slots = this.engine.alloc(Int32Array, 2 * this.counts.length);
+    }
+    const { counts, ends, spellings, slots, overlong } = this;
+    const fields = { counts, ends, spellings, slots, slotCount: slots.length, words: this.distinct, overlong };
+    await this.engine.write(this.table, WordTable.encode([fields]));
+    for (let first = 1; outgrown && first <= this.distinct; first += REHASH_STEP) {
       const last = Math.min(this.distinct, first + REHASH_STEP - 1);
-      await this.engine.call("rehash", this.slots, this.slots.length, this.ends, this.spellings, first, last);
+      await this.engine.call("rehash", this.table, first, last);
     }
   }
 

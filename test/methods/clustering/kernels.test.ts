@@ -62,9 +62,9 @@ test("points are built from their terms in each layout", () =>
 test("slopes are those of least squares", () =>
   forPoints(async ({ engine, points, rows, count, width }) => {
     const pairs = { heads: range(count), tails: range(count).map((i) => (i + 1) % count) };
-    const { source } = await pointsOf(engine, { layout: "features", dimensions: width, left: points.values }, pairs);
+    const { record } = await pointsOf(engine, { layout: "features", dimensions: width, left: points.values }, pairs);
     const slopes = engine.alloc(Float32Array, width);
-    await engine.call("fitSlopes", slopes, source, 0.5);
+    await engine.call("fitSlopes", slopes, record, 0.5);
     const centred = rows.map((row) => minus(row, mean(rows)));
     const column = (terms, j) => Array.from(terms, (term) => centred[term][j]);
     const naive = (j) =>

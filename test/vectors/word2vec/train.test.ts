@@ -93,7 +93,7 @@ function vocabularyOf(counts) {
 }
 
 async function samplingOf(engine, { keep, noise }) {
-  const columns = await engine.read(noise);
+  const columns = new Float32Array((await engine.read(noise)).buffer);
   return {
     keep: await engine.read(keep),
     shares: columns.filter((_, i) => i % 2 === 0),
@@ -115,7 +115,7 @@ test("training matches plain word2vec, whatever the shape", () => {
   });
   const property = fc.asyncProperty(settings, (settings) =>
     withEngine(async (engine) => {
-      const { dimensions, skipGram, rate, seed } = settings;
+      const { dimensions, rate, seed } = settings;
       const counts = Array.from({ length: 30 }, (_, i) => Math.ceil(100 / (i + 1)));
       const random = new Random(seed);
       const tokens = Int32Array.from({ length: 200 }, (_, i) => (i > 120 && i % 17 < 2 ? 0 : 1 + random.below(31)));
@@ -132,7 +132,7 @@ test("training matches plain word2vec, whatever the shape", () => {
       const { loss, steps } = naiveTraining(twin, tokens, settings);
       const results = engine.alloc(Float64Array, 2);
       const span = [await engine.put(tokens), tokens.length, engine.alloc(Int32Array, 1)];
-      await engine.parallel("trainSpan", 1, results, blocks.model, ...span, skipGram, rate, 0, seed);
+      await engine.parallel("trainSpan", 1, results, blocks.model, ...span, rate, 0, seed);
       assert.ok(steps > 50);
       close(await engine.read(results), [loss, steps], 0.05);
       close(await engine.read(blocks.input), twin.input.flat(), 1e-4);

@@ -124,14 +124,14 @@ test("tokens that overflow to disk come back in any order", async () => {
 test("bad input names its cause", async () => {
   await rejects(word2vec(utf8("")), /corpus is empty/);
   await rejects(word2vec(utf8(" ... \n")), /corpus is empty/);
-  await rejects(word2vec(utf8("a b a")), /No word .* occurs 5 times.* occurs 2 times.*--min-count/);
+  await rejects(word2vec(utf8("a b a")), /No word .* occurs 5 times.* occurs 2 times.*`minCount`/);
   await rejects(word2vec(Uint8Array.of(0x50, 0x4b, 3, 4, 0, 0)), /not UTF-8 text/);
   await rejects(word2vec(Buffer.from("un café noir", "latin1")), /not UTF-8 text.*iconv/);
   await rejects(word2vec(utf8("a\nb\n"), QUICK), /no line kept two words/);
   await rejects(word2vec({ lines: [["a", "b"]] }), /each line must be a string/);
-  await rejects(word2vec({ lines: topics(2000) }, { ...QUICK, dimensions: 50, rate: 5 }), /diverged.*--rate/);
+  await rejects(word2vec({ lines: topics(2000) }, { ...QUICK, dimensions: 50, rate: 5 }), /diverged.*`rate`/);
   const many = { lines: Array.from({ length: 10_000 }, (_, i) => `w${i}`) };
-  await rejects(word2vec(many, { ...QUICK, dimensions: 60_000 }), /10,000 words .* 4 GiB.*--min-count/);
+  await rejects(word2vec(many, { ...QUICK, dimensions: 60_000 }), /10,000 words .* 4 GiB.*`minCount`/);
   for (const name of ["dimensions", "window", "epochs", "negative", "minCount", "maxWords", "sample", "rate"]) {
     await rejects(word2vec(many, { [name]: -1 }), new RegExp(`^.${name}. must`));
   }

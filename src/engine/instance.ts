@@ -1,14 +1,14 @@
 import { instantiateSync } from "@assemblyscript/loader";
-import { Board, type Exports, type Stage } from "./board.js";
+import { type Exports, type Stage, TaskQueue } from "./task-queue.js";
 
 const PAGE_BYTES = 1 << 16;
 export const MAX_PAGES = 1 << 16;
 
 /** What a thread needs to take part in a job. Without a memory, it makes one of its own. */
-export interface Setup {
+export interface ThreadSetup {
   module: WebAssembly.Module;
   memory?: WebAssembly.Memory;
-  board: ArrayBufferLike;
+  queue: ArrayBufferLike;
   thread: number;
 }
 
@@ -17,18 +17,17 @@ export function newMemory(shared: boolean): WebAssembly.Memory {
 }
 
 /** One thread's wasm instance. Everything here is synchronous, and takes only what a message can carry. */
-export class Machine {
+export class Instance {
   private constructor(
-    private readonly kernels: Exports,
+    readonly kernels: Exports,
     private readonly memory: WebAssembly.Memory,
-    readonly board: Board,
+    readonly queue: TaskQueue,
   ) {}
 
-  static start({ module, memory = newMemory(false), board, thread }: Setup): Machine {
+  static start({ module, memory = newMemory(false), queue, thread }: ThreadSetup): Instance {
     // The loader's asynchronous call looks at `Response`, which makes Node load its whole HTTP client.
-    const { instance } = instantiateSync(module, { env: { memory } });
-    const kernels = instance.exports as Exports;
-    return new Machine(kernels, memory, new Board(board, kernels, memory, thread));
+    const kernels = instantiateSync(module, { env: { memory } }).instance.exports as Exports;
+    return new Instance(kernels, memory, new TaskQueue(queue, kernels, memory, thread));
   }
 
   /** Grows the memory to hold `bytes`, and zeroes a range that was used before. Returns false if the system refuses. */
@@ -61,15 +60,15 @@ export class Machine {
 
   /** Opens a pipeline and leads it for one slice. Returns the share that is done. */
   begin(stages: Stage[], rounds: number, ms: number): number {
-    this.board.open(stages, rounds);
+    this.queue.open(stages, rounds);
     return this.resume(ms);
   }
 
   resume(ms: number): number {
-    return this.board.lead(performance.now() + ms);
+    return this.queue.lead(performance.now() + ms);
   }
 
   abandon(): void {
-    this.board.close();
+    this.queue.close();
   }
 }

@@ -1,6 +1,6 @@
 // Finds rows that have the same bits.
-import { row } from "../vector";
-import { int, set } from "./arrays";
+import { Ints } from "./pointer";
+import { row } from "./vector";
 
 const GOLDEN: u32 = 0x9e3779b1;
 
@@ -22,9 +22,9 @@ function hashRow(hash: u32, x: usize, n: i32): u32 {
 }
 
 function equalRows(matrix: usize, i: i32, j: i32, width: i32): bool {
-  const x = row(matrix, i, width);
-  const y = row(matrix, j, width);
-  for (let p = 0; p < width; p++) if (int(x, p) != int(y, p)) return false;
+  const x = changetype<Ints>(row(matrix, i, width));
+  const y = changetype<Ints>(row(matrix, j, width));
+  for (let p = 0; p < width; p++) if (x[p] != y[p]) return false;
   return true;
 }
 
@@ -33,8 +33,8 @@ function equalRows(matrix: usize, i: i32, j: i32, width: i32): bool {
  * buckets[2^bits] starts as zeros, and is kept between calls.
  */
 export function findEqualRows(
-  firsts: usize,
-  buckets: usize,
+  firsts: Ints,
+  buckets: Ints,
   bits: i32,
   a: usize,
   b: usize,
@@ -44,11 +44,11 @@ export function findEqualRows(
 ): void {
   for (let i = start; i < end; i++) {
     let bucket = <i32>(hashRow(hashRow(0, row(a, i, width), width), row(b, i, width), width) >> (32 - bits));
-    for (; int(buckets, bucket) != 0; bucket = (bucket + 1) & ((1 << bits) - 1)) {
-      const other = int(buckets, bucket) - 1;
+    for (; buckets[bucket] != 0; bucket = (bucket + 1) & ((1 << bits) - 1)) {
+      const other = buckets[bucket] - 1;
       if (equalRows(a, i, other, width) && equalRows(b, i, other, width)) break;
     }
-    if (int(buckets, bucket) == 0) set<i32>(buckets, bucket, i + 1);
-    set<i32>(firsts, i, int(buckets, bucket) - 1);
+    if (buckets[bucket] == 0) buckets[bucket] = i + 1;
+    firsts[i] = buckets[bucket] - 1;
   }
 }
