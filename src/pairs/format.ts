@@ -9,7 +9,7 @@ import { lookAhead } from "./text.js";
 /** How much of a file decides its format and its separator. */
 const SAMPLE_LINES = 200;
 const SAMPLE_BYTES = 1 << 20;
-const VECTORS = "a file of vectors. Give it with --vectors";
+const VECTORS = "a file of vectors. Give it with `vectors`";
 
 /** A kind of file that is taken for pairs by mistake, and what to tell the user. */
 function refused(matches: PairFormat["matches"], what: string): PairFormat {

@@ -1,9 +1,8 @@
 import type { RunOptions } from "../engine/run.js";
 import type { OpenSource } from "../platform/source.js";
-import type { PairBatch, Rows } from "./pair.js";
+import type { PairBatch, TableRows } from "./pair.js";
 
-export const SELECTIONS = ["single-words", "no-other", "no-direction", "lower-case"] as const;
-export type Selection = (typeof SELECTIONS)[number];
+export type Selection = "single-words" | "no-other" | "no-direction" | "lower-case";
 
 export interface ReadOptions extends RunOptions {
   /** The columns' order (`head,relation,tail`), their names (`head=from,tail=to`) or their numbers (`head=2,tail=4`). */
@@ -51,5 +50,5 @@ type Reader<T> = (source: OpenSource, options: ReaderOptions, start: FileStart) 
 /** A format loads a reader of pairs or, if it is a table, of rows. */
 export type PairFormat = { extension?: RegExp; matches(start: FileStart): boolean } & (
   | { pairs(): Promise<Reader<PairBatch>> }
-  | { rows(): Promise<Reader<Rows>> }
+  | { rows(): Promise<Reader<TableRows>> }
 );

@@ -20,7 +20,7 @@ export interface PairBatch {
 }
 
 /** Rows of trimmed cells, none of them blank, with the line on which each starts. */
-export interface Rows {
+export interface TableRows {
   cells: string[][];
   lines: number[];
 }

@@ -1,6 +1,8 @@
 import { Run, type RunOptions } from "../engine/run.js";
 import { nameOf, type OpenSource, openSource, type Source } from "../platform/source.js";
 import { RelvecError } from "../util/errors.js";
+import { READ_OPTIONS, RUN_OPTIONS } from "../util/options.js";
+import { checkOptions } from "../util/rules.js";
 import { count, quote } from "../util/text.js";
 import { findFormat } from "./format.js";
 import { plainName } from "./formats/headers.js";
@@ -51,6 +53,7 @@ async function* readSource<T>(
 }
 
 async function* readBatches(source: Source, options: ReadOptions): AsyncGenerator<PairBatch> {
+  checkOptions(options, { ...READ_OPTIONS, ...RUN_OPTIONS });
   const select = selector(options.select ?? []);
   const name = nameOf(source);
   let [read, kept] = [0, 0];
@@ -62,8 +65,8 @@ async function* readBatches(source: Source, options: ReadOptions): AsyncGenerato
   }
   if (!kept && options.header === false) return;
   if (!read) throw new RelvecError(`${name} has no pairs: it is empty, or has only a header.`);
-  if (!kept) throw new RelvecError(`${name}: --select ${options.select} leaves no pairs.`);
-  if (kept < read) options.onWarning?.(`${name}: --select kept ${count(kept)} of ${count(read, "pair")}.`);
+  if (!kept) throw new RelvecError(`${name}: \`select: "${options.select}"\` leaves no pairs.`);
+  if (kept < read) options.onWarning?.(`${name}: \`select\` kept ${count(kept)} of ${count(read, "pair")}.`);
 }
 
 /** The pairs of a file, some thousands at a time. Memory stays constant, except for RDF, xlsx and a JSON array. */
@@ -91,6 +94,7 @@ const VALUE_NAMES = /^(text|name|label|gloss|description|definition|value|to|new
 
 /** Reads a table of two columns, with or without a header, as a map from the first to the second. */
 export async function readMapping(source: Source, options: RunOptions = {}): Promise<Map<string, string>> {
+  checkOptions(options, RUN_OPTIONS);
   const name = nameOf(source);
   const mapping = new Map<string, string>();
   let started = false;

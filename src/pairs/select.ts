@@ -1,13 +1,14 @@
-import { oneOf } from "../util/errors.js";
-import { SELECTIONS, type Selection } from "./options.js";
+import type { Selection } from "./options.js";
 import { withFields } from "./origin.js";
 import type { Pair, PairBatch } from "./pair.js";
 
 /** Applies the `select` option to a batch that was just read. */
 export function selector(selections: readonly Selection[]): (batch: PairBatch) => PairBatch {
-  for (const selection of selections) oneOf("select", selection, SELECTIONS);
   if (!selections.length) return (batch) => batch;
-  const [singleWords, noOther, noDirection, lowerCase] = SELECTIONS.map((name) => selections.includes(name));
+  const singleWords = selections.includes("single-words");
+  const noOther = selections.includes("no-other");
+  const noDirection = selections.includes("no-direction");
+  const lowerCase = selections.includes("lower-case");
   return ({ pairs, lines }) => {
     const keep = pairs.map(
       ({ head, tail, relation }) =>

@@ -112,7 +112,7 @@ export function checkRowsPath(path: string): void {
   throw new RelvecError(`Cannot write ${path}: name a .tsv, .json or .jsonl file or, for a spreadsheet, a .csv file.`);
 }
 
-/** Rows, or batches of them as they come, as the text of a file. A missing value is an empty cell, or null. */
+/** TableRows, or batches of them as they come, as the text of a file. A missing value is an empty cell, or null. */
 export async function* formatRows(
   rows: Iterable<object> | AsyncIterable<readonly object[]>,
   { path = "", columns, header = true }: FormatOptions,

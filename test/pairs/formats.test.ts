@@ -29,7 +29,7 @@ test("faults in JSON are placed", async () => {
   await rejects(read(`${good}\n{"head":"a","tail":1.10}\n`), /line 2, .*Make it a string/);
   await rejects(read(`[${good},null]`), /item 2, is not an object/);
   await rejects(read(`[${good},`), /is not valid JSON/);
-  await rejects(read('{"p":"a","q":"b"}'), /has the keys "p", "q".*--columns/);
+  await rejects(read('{"p":"a","q":"b"}'), /has the keys "p", "q".*`columns/);
   assert.equal((await read('{"p":"a","q":"b"}', { columns: "head=q,tail=p" })).rows, [["b", "a", null]]);
 });
 
@@ -48,7 +48,7 @@ test("SemEval is read with or without labels, and selected as in the first paper
   assert.equal((await read(SEMEVAL.map(([sentence]) => sentence).join("\n"))).rows[1], ["ice cream", "van", null]);
   await rejects(read(labelled + SEMEVAL[0][0]), /line 13, has no label/);
   await rejects(read(labelled.replace("<e2>van", "van")), /line 5, needs one term/);
-  await rejects(read(labelled, { select: ["nouns"] }), /select must be one of/);
+  await rejects(read(labelled, { select: ["nouns"] }), /`select` must be one of/);
 });
 
 function sheetXml(rows) {

@@ -73,13 +73,16 @@ test("columns are chosen by order, name or number", async () => {
   for (const columns of ["head,tail,relation", "head=1,tail=2,relation=3", "1,3,2"]) {
     assert.equal((await read(table(ROWS), { columns })).rows, ROWS);
   }
-  await rejects(read(text, { columns: "head=von,tail=bis" }), /--columns head=von,tail=bis is neither.*"von"/);
+  await rejects(read(text, { columns: "head=von,tail=bis" }), /`columns: "head=von,tail=bis"` is neither.*"von"/);
   await rejects(read(text, { columns: "head=1,tail=9" }), /more columns than there are/);
   await rejects(read(text, { columns: "head,tail,tail" }), /twice/);
 });
 
 test("what is not plain is asked for", async () => {
-  await rejects(read(table([["von", "nach", "art"], ...ROWS])), /whether the first row.*--columns head,tail,relation/);
+  await rejects(
+    read(table([["von", "nach", "art"], ...ROWS])),
+    /whether the first row.*`columns: "head,tail,relation"`/,
+  );
   await rejects(read("a,b,see note\nc,d,\ne,f,\ng,h,\n"), /which column holds the relation/);
   await rejects(read("wheel\ncar\n"), /has one column/);
 });

@@ -105,10 +105,10 @@ function guessLayout(all: string[][], name: string): TableLayout {
     columns = words;
 
   const relation = columns.length === 2 ? -1 : columns.length === 3 ? plainRelation(rows, columns) : undefined;
-  const byHeader = "if that row is a header, give its names, as in --columns head=NAME,relation=NAME,tail=NAME";
+  const byHeader = 'if that row is a header, give its names, as in `columns: "head=NAME,relation=NAME,tail=NAME"`';
   if (relation === undefined) {
     throw new RelvecError(
-      `${name}: cannot tell which column holds the relation, from rows like ${show(rows[0])}. Give the order, as in --columns head,relation,tail or --columns head,tail,relation; or, ${byHeader}.`,
+      `${name}: cannot tell which column holds the relation, from rows like ${show(rows[0])}. Give the order, as in \`columns: "head,relation,tail"\` or \`columns: "head,tail,relation"\`; or, ${byHeader}.`,
     );
   }
   const [head, tail] = columns.filter((i) => i !== relation);
@@ -117,7 +117,7 @@ function guessLayout(all: string[][], name: string): TableLayout {
       i === head ? "head" : i === tail ? "tail" : i === relation ? "relation" : "_",
     );
     throw new RelvecError(
-      `${name}: cannot tell whether the first row, ${show(rows[0])}, is a pair. If it is, give --columns ${order}; ${byHeader}.`,
+      `${name}: cannot tell whether the first row, ${show(rows[0])}, is a pair. If it is, give \`columns: "${order}"\`; ${byHeader}.`,
     );
   }
   return { ...bare, head, tail, relation };
@@ -175,7 +175,7 @@ function chosenLayout(
   const found = headed ? findHeader(rows, rolesByName) : undefined;
   // With the order given, "part, whole" is as likely a pair as a header, and a pair must not be lost.
   const isPair = found?.doubtful && found.relation < 0;
-  if (isPair) warn(`${name}: took ${show(found.header)} for a pair. If it is a header, give its names in --columns.`);
+  if (isPair) warn(`${name}: took ${show(found.header)} for a pair. If it is a header, give its names in \`columns\`.`);
   const table = found && !isPair ? found : bareLayout(rows, headed);
   const roles = rolesAt(
     order ?? [],
@@ -183,7 +183,7 @@ function chosenLayout(
   );
   const refuse = (problem: string): RelvecError =>
     new RelvecError(
-      `${name}: --columns ${wanted} ${problem}. The table starts with ${show(rows[table.start - Number(table.hasHeader)])}.`,
+      `${name}: \`columns: "${wanted}"\` ${problem}. The table starts with ${show(rows[table.start - Number(table.hasHeader)])}.`,
     );
   if (roles.head < 0 || roles.tail < 0 || (assigned && !numbered)) {
     throw refuse("is neither an order, such as head,relation,tail, nor the table's names for those columns");
@@ -203,7 +203,7 @@ export function findLayout(rows: string[][], options: ReaderOptions): TableLayou
   if (options.header === false && !columns) {
     if (filled(rows[0]) === 2) return chosenLayout(rows, ["head", "tail"], options);
     throw new RelvecError(
-      `${name} starts with ${show(rows[0])}, and not with two terms. Give the order, as in --columns head,relation,tail.`,
+      `${name} starts with ${show(rows[0])}, and not with two terms. Give the order, as in \`columns: "head,relation,tail"\`.`,
     );
   }
   const layout = columns
@@ -214,7 +214,7 @@ export function findLayout(rows: string[][], options: ReaderOptions): TableLayou
   if (title) warn(`${name}: took ${show(title)} for a title, and not for a pair.`);
   if (layout.doubtful && !columns) {
     const [head, tail] = [layout.head, layout.tail].map((i) => quote(layout.header[i]));
-    warn(`${name}: took ${head} and ${tail} for the headers of the head and the tail. --columns says otherwise.`);
+    warn(`${name}: took ${head} and ${tail} for the headers of the head and the tail. \`columns\` says otherwise.`);
   }
   return layout;
 }

@@ -1,4 +1,4 @@
-import type { Rows } from "../pair.js";
+import type { TableRows } from "../pair.js";
 import { countLines, lineError, linesOf, type TextBlock } from "../text.js";
 
 /** A space stands for any run of spaces. */
@@ -11,7 +11,7 @@ const QUOTED = '"[^"]*(?:""[^"]*)*"';
 const QUOTED_CELL = new RegExp(`^${QUOTED}$`);
 const TSV_CELL = new RegExp(` *(${QUOTED})[ \\r]*(?=[\\t\\n])|[^\\t\\n]*`, "y");
 
-export function addRow(rows: Rows, cells: string[], line: number): void {
+export function addRow(rows: TableRows, cells: string[], line: number): void {
   let filled = false;
   for (let i = 0; i < cells.length; i++) {
     cells[i] = cells[i].trim();
@@ -23,8 +23,8 @@ export function addRow(rows: Rows, cells: string[], line: number): void {
 }
 
 /** The rows of a text that has no quotes, in one pass: nearly every block of a large file. */
-function plainRows(text: string, separator: string, firstLine: number): Rows {
-  const rows: Rows = { cells: [], lines: [] };
+function plainRows(text: string, separator: string, firstLine: number): TableRows {
+  const rows: TableRows = { cells: [], lines: [] };
   let next = text.indexOf(separator);
   for (let start = 0, line = firstLine; start < text.length; line++) {
     const end = text.indexOf("\n", start);
@@ -59,12 +59,12 @@ function quotedRow(text: string): string[] {
  * Some programs quote TSV as they do CSV, and in the files of others a quote is a character like any other. So a quote
  * that is left open at a tab or a line end is text, unless that would make the rows ragged or the whole row is quoted.
  */
-async function* tabRows(blocks: AsyncIterable<TextBlock>): AsyncGenerator<Rows> {
+async function* tabRows(blocks: AsyncIterable<TextBlock>): AsyncGenerator<TableRows> {
   let lines: string[] = [];
   let first = 1;
   let width = 0;
-  function take(ended: boolean): Rows {
-    const rows: Rows = { cells: [], lines: [] };
+  function take(ended: boolean): TableRows {
+    const rows: TableRows = { cells: [], lines: [] };
     let i = 0;
     for (; i < lines.length; i++) {
       let cells = lines[i].split("\t");
@@ -105,7 +105,7 @@ async function* tabRows(blocks: AsyncIterable<TextBlock>): AsyncGenerator<Rows> 
   yield take(true);
 }
 
-async function* csvRows(blocks: AsyncIterable<TextBlock>, separator: string, name: string): AsyncGenerator<Rows> {
+async function* csvRows(blocks: AsyncIterable<TextBlock>, separator: string, name: string): AsyncGenerator<TableRows> {
   const padded = new RegExp(`(?<=^|[\\n${separator}])[ \\t\\xa0]*(${QUOTED})`, "g");
   const unclosed = "has a quote that is not closed where its cell ends. Inside a quoted cell, write a quote as two";
   let rest = "";
@@ -121,7 +121,7 @@ async function* csvRows(blocks: AsyncIterable<TextBlock>, separator: string, nam
     const { default: Papa } = await import("papaparse");
     if (/[ \t\xa0]"/.test(text)) text = text.replace(padded, "$1");
     const { data, errors, meta } = new Papa.Parser({ delimiter: separator, newline: "\n" }).parse(text, 0, true);
-    const rows: Rows = { cells: [], lines: [] };
+    const rows: TableRows = { cells: [], lines: [] };
     for (const cells of data.slice(0, errors[0]?.row) as string[][]) {
       const start = line++;
       for (const cell of cells) line += countLines(cell);
@@ -135,13 +135,13 @@ async function* csvRows(blocks: AsyncIterable<TextBlock>, separator: string, nam
 }
 
 /** Rows that are one line each, whatever quotes they hold. */
-export async function* lineRows(blocks: AsyncIterable<TextBlock>, separator = "\t"): AsyncGenerator<Rows> {
+export async function* lineRows(blocks: AsyncIterable<TextBlock>, separator = "\t"): AsyncGenerator<TableRows> {
   for await (const { text, line } of blocks) {
     if (separator !== " " && !text.includes('"')) {
       yield plainRows(text, separator, line);
       continue;
     }
-    const rows: Rows = { cells: [], lines: [] };
+    const rows: TableRows = { cells: [], lines: [] };
     for (const [i, row] of linesOf(text).entries()) addRow(rows, roughCells(row, separator), line + i);
     yield rows;
   }
@@ -154,7 +154,7 @@ export function roughCells(line: string, separator: string): string[] {
   return masked.split(separator).map(unquote);
 }
 
-export function readRows(blocks: AsyncIterable<TextBlock>, separator: string, name: string): AsyncGenerator<Rows> {
+export function readRows(blocks: AsyncIterable<TextBlock>, separator: string, name: string): AsyncGenerator<TableRows> {
   if (separator === "\t") return tabRows(blocks);
   return separator === " " ? lineRows(blocks, separator) : csvRows(blocks, separator, name);
 }

@@ -85,7 +85,7 @@ async function* jsonPairs(items: AsyncIterable<Items>, options: ReaderOptions): 
       const roles = columns ? rolesByChoice(keys, columns) : rolesByName(keys);
       if (!roles || roles.head < 0 || roles.tail < 0) {
         const found = keys.slice(0, 12).map(quote).join(", ");
-        fail(`has the keys ${found}. Say which to read, as in --columns head=KEY,relation=KEY,tail=KEY`);
+        fail(`has the keys ${found}. Say which to read, as in \`columns: "head=KEY,relation=KEY,tail=KEY"\``);
       }
       [head, tail, relation] = [keys[roles.head], keys[roles.tail], keys[roles.relation]];
     }

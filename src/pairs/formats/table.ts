@@ -2,7 +2,7 @@ import type { OpenSource } from "../../platform/source.js";
 import { RelvecError } from "../../util/errors.js";
 import { count } from "../../util/text.js";
 import type { FileStart, ReaderOptions } from "../options.js";
-import { type Pair, type PairBatch, type Rows, relationOf, setField } from "../pair.js";
+import { type Pair, type PairBatch, relationOf, setField, type TableRows } from "../pair.js";
 import { lineError, lookAhead, readBlocks } from "../text.js";
 import { findLayout, type TableLayout, TITLE_ROWS } from "./columns.js";
 import { lineRows, readRows, roughCells, SEPARATORS } from "./delimited.js";
@@ -33,7 +33,11 @@ function findSeparator(lines: string[], name: string): string {
 const isOneCell = (cell: string): boolean => !/[\t;|]/.test(cell);
 
 /** The rows of TSV, CSV and the like. */
-export function textRows(source: OpenSource, { name, header }: ReaderOptions, start: FileStart): AsyncGenerator<Rows> {
+export function textRows(
+  source: OpenSource,
+  { name, header }: ReaderOptions,
+  start: FileStart,
+): AsyncGenerator<TableRows> {
   const blocks = readBlocks(source);
   if (header !== false) return readRows(blocks, findSeparator(start.lines, name), name);
   const tabs = !/\.csv(\.gz)?$/i.test(name) && /^.*\t/.test(start.text);
@@ -78,7 +82,7 @@ function pairMaker(layout: TableLayout, sample: string[][], { name, reserved, he
 }
 
 /** Reads the pairs of a table: TSV, CSV or a worksheet. */
-export async function* tablePairs(table: AsyncIterable<Rows>, options: ReaderOptions): AsyncGenerator<PairBatch> {
+export async function* tablePairs(table: AsyncIterable<TableRows>, options: ReaderOptions): AsyncGenerator<PairBatch> {
   const { name, columns, header } = options;
   let seen = 0;
   const [first, all] = await lookAhead(table, ({ cells }) => {

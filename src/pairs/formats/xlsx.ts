@@ -5,7 +5,7 @@ import { type OpenSource, readRest } from "../../platform/source.js";
 import { RelvecError } from "../../util/errors.js";
 import { count, quote } from "../../util/text.js";
 import type { ReaderOptions } from "../options.js";
-import type { Rows } from "../pair.js";
+import type { TableRows } from "../pair.js";
 import { TITLE_ROWS } from "./columns.js";
 import { addRow } from "./delimited.js";
 import { rolesByName } from "./headers.js";
@@ -73,7 +73,7 @@ async function readSheets(bytes: Uint8Array, name: string): Promise<{ sheet: str
 export async function* sheetRows(
   source: OpenSource,
   { name, sheet: wanted, warn }: ReaderOptions,
-): AsyncGenerator<Rows> {
+): AsyncGenerator<TableRows> {
   const sheets = await readSheets(await readRest(source, MAX_BYTES), name);
   if (!sheets.length) return;
   const names = sheets.map(({ sheet }) => quote(sheet)).join(", ");
@@ -85,10 +85,10 @@ export async function* sheetRows(
   if (!chosen)
     throw new RelvecError(`${name} has no rows in a sheet named ${quote(wanted ?? "")}. Its sheets are ${names}.`);
   if (wanted === undefined && sheets.length > 1) {
-    warn(`${name}: read only the sheet ${quote(chosen.sheet)}, of ${names}. --sheet chooses another.`);
+    warn(`${name}: read only the sheet ${quote(chosen.sheet)}, of ${names}. \`sheet\` chooses another.`);
   }
   for (let start = 0; start < chosen.data.length; start += BATCH) {
-    const rows: Rows = { cells: [], lines: [] };
+    const rows: TableRows = { cells: [], lines: [] };
     for (const [i, row] of chosen.data.slice(start, start + BATCH).entries())
       addRow(rows, row.map(cellText), start + i + 1);
     yield rows;
