@@ -131,5 +131,5 @@ if (!process.argv.includes("--kernels")) {
   await buildPlayground(modules);
   writeNotices();
   copyFileSync("dist/NOTICES.txt", "dist/playground/NOTICES.txt");
-  if (process.argv.includes("--types")) execSync("npx tsc", { stdio: ["ignore", 2, 2] });
+  if (process.argv.includes("--types")) (await import("./types.js")).writeTypes();
 }
