@@ -3,7 +3,7 @@
 import { execSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { basename, extname, join, resolve } from "node:path";
+import { extname, join, resolve } from "node:path";
 import { compileKernels } from "./kernels.js";
 
 process.chdir(join(import.meta.dirname, ".."));
@@ -58,31 +58,30 @@ function writeData() {
   generate("wordnet.d.ts", 'declare const text: Pick<string, "slice">;\nexport default text;\n');
 }
 
-/** The CLI shares the library's copy of the vectors' module, and reads it as data, which is quicker than parsing it. */
-const vectorsAsData = {
-  name: "vectors",
-  setup: (build) =>
-    build.onResolve({ filter: /generated\/wordnet\.js$/ }, () => ({ path: resolve("src/cli/wordnet.ts") })),
-};
+const redirect = (filter, to) => ({ name: "redirect", setup: (build) => build.onResolve({ filter }, to) });
+const VECTORS = /generated\/wordnet\.js$/;
 
-/** A flat folder that needs nothing outside it. */
+/** The CLI reads the vectors' module as data, which is quicker than parsing it. */
+const vectorsAsData = redirect(VECTORS, () => ({ path: resolve("src/cli/wordnet.ts") }));
+
+/** A flat folder that needs nothing outside it, and so holds the one copy of the built-in vectors. */
 async function buildPlayground(modules) {
   const [source, outdir] = ["src/playground", "dist/playground"];
-  rmSync(outdir, { recursive: true, force: true });
   const style = { in: "src/report/styles/playground.css", out: "style" };
   const entryPoints = [style, ...["page", "worker"].map((name) => ({ in: `${source}/${name}.ts`, out: name }))];
-  await bundle({ ...modules, entryPoints, outdir, minify: true });
+  const plugins = [redirect(VECTORS, () => ({ path: "./wordnet.js", external: true }))];
+  await bundle({ ...modules, entryPoints, outdir, minify: true, plugins });
   for (const name of ["index.html", "icon.svg"]) copyFileSync(`${source}/${name}`, `${outdir}/${name}`);
 }
 
-/** relvec/predict is one small file, from which no bundler can reach the built-in vectors. */
-const vectorsByUrl = {
-  name: "vectors",
-  setup: (build) =>
-    build.onResolve({ filter: /^\.\/text\.js$/ }, ({ resolveDir }) =>
-      basename(resolveDir) === "builtin" ? { path: join(resolveDir, "text-by-url.ts") } : undefined,
-    ),
-};
+/** relvec/predict is one small file. Where `x.ts` would bring too much into a page, it takes `x.predict.ts`. */
+const smallerTwins = redirect(/^\.\/.*\.js$/, ({ path, resolveDir }) => {
+  const twin = join(resolveDir, path.replace(/js$/, "predict.ts"));
+  return existsSync(twin) ? { path: twin } : undefined;
+});
+
+/** Only static models need the tokenizers, so relvec/predict imports the library's copy when it meets one. */
+const lateTokenizers = redirect(/^@huggingface\/tokenizers$/, () => ({ path: "./tokenizers.js", external: true }));
 
 /** dist holds its dependencies, so it must hold their licences. */
 function writeNotices() {
@@ -108,16 +107,20 @@ writeData();
 dropStaleFiles();
 
 if (!process.argv.includes("--kernels")) {
-  for (const folder of ["dist/chunks", "dist/cli"]) rmSync(folder, { recursive: true, force: true });
+  for (const folder of ["dist/chunks", "dist/cli", "dist/playground"]) rmSync(folder, { recursive: true, force: true });
   const modules = { format: "esm", splitting: true, outdir: "dist", external: ["@huggingface/transformers"] };
-  const library = { index: "src/index.ts", wordnet: "src/generated/wordnet.js" };
+  const library = {
+    index: "src/index.ts",
+    tokenizers: "@huggingface/tokenizers",
+    "playground/wordnet": "src/generated/wordnet.js",
+  };
   await bundle({ ...modules, entryPoints: library, chunkNames: "chunks/[name]-[hash]" });
   await bundle({
     ...modules,
     entryPoints: ["src/predict.ts"],
     splitting: false,
     minify: true,
-    plugins: [vectorsByUrl],
+    plugins: [smallerTwins, lateTokenizers],
   });
   await bundle({
     ...modules,

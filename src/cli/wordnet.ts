@@ -4,7 +4,7 @@ import { openSync, readSync } from "node:fs";
 /** Enough for the module's code before its string. */
 const OPENING_BYTES = 1024;
 
-const file = openSync(new URL("../wordnet.js", import.meta.url), "r");
+const file = openSync(new URL("../playground/wordnet.js", import.meta.url), "r");
 
 function read(start: number, end: number): string {
   const bytes = Buffer.allocUnsafe(end - start);

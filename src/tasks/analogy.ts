@@ -7,11 +7,11 @@ import { RelvecError } from "../util/errors.js";
 import { checkOptions } from "../util/rules.js";
 import { quote } from "../util/text.js";
 import type { FileOptions } from "../vectors/formats/format.js";
-import { loadWanted } from "../vectors/load.js";
+import { loadWords } from "../vectors/load.js";
 import { lookUp, termMatcher } from "../vectors/lookup/lookup.js";
-import { Wanted } from "../vectors/lookup/wanted.js";
+import { queryFor } from "../vectors/lookup/query.js";
+import { KeyFilter } from "../vectors/lookup/wanted.js";
 import type { VectorSource } from "../vectors/sources/source.js";
-import { requestFor } from "../vectors/terms.js";
 import type { Vectors } from "../vectors/vectors.js";
 import { OPTIONS } from "./options.js";
 
@@ -107,10 +107,10 @@ export async function analogy(a: string, b: string, c: string, options: AnalogyO
     throw new RelvecError("An analogy needs three words, as strings.");
 
   run.stage("vectors");
-  const request = requestFor(terms, { paper, language: options.language }, new Map());
-  const wanted = first < Infinity ? await new Wanted(first).add(request, run) : undefined;
-  const vectors = await loadWanted(source, wanted, { ...options, context: false }, run);
-  const match = termMatcher(vectors, request);
+  const query = queryFor(terms, { paper, language: options.language });
+  const wanted = first < Infinity ? await new KeyFilter(first).add(query, run) : undefined;
+  const vectors = await loadWords(source, wanted, { ...options, context: false }, run);
+  const match = termMatcher(vectors, query);
   const own = new Set<string>();
   for (const term of terms) {
     const found = match(term, term);
@@ -122,7 +122,7 @@ export async function analogy(a: string, b: string, c: string, options: AnalogyO
     if (step !== "exact" && step !== "spelling") run.warn(`Took ${quote(term)} as ${keys.map(quote).join(" + ")}.`);
     for (const word of [term, ...keys]) own.add(word.toLowerCase());
   }
-  const { input: question } = await lookUp(request, vectors, undefined, run);
+  const { input: question } = await lookUp(query, vectors, undefined, run);
   if (!question.every(Number.isFinite))
     throw new RelvecError(`${vectors.name}: a word of the question has a non-finite value.`);
 

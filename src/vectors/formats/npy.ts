@@ -1,7 +1,7 @@
 // NumPy's .npy: a matrix alone, so its words come from a second file, one to a line.
 import { NpyType } from "../../generated/assembly/vectors/npy.js";
 import { count, quote } from "../../util/text.js";
-import { hashKey, type Wanted } from "../lookup/wanted.js";
+import { hashKey, type KeyFilter } from "../lookup/wanted.js";
 import type { Vectors } from "../vectors.js";
 import { checkShape, newMatrix, WordList } from "./collector.js";
 import { decode, isBlank, type Window } from "./window.js";
@@ -51,7 +51,7 @@ function hasCounts(lines: string[]): boolean {
 }
 
 /** Adds the wanted lines to the list, and returns their rows and the number of lines up to the last with a word. */
-async function readWords(window: Window, wanted: Wanted | undefined, list: WordList): Promise<[number[], number]> {
+async function readWords(window: Window, wanted: KeyFilter | undefined, list: WordList): Promise<[number[], number]> {
   const { bytes } = window;
   const rows: number[] = [];
   let lines = 0;
@@ -83,7 +83,7 @@ async function readWords(window: Window, wanted: Wanted | undefined, list: WordL
 
 export async function readNpy(
   window: Window,
-  wanted: Wanted | undefined,
+  wanted: KeyFilter | undefined,
   withWords: <T>(read: (words: Window) => Promise<T>) => Promise<T>,
 ): Promise<Vectors> {
   const { height, dimensions, byColumn, bytesPerValue, bigEndian, type } = await readHeader(window);

@@ -2,7 +2,7 @@
 import { readBytes } from "../../../platform/source.js";
 
 export async function loadText(): Promise<string> {
-  const module = new TextDecoder().decode(await readBytes(new URL("./wordnet.js", import.meta.url)));
+  const module = new TextDecoder().decode(await readBytes(new URL("./playground/wordnet.js", import.meta.url)));
   const text = module.split('"').find((part) => part.length > 1 << 20);
   if (text) return text;
   throw new Error("the server sent something else for wordnet.js");
