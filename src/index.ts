@@ -3,7 +3,7 @@
 export type { PairCounts } from "./dataset/rows.js";
 export type { Progress, RunOptions, Seconds } from "./engine/run.js";
 export type { Candidate, Choice } from "./methods/clustering/choose.js";
-export type { Feature } from "./methods/learner.js";
+export type { Feature } from "./methods/features.js";
 export type { Tree } from "./methods/upgma/linkage.js";
 export { MEASURES, type Measure } from "./methods/upgma/measures.js";
 export type { Averages, CalibrationBin, ClassifierScores, ConfusionCell, RelationScores } from "./metrics/classes.js";

@@ -1,6 +1,8 @@
 // Vectors as 16-bit integers, whose products run twice as fast as those of f32 and read half the memory.
 // A vector is scaled to a length of LIMIT, so that by Cauchy and Schwarz no dot product of two overflows 32 bits.
-import { at, dot, row, scale } from "../vector";
+import { Floats, Ints } from "../pointer";
+import { quantise, roundLanes } from "../quantise";
+import { at, norm, row, scale } from "../vector";
 
 export const LIMIT: f32 = 32000;
 
@@ -10,22 +12,10 @@ export function wordsFor(dimensions: i32): i32 {
   return ((dimensions + 7) & ~7) >> 1;
 }
 
-
-@inline
-function rounded(values: v128): v128 {
-  // Adding 1.5 · 2^23 rounds to an integer, and leaves that integer in the low bits.
-  return i32x4.sub(f32x4.add(values, f32x4.splat(12582912)), f32x4.splat(12582912));
-}
-
 /** code[words] from values[2 · words]. Returns the value of one step. */
 export function encode(code: usize, values: usize, words: i32): f32 {
-  const length = sqrt<f32>(dot(values, values, 2 * words));
-  const factor = f32x4.splat(length > 0 ? LIMIT / length : 0);
-  for (; words > 0; words -= 4, code += 16, values += 32) {
-    const low = rounded(f32x4.mul(factor, v128.load(values)));
-    const high = rounded(f32x4.mul(factor, v128.load(values, 16)));
-    v128.store(code, i16x8.narrow_i32x4_s(low, high));
-  }
+  const length = norm(values, 2 * words);
+  quantise(code, length > 0 ? LIMIT / length : 0, values, 2 * words);
   return length / LIMIT;
 }
 
@@ -33,21 +23,15 @@ export function encode(code: usize, values: usize, words: i32): f32 {
  * spreads[2 × dimensions]: each dimension's root mean square over the rows terms[count] of `x`, then the inverses.
  * Dividing by them first gives every dimension the same precision, whatever its scale.
  */
-export function measureSpreads(spreads: usize, x: usize, terms: usize, count: i32, dimensions: i32): void {
-  const inverses = row(spreads, 1, dimensions);
+export function measureSpreads(spreads: Floats, x: usize, terms: Ints, count: i32, dimensions: i32): void {
   for (let i = 0; i < count; i++) {
-    const vector = row(x, load<i32>(at<i32>(terms, i)), dimensions);
-    for (let j = 0; j < dimensions; j++) {
-      const value = load<f32>(at<f32>(vector, j));
-      store<f32>(at<f32>(spreads, j), load<f32>(at<f32>(spreads, j)) + value * value);
-    }
+    const vector = changetype<Floats>(row(x, terms[i], dimensions));
+    for (let j = 0; j < dimensions; j++) spreads[j] += vector[j] * vector[j];
   }
-  scale(spreads, 1 / <f32>count, spreads, dimensions);
+  scale(spreads.at(0), 1 / <f32>count, spreads.at(0), dimensions);
   for (let j = 0; j < dimensions; j++) {
-    const square = load<f32>(at<f32>(spreads, j));
-    const spread = square > 0 ? sqrt<f32>(square) : <f32>1;
-    store<f32>(at<f32>(spreads, j), spread);
-    store<f32>(at<f32>(inverses, j), 1 / spread);
+    spreads[j] = spreads[j] > 0 ? sqrt<f32>(spreads[j]) : 1;
+    spreads[dimensions + j] = 1 / spreads[j];
   }
 }
 
@@ -79,8 +63,8 @@ export function encodeColumns(panels: usize, steps: usize, values: usize, depth:
     const factor = f32x4.div(f32x4.splat(LIMIT), total);
     let to = at<i32>(row(panels, j & ~7, depth), j & 7);
     for (let p = 0; p < depth; p++, to += 32, from += 2 * stride) {
-      const even = rounded(f32x4.mul(factor, v128.load(from)));
-      const odd = rounded(f32x4.mul(factor, v128.load(from + stride)));
+      const even = roundLanes(f32x4.mul(factor, v128.load(from)));
+      const odd = roundLanes(f32x4.mul(factor, v128.load(from + stride)));
       v128.store(to, v128.or(v128.and(even, i32x4.splat(0xffff)), i32x4.shl(odd, 16)));
     }
   }

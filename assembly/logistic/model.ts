@@ -1,11 +1,37 @@
 // Multinomial logistic regression on a pair: logits = A·h + B·t + P·(h∘t) + bias. A·h and B·t are found once a term.
-// `lanes` is the number of relations rounded up to 4; the logits past the last relation have a bias of −∞.
 import { multiply } from "../matrix";
+import { Ints } from "../pointer";
 import { thread } from "../task";
-import { at, axpy, exp4, normalise, row, scale, sumLanes } from "../vector";
+import { axpy, exp4, normalise, row, scale, sumLanes } from "../vector";
 
 /** Terms or pairs in a task. */
 export const ROWS: i32 = 128;
+
+/** What fitting and scoring share. */
+@unmanaged
+export class Regression {
+  dimensions: i32;
+  relations: i32;
+  /** The relations rounded up to 4. The logits past the last relation have a bias of −∞. */
+  lanes: i32;
+  /** [terms × dimensions] */
+  x: usize;
+  /** [terms × 2·lanes]: A·x and B·x. */
+  projections: usize;
+  /** [A B] and P, packed. The second is null in a model without P. */
+  termPanels: usize;
+  productPanels: usize;
+  /** [lanes] */
+  bias: usize;
+  /** [threads × scratchSize] */
+  scratch: usize;
+  scratchSize: i32;
+
+
+  @inline get ownScratch(): usize {
+    return row(this.scratch, thread, this.scratchSize);
+  }
+}
 
 /** The task's rows of x[rows × dimensions] become gain · (x / |x| − centre). */
 export function standardise(task: i32, x: usize, centre: usize, gain: f32, rows: i32, dimensions: i32): void {
@@ -27,20 +53,15 @@ export function multiplyElements(y: usize, a: usize, b: usize, n: i32): void {
 export function productLogits(
   logits: usize,
   products: usize,
-  x: usize,
-  heads: usize,
-  tails: usize,
-  panels: usize,
+  p: Regression,
+  heads: Ints,
+  tails: Ints,
   count: i32,
-  dimensions: i32,
-  lanes: i32,
 ): void {
-  for (let i = 0; i < count; i++) {
-    const head = row(x, load<i32>(at<i32>(heads, i)), dimensions);
-    const tail = row(x, load<i32>(at<i32>(tails, i)), dimensions);
-    multiplyElements(row(products, i, dimensions), head, tail, dimensions);
-  }
-  multiply<f32>(logits, lanes, products, dimensions, 1, panels, count, lanes, dimensions, false);
+  const d = p.dimensions;
+  for (let i = 0; i < count; i++)
+    multiplyElements(row(products, i, d), row(p.x, heads[i], d), row(p.x, tails[i], d), d);
+  multiply<f32>(logits, p.lanes, products, d, 1, p.productPanels, count, p.lanes, d, false);
 }
 
 /** logits[lanes] = or += head + tail + bias. Returns the largest. */
@@ -71,54 +92,27 @@ export function exponentiate(logits: usize, largest: f32, lanes: i32): f32 {
   return sumLanes(sum);
 }
 
-/** The task's rows of projections[rows × 2·lanes] = x[rows × dimensions] · [A B]ᵀ. */
-export function projectRows(
-  task: i32,
-  projections: usize,
-  x: usize,
-  panels: usize,
-  rows: i32,
-  dimensions: i32,
-  lanes: i32,
-): void {
+/** The task's share of the projections from slot `start` on, of the vectors x[count × dimensions]. */
+export function projectRows(task: i32, p: Regression, start: i32, x: usize, count: i32): void {
+  const d = p.dimensions;
+  const width = 2 * p.lanes;
   const first = task * ROWS;
-  const to = row(projections, first, 2 * lanes);
-  const count = min(ROWS, rows - first);
-  multiply<f32>(to, 2 * lanes, row(x, first, dimensions), dimensions, 1, panels, count, 2 * lanes, dimensions, false);
+  const to = row(p.projections, start + first, width);
+  multiply<f32>(to, width, row(x, first, d), d, 1, p.termPanels, min(ROWS, count - first), width, d, false);
 }
 
-/**
- * The task's rows of probabilities[pairs × relations]. `productPanels` is 0 for a model without P.
- * `scratch` has ROWS × (lanes + dimensions) values for each thread.
- */
-export function scorePairs(
-  task: i32,
-  probabilities: usize,
-  heads: usize,
-  tails: usize,
-  x: usize,
-  projections: usize,
-  productPanels: usize,
-  bias: usize,
-  scratch: usize,
-  pairs: i32,
-  dimensions: i32,
-  relations: i32,
-): void {
-  const lanes = (relations + 3) & ~3;
+/** The task's rows of probabilities[pairs × relations]. It needs ROWS × (lanes + dimensions) of scratch. */
+export function scorePairs(task: i32, p: Regression, probabilities: usize, heads: Ints, tails: Ints, pairs: i32): void {
+  const lanes = p.lanes;
   const first = task * ROWS;
   const count = min(ROWS, pairs - first);
-  const logits = row(scratch, thread * ROWS, lanes + dimensions);
-  heads = at<i32>(heads, first);
-  tails = at<i32>(tails, first);
-  if (productPanels) {
-    productLogits(logits, row(logits, ROWS, lanes), x, heads, tails, productPanels, count, dimensions, lanes);
-  }
+  const logits = p.ownScratch;
+  if (p.productPanels) productLogits(logits, row(logits, ROWS, lanes), p, heads.from(first), tails.from(first), count);
   for (let i = 0; i < count; i++) {
     const z = row(logits, i, lanes);
-    const head = row(projections, 2 * load<i32>(at<i32>(heads, i)), lanes);
-    const tail = row(projections, 2 * load<i32>(at<i32>(tails, i)) + 1, lanes);
-    const sum = exponentiate(z, addLogits(z, head, tail, bias, lanes, productPanels != 0), lanes);
-    scale(row(probabilities, first + i, relations), 1 / sum, z, relations);
+    const head = row(p.projections, 2 * heads[first + i], lanes);
+    const tail = row(p.projections, 2 * tails[first + i] + 1, lanes);
+    const sum = exponentiate(z, addLogits(z, head, tail, p.bias, lanes, p.productPanels != 0), lanes);
+    scale(row(probabilities, first + i, p.relations), 1 / sum, z, p.relations);
   }
 }

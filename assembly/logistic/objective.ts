@@ -2,112 +2,109 @@
 // A relation's parameters are its weights on each block of features, then its intercept: [blocks · dimensions + 1].
 // Block b is mix[b] · (h, t, h∘t), so that `mean` is (½, ½, 0).
 import { multiply, pack } from "../matrix";
-import { round, thread } from "../task";
+import { Doubles, Floats, Ints } from "../pointer";
+import { round } from "../task";
 import { at, axpy, dot, row, scale } from "../vector";
 import { decode, encode, encodeColumns, interleave, wordsFor } from "./codes";
-import { addLogits, exponentiate, multiplyElements, productLogits, ROWS } from "./model";
+import { addLogits, exponentiate, multiplyElements, productLogits, Regression, ROWS } from "./model";
 
 /** Sums over triples are kept in this many parts, whatever the number of threads. A round gives each a task. */
 export const PARTS: i32 = 16;
 
-/** Sizes and addresses that hold for a whole fit, in the order of `Objective` in src/methods/logistic. */
+/** What holds for a whole fit. `projections` are those of one shard's terms. */
 @unmanaged
-class Problem {
-  dimensions: i32;
-  relations: i32;
-  lanes: i32;
+export class FitState extends Regression {
   blocks: i32;
-  /** [terms × dimensions] */
-  x: usize;
   /** [blocks × 3] */
-  mix: usize;
+  mix: Floats;
   /** [relations]: the weight of one triple in the loss. */
-  shares: usize;
+  shares: Floats;
   /** A, B and P: [3 × lanes × dimensions]. */
   weights: usize;
-  /** [lanes] */
-  bias: usize;
   /** See `measureSpreads`. */
-  spreads: usize;
+  spreads: Floats;
   /** A and B encoded, [2·lanes × words], and the value of each row's step. */
   weightCodes: usize;
   weightSteps: usize;
-  termPanels: usize;
-  /** 0 when no block has h∘t. */
-  productPanels: usize;
-  /** [a shard's terms × 2·lanes] */
-  projections: usize;
   /** The loss's derivative by each logit: [a shard's triples × lanes]. */
   residuals: usize;
   /** Its derivatives by Aᵀ, Bᵀ and Pᵀ side by side, with a last row for the bias: [PARTS × (dimensions + 1) × 3·lanes]. */
   parts: usize;
-  /** f64 [PARTS] */
-  losses: usize;
-  /** [threads × scratchSize] */
-  scratch: usize;
-  scratchSize: i32;
+  /** [PARTS] */
+  losses: Doubles;
+}
+
+/** Some triples and their distinct terms. */
+@unmanaged
+export class Shard {
+  count: i32;
+  /** [count]. Heads and tails are rows of `x`. */
+  heads: Ints;
+  tails: Ints;
+  labels: Ints;
+  /** [count × 2]: the same terms as rows of `projections`, taken `lanes` wide. */
+  ends: Ints;
+  /** The triples with end e are members[starts[e] … starts[e + 1]). */
+  starts: Ints;
+  members: Ints;
+  termCount: i32;
+  /** [termCount]: each term's row of `x`, its code [× words], and the value of that code's step. */
+  terms: Ints;
+  codes: usize;
+  steps: Floats;
 }
 
 
 @inline
-function scratchOf(p: Problem): usize {
-  return row(p.scratch, thread, p.scratchSize);
-}
-
-
-@inline
-function partOf(p: Problem, part: i32): usize {
+function partOf(p: FitState, part: i32): usize {
   return row(p.parts, part * (p.dimensions + 1), 3 * p.lanes);
 }
 
 /** Encodes vector ∘ factors, and returns the value of a step. */
-function encodeScaled(p: Problem, code: usize, vector: usize, factors: usize): f32 {
+function encodeScaled(p: FitState, code: usize, vector: usize, factors: usize): f32 {
   const words = wordsFor(p.dimensions);
-  const values = scratchOf(p);
+  const values = p.ownScratch;
   memory.fill(row(values, 2, words) - 32, 0, 32);
   multiplyElements(values, vector, factors, p.dimensions);
   return encode(code, values, words);
 }
 
-/** The task's rows of codes[count × words] and steps[count], for terms[count], which are rows of `x`. */
-export function encodeTerms(task: i32, problem: usize, codes: usize, steps: usize, terms: usize, count: i32): void {
-  const p = changetype<Problem>(problem);
+/** Encodes the task's rows of a shard's terms. */
+export function encodeTerms(task: i32, p: FitState, shard: Shard): void {
   const d = p.dimensions;
-  for (let i = task * ROWS; i < min(count, (task + 1) * ROWS); i++) {
-    const vector = row(p.x, load<i32>(at<i32>(terms, i)), d);
-    store<f32>(at<f32>(steps, i), encodeScaled(p, row(codes, i, wordsFor(d)), vector, row(p.spreads, 1, d)));
+  for (let i = task * ROWS; i < min(shard.termCount, (task + 1) * ROWS); i++) {
+    shard.steps[i] = encodeScaled(p, row(shard.codes, i, wordsFor(d)), row(p.x, shard.terms[i], d), p.spreads.at(d));
   }
 }
 
 /** One relation's rows of A, B and P, and its bias, from its parameters. */
-export function expandWeights(relation: i32, problem: usize, parameters: usize): void {
-  const p = changetype<Problem>(problem);
+export function expandWeights(relation: i32, p: FitState, parameters: usize): void {
   const d = p.dimensions;
   const own = row(parameters, relation, p.blocks * d + 1);
   for (let side = 0; side < 3; side++) {
     const to = row(p.weights, side * p.lanes + relation, d);
     memory.fill(to, 0, <usize>d * 4);
-    for (let b = 0; b < p.blocks; b++) axpy(to, load<f32>(at<f32>(p.mix, 3 * b + side)), row(own, b, d), d);
+    for (let b = 0; b < p.blocks; b++) axpy(to, p.mix[3 * b + side], row(own, b, d), d);
     if (side == 2) break;
     const column = side * p.lanes + relation;
-    store<f32>(at<f32>(p.weightSteps, column), encodeScaled(p, row(p.weightCodes, column, wordsFor(d)), to, p.spreads));
+    const code = row(p.weightCodes, column, wordsFor(d));
+    store<f32>(at<f32>(p.weightSteps, column), encodeScaled(p, code, to, p.spreads.at(0)));
   }
   store<f32>(at<f32>(p.bias, relation), load<f32>(row(own, p.blocks, d)));
 }
 
-/** The task's rows of `projections`, for `count` encoded terms. */
-export function projectTerms(task: i32, problem: usize, codes: usize, steps: usize, count: i32): void {
-  const p = changetype<Problem>(problem);
+/** The task's rows of `projections`. */
+export function projectTerms(task: i32, p: FitState, shard: Shard): void {
   const words = wordsFor(p.dimensions);
   const width = 2 * p.lanes;
-  const end = min(count, (task + 1) * ROWS);
+  const end = min(shard.termCount, (task + 1) * ROWS);
   // A few rows at a time, so that they stay in the L1 cache while the panels pass.
   for (let first = task * ROWS; first < end; first += 16) {
     const rows = min(16, end - first);
     const to = row(p.projections, first, width);
-    multiply<i32>(to, width, row(codes, first, words), words, 1, p.termPanels, rows, width, words, false);
+    multiply<i32>(to, width, row(shard.codes, first, words), words, 1, p.termPanels, rows, width, words, false);
     for (let i = 0; i < rows; i++) {
-      decode(row(to, i, width), row(to, i, width), p.weightSteps, load<f32>(at<f32>(steps, first + i)), width, false);
+      decode(row(to, i, width), row(to, i, width), p.weightSteps, shard.steps[first + i], width, false);
     }
   }
 }
@@ -115,48 +112,25 @@ export function projectTerms(task: i32, problem: usize, codes: usize, steps: usi
 /**
  * Residuals of the task's triples, and their share of the loss and of the gradient by P and the bias.
  * With `curvature`, second derivatives p(1 − p) stand in for the residuals.
- * heads and tails are rows of `x`; ends[count × 2] are the same terms as rows of `projections`, taken `lanes` wide.
  */
-export function scoreTriples(
-  part: i32,
-  problem: usize,
-  heads: usize,
-  tails: usize,
-  ends: usize,
-  labels: usize,
-  count: i32,
-  curvature: bool,
-): void {
-  const p = changetype<Problem>(problem);
+export function scoreTriples(part: i32, p: FitState, shard: Shard, curvature: bool): void {
   const d = p.dimensions;
   const lanes = p.lanes;
   const first = (round * PARTS + part) * ROWS;
-  const rows = min(ROWS, count - first);
+  const rows = min(ROWS, shard.count - first);
   if (rows <= 0) return;
   const residuals = row(p.residuals, first, lanes);
-  const products = scratchOf(p);
+  const products = p.ownScratch;
   const hasProduct = p.productPanels != 0;
-  if (hasProduct) {
-    productLogits(
-      residuals,
-      products,
-      p.x,
-      at<i32>(heads, first),
-      at<i32>(tails, first),
-      p.productPanels,
-      rows,
-      d,
-      lanes,
-    );
-  }
+  if (hasProduct) productLogits(residuals, products, p, shard.heads.from(first), shard.tails.from(first), rows);
   const biasGradient = row(partOf(p, part), d, 3 * lanes);
   let loss: f64 = 0;
   for (let i = first; i < first + rows; i++) {
     const z = row(p.residuals, i, lanes);
-    const head = row(p.projections, load<i32>(at<i32>(ends, 2 * i)), lanes);
-    const tail = row(p.projections, load<i32>(at<i32>(ends, 2 * i + 1)), lanes);
-    const label = load<i32>(at<i32>(labels, i));
-    const share = load<f32>(at<f32>(p.shares, label));
+    const head = row(p.projections, shard.ends[2 * i], lanes);
+    const tail = row(p.projections, shard.ends[2 * i + 1], lanes);
+    const label = shard.labels[i];
+    const share = p.shares[label];
     const largest = addLogits(z, head, tail, p.bias, lanes, hasProduct);
     const margin = largest - load<f32>(at<f32>(z, label));
     const sum = exponentiate(z, largest, lanes);
@@ -171,7 +145,7 @@ export function scoreTriples(
       v128.store(biasGradient + k, f32x4.add(v128.load(biasGradient + k), residual));
     }
   }
-  store<f64>(at<f64>(p.losses, part), load<f64>(at<f64>(p.losses, part)) + loss);
+  p.losses[part] += loss;
   if (hasProduct) {
     const panels = row(products, ROWS, d);
     pack(panels, residuals, 1, lanes, lanes, rows);
@@ -179,29 +153,17 @@ export function scoreTriples(
   }
 }
 
-/**
- * The task's terms' share of the gradient by A and B.
- * The triples with term i as head are members[starts[2i] … starts[2i + 1]), and those with it as tail follow.
- */
-export function gatherGradient(
-  part: i32,
-  problem: usize,
-  codes: usize,
-  steps: usize,
-  starts: usize,
-  members: usize,
-  count: i32,
-): void {
-  const p = changetype<Problem>(problem);
+/** The task's terms' share of the gradient by A and B. */
+export function gatherGradient(part: i32, p: FitState, shard: Shard): void {
   const d = p.dimensions;
   const words = wordsFor(d);
   const lanes = p.lanes;
   const width = 2 * lanes;
   const first = (round * PARTS + part) * ROWS;
-  const rows = min(ROWS, count - first);
+  const rows = min(ROWS, shard.termCount - first);
   if (rows <= 0) return;
   const depth = (rows + 1) >> 1;
-  const x = scratchOf(p);
+  const x = p.ownScratch;
   const sums = row(x, ROWS, words);
   const panels = row(sums, ROWS, width);
   const sumSteps = row(panels, depth, width);
@@ -209,30 +171,29 @@ export function gatherGradient(
   memory.fill(sums, 0, <usize>depth * width * 8);
   for (let end = 0; end < 2 * rows; end++) {
     const sum = row(sums, end, lanes);
-    const step = f32x4.splat(load<f32>(at<f32>(steps, first + (end >> 1))));
-    const range = at<i32>(starts, 2 * first + end);
-    for (let m = load<i32>(range); m < load<i32>(range, 4); m++) {
-      const residual = row(p.residuals, load<i32>(at<i32>(members, m)), lanes);
+    const step = f32x4.splat(shard.steps[first + (end >> 1)]);
+    const range = shard.starts.from(2 * first + end);
+    for (let m = range[0]; m < range[1]; m++) {
+      const residual = row(p.residuals, shard.members[m], lanes);
       for (let k: usize = 0; k < <usize>lanes * 4; k += 16) {
         v128.store(sum + k, f32x4.add(v128.load(sum + k), f32x4.mul(step, v128.load(residual + k))));
       }
     }
   }
   encodeColumns(panels, sumSteps, sums, depth, width);
-  interleave(x, row(codes, first, words), rows, words);
+  interleave(x, row(shard.codes, first, words), rows, words);
   for (let from = 0; from < d; from += 16) {
     const height = min(16, d - from);
     multiply<i32>(products, width, at<i32>(x, from), 1, 2 * words, panels, height, width, depth, false);
     for (let j = from; j < from + height; j++) {
-      const spread = load<f32>(at<f32>(p.spreads, j));
+      const spread = p.spreads[j];
       decode(row(partOf(p, part), j, 3 * lanes), row(products, j - from, width), sumSteps, spread, width, true);
     }
   }
 }
 
 /** Moves the task's `height` rows of every part into the first part. */
-export function sumParts(task: i32, problem: usize, height: i32): void {
-  const p = changetype<Problem>(problem);
+export function sumParts(task: i32, p: FitState, height: i32): void {
   const size = min(height, p.dimensions + 1 - task * height) * 3 * p.lanes;
   const offset = row(0, task * height, 3 * p.lanes);
   for (let part = 1; part < PARTS; part++) {
@@ -242,67 +203,64 @@ export function sumParts(task: i32, problem: usize, height: i32): void {
 }
 
 /** The gradient by one relation's parameters, with the penalty ½ · ridge · |weights|². */
-export function contractGradient(relation: i32, problem: usize, gradient: usize, parameters: usize, ridge: f32): void {
-  const p = changetype<Problem>(problem);
+export function contractGradient(relation: i32, p: FitState, gradient: usize, parameters: usize, ridge: f32): void {
   const d = p.dimensions;
   const features = p.blocks * d;
   const own = row(gradient, relation, features + 1);
-  const column = scratchOf(p);
+  const column = p.ownScratch;
   scale(own, ridge, row(parameters, relation, features + 1), features);
   for (let side = 0; side < 3; side++) {
     const from = at<f32>(p.parts, side * p.lanes + relation);
     for (let j = 0; j < d; j++) store<f32>(at<f32>(column, j), load<f32>(row(from, j, 3 * p.lanes)));
-    for (let b = 0; b < p.blocks; b++) axpy(row(own, b, d), load<f32>(at<f32>(p.mix, 3 * b + side)), column, d);
+    for (let b = 0; b < p.blocks; b++) axpy(row(own, b, d), p.mix[3 * b + side], column, d);
   }
   store<f32>(at<f32>(own, features), load<f32>(at<f32>(row(p.parts, d, 3 * p.lanes), relation)));
 }
 
 /** Returns the loss with its penalty, and clears the sums for the next evaluation. */
-export function takeLoss(problem: usize, parameters: usize, ridge: f32): f64 {
-  const p = changetype<Problem>(problem);
+export function takeLoss(p: FitState, parameters: usize, ridge: f32): f64 {
   const features = p.blocks * p.dimensions;
   let loss: f64 = 0;
-  for (let part = 0; part < PARTS; part++) loss += load<f64>(at<f64>(p.losses, part));
+  for (let part = 0; part < PARTS; part++) loss += p.losses[part];
   for (let relation = 0; relation < p.relations; relation++) {
     const own = row(parameters, relation, features + 1);
     loss += 0.5 * <f64>ridge * <f64>dot(own, own, features);
   }
-  memory.fill(p.losses, 0, PARTS * 8);
+  memory.fill(p.losses.at(0), 0, PARTS * 8);
   memory.fill(p.parts, 0, partOf(p, 1) - p.parts);
   return loss;
 }
 
 /** Sets each intercept to the logarithm of priors[relations], which is the best fit with no weights. */
-export function setIntercepts(parameters: usize, priors: usize, relations: i32, features: i32): void {
+export function setIntercepts(parameters: usize, priors: Floats, relations: i32, features: i32): void {
   for (let k = 0; k < relations; k++) {
-    store<f32>(at<f32>(row(parameters, k, features + 1), features), Mathf.log(load<f32>(at<f32>(priors, k))));
+    store<f32>(at<f32>(row(parameters, k, features + 1), features), Mathf.log(priors[k]));
   }
 }
 
 /** The task's rows of sample[count × width]: the features from `from` on, of pairs of rows of `x`. */
 export function sampleFeatures(
   task: i32,
-  problem: usize,
+  p: FitState,
   sample: usize,
-  heads: usize,
-  tails: usize,
+  heads: Ints,
+  tails: Ints,
   count: i32,
   from: i32,
   width: i32,
 ): void {
-  const p = changetype<Problem>(problem);
   const d = p.dimensions;
-  const product = scratchOf(p);
+  const product = p.ownScratch;
   const features = row(product, 1, d);
   for (let i = task * ROWS; i < min(count, (task + 1) * ROWS); i++) {
-    const head = row(p.x, load<i32>(at<i32>(heads, i)), d);
-    const tail = row(p.x, load<i32>(at<i32>(tails, i)), d);
+    const head = row(p.x, heads[i], d);
+    const tail = row(p.x, tails[i], d);
     multiplyElements(product, head, tail, d);
     for (let b = from / d; b * d < from + width; b++) {
-      const mix = row(p.mix, b, 3);
-      scale(row(features, b, d), load<f32>(mix), head, d);
-      axpy(row(features, b, d), load<f32>(mix, 4), tail, d);
-      axpy(row(features, b, d), load<f32>(mix, 8), product, d);
+      const mix = p.mix.from(3 * b);
+      scale(row(features, b, d), mix[0], head, d);
+      axpy(row(features, b, d), mix[1], tail, d);
+      axpy(row(features, b, d), mix[2], product, d);
     }
     scale(row(sample, i, width), 1, at<f32>(features, from), width);
   }

@@ -1,11 +1,12 @@
 // Solves (curvature · covariance + ridge · I) v = g, an estimate of one relation's block of the Hessian.
 import { multiply, pack } from "../matrix";
+import { Floats, Ints } from "../pointer";
 import { thread } from "../task";
 import { at, axpy, dot, row } from "../vector";
 import { ROWS } from "./model";
 
 /** Columns of the covariance in a task. */
-const STRIP: i32 = 32;
+export const STRIP: i32 = 32;
 
 /** mean[width] += the mean row of sample[count × width], which is then subtracted from each row. */
 export function centreSample(sample: usize, mean: usize, count: i32, width: i32): void {
@@ -32,18 +33,33 @@ function triangleRow(triangle: usize, i: i32): usize {
   return at<f32>(triangle, (i * (i + 1)) >> 1);
 }
 
-/** The Cholesky factor of curvatures[level] · scatter / count + ridge · I, as triangle `level` of `factors`. */
-export function factorise(
-  level: i32,
-  factors: usize,
-  scatter: usize,
-  curvatures: usize,
-  ridge: f32,
-  count: i32,
-  width: i32,
-): void {
-  const factor = row(factors, level, (width * (width + 1)) >> 1);
-  const curvature = load<f32>(at<f32>(curvatures, level)) / <f32>count;
+/** The features are cut into slices of `width`, which are taken to be independent. */
+@unmanaged
+export class Preconditioner {
+  features: i32;
+  width: i32;
+  ridge: f32;
+  /** Relations of about the same curvature share a level: levels[relations], and curvatures[levelCount]. */
+  levelCount: i32;
+  levels: Ints;
+  curvatures: Floats;
+  /** [slices × levelCount] triangles. */
+  factors: usize;
+  /** [relations × (features + 1)]: the Hessian's column for each intercept. */
+  moments: usize;
+
+  /** The factor of the slice that starts at feature `from`. */
+  factor(from: i32, level: i32): usize {
+    const n = min(this.width, this.features - from);
+    const slice = row(this.factors, (from / this.width) * this.levelCount, (this.width * (this.width + 1)) >> 1);
+    return row(slice, level, (n * (n + 1)) >> 1);
+  }
+}
+
+/** The Cholesky factor of a level's curvature · scatter / count + ridge · I, for the slice from feature `start` on. */
+export function factorise(level: i32, p: Preconditioner, start: i32, scatter: usize, count: i32, width: i32): void {
+  const factor = p.factor(start, level);
+  const curvature = p.curvatures[level] / <f32>count;
   for (let i = 0; i < width; i++) {
     const from = row(scatter, i, width);
     const own = triangleRow(factor, i);
@@ -54,37 +70,24 @@ export function factorise(
     }
     const diagonal = curvature * load<f32>(at<f32>(from, i));
     // Features that depend on each other would leave a pivot of rounding errors.
-    const floor = ridge + diagonal * <f32>1e-3;
+    const floor = p.ridge + diagonal * <f32>1e-3;
     store<f32>(at<f32>(own, i), sqrt<f32>(max<f32>(diagonal - dot(own, own, i), 0) + floor));
   }
 }
 
 /**
- * Applies the inverse to one relation's row of v[relations × (features + 1)], in place. The features are cut into
- * slices of `width`, which are taken to be independent: factors[slices × levelCount] triangles. `moments` has the shape
- * of v, and holds the Hessian's column for the intercept. Centring on it parts the weights from the intercept.
+ * Applies the inverse to one relation's row of v[relations × (features + 1)], in place.
+ * Centring on `moments` parts the weights from the intercept.
  */
-export function precondition(
-  relation: i32,
-  v: usize,
-  factors: usize,
-  moments: usize,
-  levels: usize,
-  levelCount: i32,
-  features: i32,
-  width: i32,
-): void {
+export function precondition(relation: i32, p: Preconditioner, v: usize): void {
+  const features = p.features;
   const own = row(v, relation, features + 1);
-  const level = load<i32>(at<i32>(levels, relation));
-  const moment = row(moments, relation, features + 1);
+  const moment = row(p.moments, relation, features + 1);
   const curvature = load<f32>(at<f32>(moment, features)) + <f32>1e-12;
   const intercept = load<f32>(at<f32>(own, features));
   axpy(own, -intercept / curvature, moment, features);
-  for (let from = 0; from < features; from += width) {
-    const n = min(width, features - from);
-    const size = (n * (n + 1)) >> 1;
-    solve(at<f32>(own, from), row(factors, level, size), n);
-    factors = row(factors, levelCount, size);
+  for (let from = 0; from < features; from += p.width) {
+    solve(at<f32>(own, from), p.factor(from, p.levels[relation]), min(p.width, features - from));
   }
   store<f32>(at<f32>(own, features), (intercept - dot(own, moment, features)) / curvature);
 }

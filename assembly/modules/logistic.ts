@@ -1,4 +1,3 @@
-export { addUnitVectors } from "../logistic/centre";
 export { measureSpreads } from "../logistic/codes";
 export { combine, firstLoop, secondLoop } from "../logistic/lbfgs";
 export { standardise } from "../logistic/model";
@@ -15,6 +14,7 @@ export {
   takeLoss,
 } from "../logistic/objective";
 export { centreSample, factorise, precondition, scatterStrip } from "../logistic/preconditioner";
+export { addMean } from "../mean";
 export { packColumns } from "../product";
 export { enter, heapBase } from "../task";
 export { dot } from "../vector";

@@ -1,6 +1,9 @@
-export { accuracy, calibrate, meanLoss } from "../network/judge";
+export { addMean } from "../mean";
+export { findPosteriors, findRatios, updateOdds } from "../network/audit";
 export { infer, propagate } from "../network/propagate";
-export { reviseOdds, suspect, weigh } from "../network/suspect";
+export { drawOrder, drawStream, mixBits } from "../network/random";
+export { drawBothWays, drawSamples } from "../network/sampler";
 export { update } from "../network/update";
-export { clear, findCentre, fold, guessingLoss, initialise, standardiseRows, sum } from "../network/weights";
+export { accuracy, calibrate, meanLoss } from "../network/validation";
+export { clear, fold, guessingLoss, initialise, standardiseRows, sum } from "../network/weights";
 export { enter, heapBase } from "../task";

@@ -15,25 +15,28 @@ export class Side {
   without: i32;
 }
 
+// The numbers in this file are part of the model format: saved weights rest on them.
 const BIAS = 0;
 const NO_VECTOR = 1;
-const NO_CONTEXT = 3;
+const NO_NEIGHBOURS = 3;
 const COSINE = 5;
 const SAME_VECTOR = 6;
 const PATH_COUNT = 7;
 const LONG_PATH_COUNT = 8;
 /** After these come groups of one feature for each role. */
-const FIXED = 9;
+export const FIXED_FEATURES = 9;
 const HAS_ROLE = 0;
 const ROLE_COUNT = 2;
 const REVERSE_EDGE = 4;
 const PATH_ROLE = 5;
 const LONG_PATH_ROLE = 7;
+export const ROLE_GROUPS = LONG_PATH_ROLE + 3;
 
 /** The bounds that keep a pair of hubs as cheap as any other. */
 const MOST_NEIGHBOURS = 32;
 const MOST_PATHS = 6;
 const MOST_LONG_PATH_NEIGHBOURS = 8;
+export const MOST_PATH_FEATURES = (2 + 3) * MOST_PATHS;
 
 /** The value of a flag: as long as a whole vector. */
 const STRENGTH: f32 = 2;
@@ -45,7 +48,7 @@ const COSINE_STRENGTH: f32 = 16;
 
 @inline
 function feature(network: Network, group: i32, role: i32): i32 {
-  return FIXED + 2 * network.relations * group + role;
+  return FIXED_FEATURES + 2 * network.relations * group + role;
 }
 
 /** Appends the roles that a term has, and the logarithm of how often. `which` is 0 for the head, 1 for the tail. */
@@ -114,35 +117,28 @@ function appendLongPaths(end: usize, network: Network, graph: Graph, head: Side,
 }
 
 /**
- * Writes a pair's list of features, given its two vectors. `graph` may be null.
+ * Writes a pair's list of features, given the head's vector x and the tail's y.
  * Returns whether the graph has anything to say of either term.
  */
-export function listFeatures(
-  list: usize,
-  network: Network,
-  graph: Graph,
-  head: Side,
-  tail: Side,
-  headVector: usize,
-  tailVector: usize,
-): bool {
+export function listFeatures(list: usize, network: Network, head: Side, tail: Side, x: usize, y: usize): bool {
+  const graph = network.graph;
   let end = append(list + 8, BIAS, 1);
   if (network.withFlags) {
     if (head.vector < 0) end = append(end, NO_VECTOR, STRENGTH);
     if (tail.vector < 0) end = append(end, NO_VECTOR + 1, STRENGTH);
   }
   if (network.withCosine) {
-    const cosine = dot(headVector, tailVector, network.dimensions);
+    const cosine = dot(x, y, network.dimensions);
     end = append(end, COSINE, COSINE_STRENGTH * (cosine - USUAL_COSINE));
     if (cosine > 0.999) end = append(end, SAME_VECTOR, STRENGTH);
   }
-  let inContext = false;
-  if (changetype<usize>(graph)) {
+  let hasNeighbours = false;
+  if (graph) {
     for (let which = 0; which < 2; which++) {
       const start = end;
       end = appendRoles(end, network, graph, which ? tail : head, which);
-      if (end == start) end = append(end, NO_CONTEXT + which, STRENGTH);
-      else inContext = true;
+      if (end == start) end = append(end, NO_NEIGHBOURS + which, STRENGTH);
+      else hasNeighbours = true;
     }
     if (head.node >= 0 && tail.node >= 0) {
       const key = 2 * tail.node + 1;
@@ -155,5 +151,5 @@ export function listFeatures(
     }
   }
   closeList(list, end);
-  return inContext;
+  return hasNeighbours;
 }

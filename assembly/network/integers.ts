@@ -1,13 +1,11 @@
 // Products in 16-bit integers, which take half the instructions of floats. Every row has its own scale.
 import { multiply } from "../matrix";
-import { at, dot, row } from "../vector";
+import { quantise, ROUNDER } from "../quantise";
+import { at, norm, row } from "../vector";
 import { Entry, listBytes, listEnd } from "./sparse";
 
 /** No row of integers is longer than this, so no dot product of two can overflow 32 bits. */
 const LENGTH: f32 = 32000;
-
-/** Adding 1.5 · 2^23 rounds to an integer, and leaves that integer in the low bits. */
-const ROUNDER: f32 = 12582912;
 
 /** The address of row `index` in a matrix of integers. */
 @inline
@@ -16,22 +14,16 @@ export function integerRow(base: usize, index: i32, width: i32): usize {
 }
 
 /** Rounds x[n] to 16-bit integers, and returns what one step is worth. n is a multiple of 8. */
-export function quantise(out: usize, x: usize, n: i32): f32 {
-  const step = sqrt<f32>(dot(x, x, n)) / LENGTH;
-  const factor = f32x4.splat(step > 1e-20 ? 1 / step : 0);
-  const shift = f32x4.splat(ROUNDER);
-  for (; n > 0; n -= 8, x += 32, out += 16) {
-    const low = i32x4.sub(f32x4.add(f32x4.mul(v128.load(x), factor), shift), shift);
-    const high = i32x4.sub(f32x4.add(f32x4.mul(v128.load(x, 16), factor), shift), shift);
-    v128.store(out, i16x8.narrow_i32x4_s(low, high));
-  }
+export function quantiseRow(out: usize, x: usize, n: i32): f32 {
+  const step = norm(x, n) / LENGTH;
+  quantise(out, step > 1e-20 ? 1 / step : 0, x, n);
   return step;
 }
 
 /** Rounds `rows` rows of matrix[… × width] from `first` on, to the same rows of `out` and `steps`. */
 export function quantiseRows(out: usize, steps: usize, matrix: usize, first: i32, rows: i32, width: i32): void {
   for (let i = first; i < first + rows; i++) {
-    store<f32>(at<f32>(steps, i), quantise(integerRow(out, i, width), row(matrix, i, width), width));
+    store<f32>(at<f32>(steps, i), quantiseRow(integerRow(out, i, width), row(matrix, i, width), width));
   }
 }
 

@@ -1,35 +1,41 @@
-// The forward pass that training and scoring share. src/methods/network/layers.ts writes these records.
+// The forward pass that training and scoring share.
+import { Graph } from "../graph";
 import { randomBits } from "../random";
-import { at, axpy, exp4, normalise, row, scale, sumLanes } from "../vector";
+import { at, exp4, row } from "../vector";
 import { combine, listBytes, listNonZero } from "./sparse";
 
 /** The rows that one task takes through the network. */
 export const CHUNK: i32 = 16;
 
 /** After the relations, the output layer says whether a pair is related as typed, reversed or unrelated. */
+export enum Link {
+  AsTyped,
+  Reversed,
+  Unrelated,
+}
 export const LINKS: i32 = 3;
 
 /** Layers lie one after the other. The first stands for the sparse features, and has only lists. */
 @unmanaged
 export class Layer {
-  units: i32;
+  units: i32 = 0;
   /** The length of a row: the units, one more that is always 1 and carries the next layer's bias, and padding. */
-  width: i32;
+  width: i32 = 0;
   /** [units of the layer below, with its bias unit × width]. */
-  weights: usize;
+  weights: usize = 0;
   /** [rows × width]. */
-  outputs: usize;
+  outputs: usize = 0;
   /** For each row, a list of the outputs that are not zero. */
   lists: usize;
   capacity: i32;
   /** [rows × width]: the loss's gradient with respect to each unit's sum. From here on, only in training. */
-  deltas: usize;
+  deltas: usize = 0;
   /** The deltas as integers, and what one step is worth in each row. */
-  roundedDeltas: usize;
-  deltaSteps: usize;
+  roundedDeltas: usize = 0;
+  deltaSteps: usize = 0;
   /** Likewise the weights. The first hidden layer has its dense weights here instead, packed, with a step to a unit. */
-  roundedWeights: usize;
-  weightSteps: usize;
+  roundedWeights: usize = 0;
+  weightSteps: usize = 0;
 
 
   @inline get above(): Layer {
@@ -62,12 +68,14 @@ export class Layer {
 export class Network {
   input: Layer;
   output: Layer;
-  sigmoid: i32;
+  sigmoid: bool;
   relations: i32;
   dimensions: i32;
   /** Which sparse features there are, besides the bias. */
-  withFlags: i32;
-  withCosine: i32;
+  withFlags: bool;
+  withCosine: bool;
+  /** Null without that feature. */
+  graph: Graph;
 }
 
 /** The weighted sums of `rows` rows from `first` on, from the lists of the layer below. */
@@ -100,41 +108,12 @@ function activate(x: usize, n: i32, sigmoid: bool): void {
 }
 
 /** Turns a hidden layer's sums for one row into its outputs, and lists them. */
-export function fire(layer: Layer, index: i32, sigmoid: bool, dropout: f32, stream: u32): void {
+export function activateRow(layer: Layer, index: i32, sigmoid: bool, dropout: f32, stream: u32): void {
   const output = layer.output(index);
   activate(output, layer.width, sigmoid);
   dropOut(output, layer.width, dropout, stream + index);
   store<f32>(at<f32>(output, layer.units), 1);
   listNonZero(layer.list(index), output, 1, layer.units + 1);
-}
-
-/** out[n] = softmax(sharpness · logits[n]). Returns the logarithm of its denominator. */
-export function softmax(out: usize, logits: usize, n: i32, sharpness: f32): f32 {
-  let top = load<f32>(logits);
-  for (let i = 1; i < n; i++) if (load<f32>(at<f32>(logits, i)) > top) top = load<f32>(at<f32>(logits, i));
-  let sums = f32x4.splat(0);
-  for (let i = 0; i < n; i += 4) {
-    const exponents = f32x4.mul(f32x4.sub(v128.load(at<f32>(logits, i)), f32x4.splat(top)), f32x4.splat(sharpness));
-    // The floor keeps subnormal numbers, which are slow, out of the gradients.
-    let powers = exp4(f32x4.pmax(exponents, f32x4.splat(-30)));
-    powers = v128.and(powers, i32x4.lt_s(i32x4(0, 1, 2, 3), i32x4.splat(n - i)));
-    sums = f32x4.add(sums, powers);
-    if (i + 4 <= n) v128.store(at<f32>(out, i), powers);
-    else {
-      for (let j = i; j < n; j++, powers = v128.shuffle<f32>(powers, powers, 1, 2, 3, 3)) {
-        store<f32>(at<f32>(out, j), f32x4.extract_lane(powers, 0));
-      }
-    }
-  }
-  const sum = sumLanes(sums);
-  scale(out, 1 / sum, out, n);
-  return top * sharpness + Mathf.log(sum);
-}
-
-/** Centres vector[dimensions] and gives it unit length. */
-export function standardise(vector: usize, centre: usize, dimensions: i32): void {
-  axpy(vector, -1, centre, dimensions);
-  normalise(vector, vector, dimensions);
 }
 
 /** out[n] = a · x + b · y + c · x ∘ y. It reads and writes up to three floats more. */

@@ -1,11 +1,13 @@
 // The first half of a training step: each task takes some of the batch's rows up the network and their errors down.
 import { randomBits } from "../random";
-import { round, thread } from "../task";
+import { softmax } from "../softmax";
+import { round } from "../task";
 import { at, row, scale } from "../vector";
 import { listFeatures } from "./features";
-import { addProducts, combineRounded, integerRow, listedDots, quantise, quantiseRows, roundList } from "./integers";
-import { blend, CHUNK, dropOut, fire, LINKS, Network, softmax, sumInputs } from "./layers";
-import { sampleAt, Trainer } from "./trainer";
+import { addProducts, combineRounded, integerRow, listedDots, quantiseRow, quantiseRows, roundList } from "./integers";
+import { activateRow, blend, CHUNK, dropOut, LINKS, Network, sumInputs } from "./layers";
+import { sampleAt } from "./sampler";
+import { Trainer } from "./trainer";
 
 /** Computes the sums of the first hidden layer. */
 function enterRows(trainer: Trainer, samples: usize, first: i32, rows: i32, dropout: f32, stream: u32): void {
@@ -14,45 +16,27 @@ function enterRows(trainer: Trainer, samples: usize, first: i32, rows: i32, drop
   const dimensions = network.dimensions;
   const depth = trainer.depth;
   const used = trainer.blocks * dimensions;
-  const sums = trainer.scratch + <usize>thread * trainer.scratchBytes;
+  const sums = trainer.ownScratch;
   const input = row(sums, CHUNK, layer.width);
   for (let i = 0; i < rows; i++) {
     const sample = sampleAt(samples, first + i);
     const head = trainer.vector(sample.headVector);
     const tail = trainer.vector(sample.tailVector);
-    listFeatures(network.input.list(first + i), network, trainer.graph, sample.head, sample.tail, head, tail);
+    listFeatures(network.input.list(first + i), network, sample.head, sample.tail, head, tail);
     for (let block = 0; block < trainer.blocks; block++) {
-      const mix = row(trainer.mixes, block, 3);
-      blend(
-        row(input, block, dimensions),
-        head,
-        tail,
-        dimensions,
-        load<f32>(mix),
-        load<f32>(mix, 4),
-        load<f32>(mix, 8),
-      );
+      const mix = trainer.mixes.from(3 * block);
+      blend(row(input, block, dimensions), head, tail, dimensions, mix[0], mix[1], mix[2]);
     }
     for (let j = used; j < depth; j++) store<f32>(at<f32>(input, j), 0);
     dropOut(input, depth, dropout, stream + first + i);
-    const step = quantise(integerRow(trainer.inputs, first + i, depth), input, depth);
+    const step = quantiseRow(integerRow(trainer.inputs, first + i, depth), input, depth);
     store<f32>(at<f32>(trainer.inputSteps, first + i), step);
   }
   sumInputs(layer, first, rows);
   const inputs = integerRow(trainer.inputs, first, depth);
   const steps = at<f32>(trainer.inputSteps, first);
-  addProducts(
-    layer.output(first),
-    inputs,
-    steps,
-    layer.roundedWeights,
-    layer.weightSteps,
-    sums,
-    rows,
-    layer.units,
-    layer.width,
-    depth,
-  );
+  const out = layer.output(first);
+  addProducts(out, inputs, steps, layer.roundedWeights, layer.weightSteps, sums, rows, layer.units, layer.width, depth);
 }
 
 /** Takes rows from the sums of the first hidden layer to the logits. */
@@ -61,18 +45,11 @@ function forward(network: Network, first: i32, rows: i32, dropout: f32, stream: 
     const above = layer.above;
     stream = randomBits(stream, 0);
     for (let i = first; i < first + rows; i++) {
-      fire(layer, i, network.sigmoid != 0, dropout, stream);
+      activateRow(layer, i, network.sigmoid, dropout, stream);
       roundList(layer.list(i), above.weightSteps);
     }
-    combineRounded(
-      above.output(first),
-      layer.list(first),
-      layer.capacity,
-      rows,
-      above.roundedWeights,
-      above.width,
-      false,
-    );
+    const lists = layer.list(first);
+    combineRounded(above.output(first), lists, layer.capacity, rows, above.roundedWeights, above.width, false);
   }
 }
 
@@ -104,10 +81,8 @@ function backward(network: Network, first: i32, rows: i32, dropout: f32): void {
         const output = v128.load(at<f32>(layer.output(i), j));
         const slope = network.sigmoid ? f32x4.mul(output, f32x4.sub(f32x4.splat(1), f32x4.mul(output, keep))) : scaling;
         const active = f32x4.ne(output, f32x4.splat(0));
-        v128.store(
-          at<f32>(delta, j),
-          v128.and(f32x4.mul(v128.load(at<f32>(delta, j)), f32x4.mul(slope, step)), active),
-        );
+        const to = at<f32>(delta, j);
+        v128.store(to, v128.and(f32x4.mul(v128.load(to), f32x4.mul(slope, step)), active));
       }
       for (let j = layer.units; j < layer.width; j++) store<f32>(at<f32>(delta, j), 0);
     }
@@ -138,7 +113,7 @@ export function propagate(
   forward(network, first, rows, dropout, stream);
   for (let i = first; i < first + rows; i++) {
     const sample = sampleAt(samples, start + i);
-    const weight = load<f32>(at<f32>(trainer.classWeights, max(sample.relation, 0)));
+    const weight = trainer.classWeights[max(sample.relation, 0)];
     const loss = crossEntropy(output.delta(i), output.output(i), relations, sample.relation, weight / <f32>size);
     store<f32>(at<f32>(losses, start + i), weight * loss);
     if (output.units > relations) {

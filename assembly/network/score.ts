@@ -1,17 +1,18 @@
-// Applies a trained network. src/methods/network/scorer.ts writes the record.
-import { Graph } from "../graph";
+// Applies a trained network.
+import { edgeKey } from "../graph";
 import { pack } from "../matrix";
+import { Floats, Ints, Pointer } from "../pointer";
+import { softmax } from "../softmax";
 import { thread } from "../task";
-import { at, axpy, row, scale } from "../vector";
+import { at, axpy, centre, row, scale } from "../vector";
 import { listFeatures, Side } from "./features";
-import { addProducts, integerRow, quantise } from "./integers";
-import { blend, CHUNK, fire, LINKS, Network, softmax, standardise, sumInputs } from "./layers";
+import { addProducts, integerRow, quantiseRow } from "./integers";
+import { activateRow, blend, CHUNK, Link, LINKS, Network, sumInputs } from "./layers";
 
 
 @unmanaged
-class Scorer {
+export class Scorer {
   network: Network;
-  graph: Graph;
   /** Null if vectors are used as they are. */
   centre: usize;
   /** The length of a vector, with padding. */
@@ -24,11 +25,13 @@ class Scorer {
   vectors: usize;
   asHead: usize;
   asTail: usize;
-  nodes: usize;
-  /** A byte for each slot: whether it has a vector. */
-  found: usize;
-  /** The inverse temperatures of the relations with context and without, and of the links. */
-  sharpness: usize;
+  nodes: Ints;
+  /** Whether each slot has a vector. */
+  found: Pointer<bool>;
+  /** The inverse temperatures of the relations with a neighbourhood and without, and of the links. */
+  inverseTemperatures: Floats;
+  /** The share of the probability that goes to the edges of the model's own graph. */
+  statedShare: f32;
   /** For each thread, this many bytes: CHUNK steps, CHUNK rows of integers, and room for floats. */
   scratch: usize;
   scratchBytes: usize;
@@ -54,25 +57,15 @@ class Scorer {
     const floats = this.floats;
     blend(floats, x, y ? y : x, dimensions, y ? 0 : 1, 0, y ? 1 : 0);
     for (let j = dimensions; j < this.depth; j++) store<f32>(at<f32>(floats, j), 0);
-    store<f32>(at<f32>(this.steps, index), quantise(this.integers(index), floats, this.depth));
+    store<f32>(at<f32>(this.steps, index), quantiseRow(this.integers(index), floats, this.depth));
   }
 
   /** out[rows × width of the first hidden layer] += the rows of the scratch · weightsᵀ. */
   project(out: usize, weights: usize, rows: i32): void {
     const layer = this.network.input.above;
     const panels = at<f32>(weights, layer.width);
-    addProducts(
-      out,
-      this.integers(0),
-      this.steps,
-      panels,
-      weights,
-      this.floats,
-      rows,
-      layer.units,
-      layer.width,
-      this.depth,
-    );
+    const inputs = this.integers(0);
+    addProducts(out, inputs, this.steps, panels, weights, this.floats, rows, layer.units, layer.width, this.depth);
   }
 }
 
@@ -95,7 +88,7 @@ export function prepareSlots(task: i32, scorer: Scorer, start: i32, count: i32):
   const rows = min(CHUNK, count - task * CHUNK);
   for (let slot = first; slot < first + rows; slot++) {
     const vector = row(scorer.vectors, slot, dimensions);
-    if (scorer.centre && load<bool>(scorer.found + slot)) standardise(vector, scorer.centre, dimensions);
+    if (scorer.centre && scorer.found[slot]) centre(vector, scorer.centre, dimensions);
     scorer.stage(slot - first, vector, 0);
   }
   for (let side = 0; side < 2; side++) {
@@ -105,100 +98,84 @@ export function prepareSlots(task: i32, scorer: Scorer, start: i32, count: i32):
   }
 }
 
-function describe(side: Side, scorer: Scorer, slot: i32): void {
-  side.vector = load<bool>(scorer.found + slot) ? slot : -1;
-  side.node = load<i32>(at<i32>(scorer.nodes, slot));
+/** Describes a slot's term, leaving out its edges with the pair's other term. */
+function setSide(side: Side, scorer: Scorer, slot: i32, otherSlot: i32, isTail: bool): void {
+  side.vector = scorer.found[slot] ? slot : -1;
+  side.node = scorer.nodes[slot];
+  side.without = edgeKey(side.node, scorer.nodes[otherSlot], isTail);
 }
 
-/** Moves the share `trust` of the probabilities to the relations of the edges from `first` up to `end`. */
-function favourStated(probabilities: usize, n: i32, graph: Graph, first: i32, end: i32, trust: f32): void {
+/** Moves `share` of the probabilities to the relations that the graph states for a pair. Returns what it moved. */
+function favourStated(probabilities: Floats, network: Network, head: i32, tail: i32, share: f32): f32 {
+  const graph = network.graph;
+  if (!graph || !graph.links(head, tail)) return 0;
+  const first = graph.seek(head, 2 * tail);
+  const end = graph.seek(head, 2 * tail + 1);
   let stated: f32 = 0;
-  for (let edge = first; edge < end; edge++) stated += load<f32>(at<f32>(probabilities, graph.roles[edge] >> 1));
-  scale(probabilities, 1 - trust, probabilities, n);
+  for (let edge = first; edge < end; edge++) stated += probabilities[graph.roles[edge] >> 1];
+  scale(probabilities.at(0), 1 - share, probabilities.at(0), network.relations);
   for (let edge = first; edge < end; edge++) {
-    const to = at<f32>(probabilities, graph.roles[edge] >> 1);
-    store<f32>(to, min<f32>(1, load<f32>(to) * (1 + trust / ((1 - trust) * stated))));
+    const relation = graph.roles[edge] >> 1;
+    probabilities[relation] = min<f32>(1, probabilities[relation] * (1 + share / ((1 - share) * stated)));
   }
+  return share;
 }
 
-/**
- * The task's share of `count` pairs of slots: probabilities[count × relations], and plausibility[count] and
- * asTyped[count] if the network has them. A pair's own edges are left out of its context, as they were in training,
- * and then believed as far as `trust` says.
- */
-export function scorePairs(
-  task: i32,
-  scorer: Scorer,
-  probabilities: usize,
-  plausibility: usize,
-  asTyped: usize,
-  heads: usize,
-  tails: usize,
-  count: i32,
-  trust: f32,
-): void {
+/** Pairs of slots, and room for their scores. */
+@unmanaged
+export class Batch {
+  count: i32;
+  heads: Ints;
+  tails: Ints;
+  /** [count × relations]. */
+  probabilities: Floats;
+  /** [count] each, written if the network has links. */
+  plausibility: Floats;
+  asTyped: Floats;
+}
+
+/** Scores the task's CHUNK of pairs. A pair's own edges are left out of its features, as they were in training. */
+export function scorePairs(task: i32, scorer: Scorer, batch: Batch): void {
   const network = scorer.network;
-  const graph = scorer.graph;
   const layer = network.input.above;
-  const dimensions = network.dimensions;
   const relations = network.relations;
   const start = task * CHUNK;
-  const rows = min(CHUNK, count - start);
+  const rows = min(CHUNK, batch.count - start);
+  const heads = batch.heads.from(start);
+  const tails = batch.tails.from(start);
   const first = thread * CHUNK;
-  const links = scorer.floats;
-  const head = changetype<Side>(links + 16);
-  const tail = changetype<Side>(links + 32);
+  const links = changetype<Floats>(scorer.floats);
+  const head = changetype<Side>(links.at(4));
+  const tail = changetype<Side>(links.at(8));
 
-  let inContext = 0;
+  let haveNeighbours = 0;
   for (let i = 0; i < rows; i++) {
-    const headSlot = load<i32>(at<i32>(heads, start + i));
-    const tailSlot = load<i32>(at<i32>(tails, start + i));
-    describe(head, scorer, headSlot);
-    describe(tail, scorer, tailSlot);
-    head.without = 2 * tail.node;
-    tail.without = 2 * head.node + <i32>(head.node != tail.node);
-    const headVector = row(scorer.vectors, headSlot, dimensions);
-    const tailVector = row(scorer.vectors, tailSlot, dimensions);
-    if (listFeatures(network.input.list(first + i), network, graph, head, tail, headVector, tailVector))
-      inContext |= 1 << i;
-    if (scorer.productWeights) scorer.stage(i, headVector, tailVector);
+    setSide(head, scorer, heads[i], tails[i], false);
+    setSide(tail, scorer, tails[i], heads[i], true);
+    const x = row(scorer.vectors, heads[i], network.dimensions);
+    const y = row(scorer.vectors, tails[i], network.dimensions);
+    if (listFeatures(network.input.list(first + i), network, head, tail, x, y)) haveNeighbours |= 1 << i;
+    if (scorer.productWeights) scorer.stage(i, x, y);
   }
   sumInputs(layer, first, rows);
   for (let i = 0; i < rows; i++) {
-    axpy(
-      layer.output(first + i),
-      1,
-      row(scorer.asHead, load<i32>(at<i32>(heads, start + i)), layer.width),
-      layer.units,
-    );
-    axpy(
-      layer.output(first + i),
-      1,
-      row(scorer.asTail, load<i32>(at<i32>(tails, start + i)), layer.width),
-      layer.units,
-    );
+    axpy(layer.output(first + i), 1, row(scorer.asHead, heads[i], layer.width), layer.units);
+    axpy(layer.output(first + i), 1, row(scorer.asTail, tails[i], layer.width), layer.units);
   }
   if (scorer.productWeights) scorer.project(layer.output(first), scorer.productWeights, rows);
   for (let hidden = layer; hidden != network.output; hidden = hidden.above) {
-    for (let i = first; i < first + rows; i++) fire(hidden, i, network.sigmoid != 0, 0, 0);
+    for (let i = first; i < first + rows; i++) activateRow(hidden, i, network.sigmoid, 0, 0);
     sumInputs(hidden.above, first, rows);
   }
 
   for (let i = 0; i < rows; i++) {
     const logits = network.output.output(first + i);
-    const out = row(probabilities, start + i, relations);
-    softmax(out, logits, relations, load<f32>(at<f32>(scorer.sharpness, (inContext >> i) & 1 ? 0 : 1)));
-    describe(head, scorer, load<i32>(at<i32>(heads, start + i)));
-    describe(tail, scorer, load<i32>(at<i32>(tails, start + i)));
-    let belief: f32 = 0;
-    if (changetype<usize>(graph) && head.node >= 0) {
-      const edge = graph.seek(head.node, 2 * tail.node);
-      const end = graph.seek(head.node, 2 * tail.node + 1);
-      if (edge < end) favourStated(out, relations, graph, edge, end, (belief = trust));
-    }
+    const out = batch.probabilities.from((start + i) * relations);
+    softmax(out.at(0), logits, relations, scorer.inverseTemperatures[(haveNeighbours >> i) & 1 ? 0 : 1]);
+    const stated = favourStated(out, network, scorer.nodes[heads[i]], scorer.nodes[tails[i]], scorer.statedShare);
     if (network.output.units == relations) continue;
-    softmax(links, at<f32>(logits, relations), LINKS, load<f32>(scorer.sharpness, 8));
-    store<f32>(at<f32>(plausibility, start + i), 1 - (1 - belief) * load<f32>(links, 8));
-    store<f32>(at<f32>(asTyped, start + i), belief + (1 - belief) * load<f32>(links));
+    softmax(links.at(0), at<f32>(logits, relations), LINKS, scorer.inverseTemperatures[2]);
+    batch.plausibility[start + i] = 1 - (1 - stated) * links[Link.Unrelated];
+    batch.asTyped[start + i] = stated + (1 - stated) * links[Link.AsTyped];
   }
 }

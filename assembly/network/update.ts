@@ -1,6 +1,7 @@
 // The second half of a training step: each task finds the gradient of some rows of weights and applies it at once.
+import { adam, beginStep } from "../adam";
 import { pack, PANEL } from "../matrix";
-import { round, thread } from "../task";
+import { round } from "../task";
 import { at, axpy, row } from "../vector";
 import { combineRounded, integerRow, quantiseRows, roundList } from "./integers";
 import { Layer } from "./layers";
@@ -14,39 +15,7 @@ export const SLICE: i32 = 32;
 export const FEATURE_TASKS: i32 = 4;
 
 /** The most samples that are summed in integers at a time. More would leave each too few bits. */
-const SPAN: i32 = 256;
-
-const BETA1: f32 = 0.9;
-const BETA2: f32 = 0.999;
-
-// The current step's factors. Each thread has its own copy.
-let stepSize: f32 = 0;
-let epsilon: f32 = 0;
-let shrink: f32 = 1;
-
-/** Adam (Kingma and Ba 2015) with decoupled weight decay, on weights[n]. n is a multiple of 4. */
-function adam(weights: usize, gradients: usize, n: i32, momentOffset: usize): void {
-  const size = f32x4.splat(stepSize);
-  const floor = f32x4.splat(epsilon);
-  const kept = f32x4.splat(shrink);
-  // A trace of gradient keeps the moments of idle weights from decaying into subnormal numbers, which are slow.
-  const trace = f32x4.splat(1e-15);
-  const firstGain = f32x4.splat(1 - BETA1);
-  const secondGain = f32x4.splat(1 - BETA2);
-  let firsts = weights + momentOffset;
-  let seconds = firsts + momentOffset;
-  for (; n > 0; n -= 4, weights += 16, gradients += 16, firsts += 16, seconds += 16) {
-    const gradient = f32x4.add(v128.load(gradients), trace);
-    let first = v128.load(firsts);
-    let second = v128.load(seconds);
-    first = f32x4.add(first, f32x4.mul(f32x4.sub(gradient, first), firstGain));
-    second = f32x4.add(second, f32x4.mul(f32x4.sub(f32x4.mul(gradient, gradient), second), secondGain));
-    v128.store(firsts, first);
-    v128.store(seconds, second);
-    const change = f32x4.div(f32x4.mul(first, size), f32x4.add(f32x4.sqrt(second), floor));
-    v128.store(weights, f32x4.sub(f32x4.mul(v128.load(weights), kept), change));
-  }
-}
+export const SPAN: i32 = 256;
 
 /** Updates weights[rows × width], whose gradient is sparse[size × rows]ᵀ · dense[size × width], in integers. */
 function updateRows(
@@ -61,7 +30,7 @@ function updateRows(
   size: i32,
 ): void {
   if (size == 0) return;
-  const gradients = trainer.scratch + <usize>thread * trainer.scratchBytes;
+  const gradients = trainer.ownScratch;
   const lists = row(gradients, SLICE, width);
   for (let from = 0; from < size; from += SPAN) {
     for (let i = 0; i < rows; i++) {
@@ -103,7 +72,7 @@ function updateFeatures(task: i32, trainer: Trainer, size: i32): void {
 function packUnits(trainer: Trainer, first: i32, rows: i32): void {
   const layer = trainer.network.input.above;
   const depth = trainer.depth;
-  const integers = trainer.scratch + <usize>thread * trainer.scratchBytes;
+  const integers = trainer.ownScratch;
   for (let unit = first; unit < first + rows; unit += PANEL) {
     const units = min(PANEL, first + rows - unit);
     quantiseRows(integers, at<f32>(layer.weightSteps, unit), row(trainer.denseWeights, unit, depth), 0, units, depth);
@@ -118,12 +87,7 @@ function packUnits(trainer: Trainer, first: i32, rows: i32): void {
  */
 export function update(task: i32, trainer: Trainer, count: i32, step: i32, rate: f32, slope: f32, decay: f32): void {
   const size = min(trainer.batchSize, count - round * trainer.batchSize);
-  const time = <f32>(step + round + 1);
-  const correction = sqrt<f32>(1 - Mathf.pow(BETA2, time));
-  rate += slope * <f32>round;
-  stepSize = (rate * correction) / (1 - Mathf.pow(BETA1, time));
-  epsilon = 1e-8 * correction;
-  shrink = max<f32>(0, 1 - rate * decay);
+  beginStep(step + round + 1, rate + slope * <f32>round, decay);
 
   let layer = trainer.network.input.above;
   let first = task * SLICE;

@@ -1,32 +1,21 @@
 // What happens before the first step and after the last.
+import { Floats, Ints } from "../pointer";
 import { randomUnit } from "../random";
-import { at, axpy, row } from "../vector";
-import { standardise } from "./layers";
+import { at, axpy, centre, row } from "../vector";
+import { drawStream, Random } from "./random";
 import { Trainer } from "./trainer";
 
-/** centre[dimensions] = the mean of the vectors of terms[count]. */
-export function findCentre(centre: usize, vectors: usize, terms: usize, count: i32, dimensions: i32): void {
-  for (let i = 0; i < count; i++) {
-    axpy(centre, 1 / <f32>count, row(vectors, load<i32>(at<i32>(terms, i)), dimensions), dimensions);
-  }
-}
+export const STANDARDISED_ROWS: i32 = 1024;
 
-/** Standardises the task's `share` rows of vectors[count × dimensions]. */
-export function standardiseRows(
-  task: i32,
-  vectors: usize,
-  count: i32,
-  share: i32,
-  centre: usize,
-  dimensions: i32,
-): void {
-  for (let i = task * share; i < min(count, (task + 1) * share); i++) {
-    standardise(row(vectors, i, dimensions), centre, dimensions);
-  }
+/** Centres the task's rows of vectors[count × n] on mean[n], and gives them unit length. */
+export function standardiseRows(task: i32, vectors: usize, count: i32, mean: usize, n: i32): void {
+  const first = task * STANDARDISED_ROWS;
+  for (let i = first; i < min(count, first + STANDARDISED_ROWS); i++) centre(row(vectors, i, n), mean, n);
 }
 
 /** Fills the first columns of weights[rows × stride] uniformly within ±1 / √fanIn, as PyTorch does. */
-export function initialise(weights: usize, rows: i32, columns: i32, stride: i32, fanIn: i32, stream: u32): void {
+export function initialise(weights: usize, rows: i32, columns: i32, stride: i32, fanIn: i32, random: Random): void {
+  const stream = drawStream(random);
   const bound: f32 = 1 / sqrt<f32>(<f32>fanIn);
   for (let i = 0; i < rows; i++) {
     for (let j = 0; j < columns; j++) {
@@ -39,20 +28,20 @@ export function clear(start: usize, bytes: usize): void {
   memory.fill(start, 0, bytes);
 }
 
-export function sum(values: usize, n: i32): f64 {
+export function sum(values: Floats, n: i32): f64 {
   let total: f64 = 0;
-  for (let i = 0; i < n; i++) total += load<f32>(at<f32>(values, i));
+  for (let i = 0; i < n; i++) total += values[i];
   return total;
 }
 
 /** The least mean loss of a model that ignores the terms, given sizes[relations], each relation's triples. */
-export function guessingLoss(trainer: Trainer, sizes: usize): f64 {
+export function guessingLoss(trainer: Trainer, sizes: Ints): f64 {
   let triples: f64 = 0;
   let total: f64 = 0;
   let logarithms: f64 = 0;
   for (let i = 0; i < trainer.network.relations; i++) {
-    const size = <f64>load<i32>(at<i32>(sizes, i));
-    const weight = size * load<f32>(at<f32>(trainer.classWeights, i));
+    const size = <f64>sizes[i];
+    const weight = size * trainer.classWeights[i];
     triples += size;
     total += weight;
     if (weight > 0) logarithms += weight * Math.log(weight);
@@ -72,7 +61,7 @@ export function fold(folded: usize, sizes: usize, trainer: Trainer): void {
       const to = row(folded, part * units + unit, dimensions);
       for (let block = 0; block < trainer.blocks; block++) {
         const from = row(row(trainer.denseWeights, unit, trainer.depth), block, dimensions);
-        axpy(to, load<f32>(at<f32>(trainer.mixes, 3 * block + part)), from, dimensions);
+        axpy(to, trainer.mixes[3 * block + part], from, dimensions);
       }
     }
   }

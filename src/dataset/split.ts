@@ -17,8 +17,8 @@ export interface SplitPlan {
   kind: SplitKind;
   termCount: number;
   relationCount: number;
-  /** Lets the rows of one pair fall on both sides. */
-  paper: boolean;
+  /** Keeps the rows of one pair on one side. */
+  groupPairs: boolean;
   seed: number;
 }
 
@@ -72,7 +72,7 @@ function splitBy(heads: Int32Array, tails: Int32Array, part: number): Split {
 /** Shuffles the pairs of each relation, and gives each the part that its place calls for. Returns each row's part. */
 function deal(triples: Triples, plan: SplitPlan, partAt: (place: number, size: number) => number): Int32Array {
   const { heads, tails, relations } = triples;
-  const pairs = plan.paper ? heads.map((_, i) => i) : firstAlike(heads, tails);
+  const pairs = plan.groupPairs ? firstAlike(heads, tails) : heads.map((_, i) => i);
   // A pair with several relations is dealt with the rarest, which needs it most.
   const counts = tally(relations, plan.relationCount);
   const strata = relations.map((relation, i) => (pairs[i] === i ? relation : plan.relationCount));

@@ -56,7 +56,7 @@ export function splitDataset(data: EmbeddedDataset, options: SplitOptions, proto
     kind,
     termCount: data.terms.length,
     relationCount,
-    paper: !protocol.groupPairs,
+    groupPairs: protocol.groupPairs,
     seed: seedOf(options),
   };
   const splits = folds ? crossFolds(rows, folds, plan) : [holdOut(rows, testShare, plan)];

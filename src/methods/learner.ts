@@ -3,18 +3,8 @@
 import type { Triples } from "../dataset/triples.js";
 import type { NumberArray } from "../engine/block.js";
 import type { Run } from "../engine/run.js";
-import { oneOf, RelvecError } from "../util/errors.js";
 import type { TermTable } from "../vectors/table.js";
-
-export const FEATURES = ["concat", "mean", "diff", "product", "graph"] as const;
-export type Feature = (typeof FEATURES)[number];
-
-/** The features that were asked for, each once and in the usual order. */
-export function checkFeatures(features: readonly string[] | undefined): Feature[] | undefined {
-  const asked = features?.map((feature) => oneOf("features", feature, FEATURES));
-  if (asked?.length === 0) throw new RelvecError(`features must have at least one of ${FEATURES.join(", ")}.`);
-  return asked && FEATURES.filter((feature) => asked.includes(feature));
-}
+import type { Feature } from "./features.js";
 
 /** What a learner may look at. The table also has rows for test terms: fit nothing on rows that `train` does not use. */
 export interface Training {

@@ -1,7 +1,8 @@
 import type { Naming } from "../dataset/names.js";
 import type { Triples } from "../dataset/triples.js";
 import type { Run } from "../engine/run.js";
-import type { Feature, Fitted } from "../methods/learner.js";
+import type { Feature } from "../methods/features.js";
+import type { Fitted } from "../methods/learner.js";
 import { countTraining } from "../metrics/baselines.js";
 import type { Recipe } from "../vectors/recipe.js";
 import type { TermTable } from "../vectors/table.js";

@@ -1,4 +1,5 @@
-import type { Feature, Fitted } from "../methods/learner.js";
+import type { Feature } from "../methods/features.js";
+import type { Fitted } from "../methods/learner.js";
 import type { TrainingCounts } from "../metrics/baselines.js";
 import type { Recipe } from "../vectors/recipe.js";
 

@@ -1,5 +1,6 @@
 import { Run, type RunOptions } from "../engine/run.js";
-import type { Feature, Fitted } from "../methods/learner.js";
+import type { Feature } from "../methods/features.js";
+import type { Fitted } from "../methods/learner.js";
 import type { Pair } from "../pairs/pair.js";
 import { builtin } from "../platform/runtime.js";
 import { openSource, readRest, type Source } from "../platform/source.js";

@@ -3,9 +3,9 @@ import { loadTriples } from "../dataset/dataset.js";
 import { protocolOf } from "../dataset/protocol.js";
 import type { PairCounts } from "../dataset/rows.js";
 import { Run, type Seconds } from "../engine/run.js";
-import { checkFeatures, type Feature } from "../methods/learner.js";
-import { examine, REASONS } from "../methods/network/examine.js";
-import { checkNetworkOptions, type NetworkOptions, networkFeatures } from "../methods/network/options.js";
+import { type Feature, orderFeatures } from "../methods/features.js";
+import { auditTriples, REASONS } from "../methods/network/audit.js";
+import { checkNetworkOptions, type NetworkOptions, networkFeatures } from "../methods/network/settings.js";
 import { lineOf } from "../pairs/origin.js";
 import type { Pair } from "../pairs/pair.js";
 import { indicesWhere, placesOf, tally } from "../util/arrays.js";
@@ -64,7 +64,7 @@ export async function audit(pairs: readonly Pair[], options: AuditOptions = {}):
   checkOptions(options, OPTIONS.audit);
   const run = new Run(options);
   checkNetworkOptions(options);
-  const [features, seed] = [networkFeatures(checkFeatures(options.features), false), seedOf(options)];
+  const [features, seed] = [networkFeatures(orderFeatures(options.features), false), seedOf(options)];
   const rules = { ...protocolOf(), graph: features.includes("graph"), fewestRelations: 1 };
   const { given, table, relationCount, relations: names, coverage } = await loadTriples(pairs, options, rules, run);
   const { relations, positions } = given.rows;
@@ -74,7 +74,7 @@ export async function audit(pairs: readonly Pair[], options: AuditOptions = {}):
 
   run.stage("train");
   const training = { table, relationCount, train: given.rows, features, paper: false, seed };
-  const { suspicions, reasons, predictions } = await examine(training, folds, { ...options, epochs }, run);
+  const { suspicions, reasons, predictions } = await auditTriples(training, folds, { ...options, epochs }, run);
 
   run.stage("rank");
   const places = placesOf(positions, given.pairs.length);

@@ -6,7 +6,7 @@ import { protocolOf } from "../dataset/protocol.js";
 import type { RowSet } from "../dataset/rows.js";
 import { triplePairs } from "../dataset/rows.js";
 import { Run, type RunOptions, type Seconds } from "../engine/run.js";
-import type { Feature } from "../methods/learner.js";
+import type { Feature } from "../methods/features.js";
 import { LEARNERS, type Learner, type LearnerName } from "../methods/learners.js";
 import { MEASURES, type Measure, needsContext } from "../methods/upgma/measures.js";
 import type { ClassifierScores } from "../metrics/classes.js";

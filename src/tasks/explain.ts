@@ -22,9 +22,11 @@ import {
   summariseSplits,
 } from "../dataset/splitter.js";
 import { Run, type Seconds } from "../engine/run.js";
-import type { Feature, Training } from "../methods/learner.js";
-import { fitLogistic, type LogisticOptions, standardTable } from "../methods/logistic/fit.js";
+import type { Feature } from "../methods/features.js";
+import type { Training } from "../methods/learner.js";
+import { fitLogistic, standardTable } from "../methods/logistic/fit.js";
 import { type LogisticArrays, lanesFor } from "../methods/logistic/scorer.js";
+import type { LogisticOptions } from "../methods/logistic/settings.js";
 import { type Answered, areaUnderCurve, scoreAnswers } from "../metrics/classes.js";
 import { answer, type Tested, tested } from "../model/testing.js";
 import type { Pair } from "../pairs/pair.js";

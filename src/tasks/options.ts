@@ -1,7 +1,8 @@
 // Every command's options. The library checks calls against this table, and the CLI makes its flags and help from it.
 import { CLASS_WEIGHTS } from "../dataset/relations.js";
 import { SPLITS } from "../dataset/split.js";
-import { FEATURES } from "../methods/learner.js";
+import { FEATURES } from "../methods/features.js";
+import { ACTIVATIONS } from "../methods/network/settings.js";
 import { MEASURES } from "../methods/upgma/measures.js";
 import { LANGUAGE, RUN_OPTIONS, VECTOR_FILE_OPTIONS, VECTOR_OPTIONS } from "../util/options.js";
 import type { OptionRule, OptionTable } from "../util/rules.js";
@@ -37,7 +38,7 @@ const NETWORK = {
   epochs,
   hidden: listOf(positive("mlp: the sizes of the hidden layers", 8192)),
   depth: { ...positive("mlp: the paper's layers, 5 to 10 of them", 10), min: 5 },
-  activation: choice(["relu", "sigmoid"], "mlp: the hidden units' function (default: relu)"),
+  activation: choice(ACTIVATIONS, "mlp: the hidden units' function (default: relu)"),
   dropout: share("mlp: the share of hidden units that each row does without"),
   learningRate: { type: "number", above: 0, help: "mlp: Adam's highest rate" },
   batchSize: positive("mlp: rows in a step"),

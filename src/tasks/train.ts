@@ -12,7 +12,8 @@ import {
 } from "../dataset/splitter.js";
 import type { Triples } from "../dataset/triples.js";
 import { Run, type Seconds } from "../engine/run.js";
-import { checkFeatures, type Feature, type Fit, type Training } from "../methods/learner.js";
+import { type Feature, orderFeatures } from "../methods/features.js";
+import type { Fit, Training } from "../methods/learner.js";
 import { DEFAULT_LEARNER, LEARNERS, type Learner, type LearnerName, type LearnerOptions } from "../methods/learners.js";
 import { type Answered, type ClassifierScores, scoreAnswers } from "../metrics/classes.js";
 import { buildModel } from "../model/build.js";
@@ -130,7 +131,7 @@ function chooseLearner(options: TrainOptions): { method: LearnerName; learner: L
     if (stray)
       throw new RelvecError(`\`${stray}\` is an option of \`model: "${other}"\`, and this is \`model: "${method}"\`.`);
   }
-  const features = checkFeatures(options.features);
+  const features = orderFeatures(options.features);
   learner.check({ ...options, features });
   return { method, learner, features };
 }

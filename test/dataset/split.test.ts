@@ -6,7 +6,7 @@ import { seeded } from "../support/random.js";
 import { triplesOf } from "../support/world.js";
 
 const graphs = fc.array(fc.tuple(fc.nat(14), fc.nat(14), fc.nat(3)), { minLength: 1, maxLength: 120, size: "max" });
-const plan = (kind, seed = 1) => ({ kind, termCount: 1000, relationCount: 4, paper: false, seed });
+const plan = (kind, seed = 1) => ({ kind, termCount: 1000, relationCount: 4, groupPairs: true, seed });
 const forAll = (check) => fc.assert(fc.property(graphs, fc.nat(), check), seeded(100));
 const apart = ({ train, test }, keysOf) => {
   const seen = new Set([...train].flatMap(keysOf));

@@ -1,4 +1,5 @@
 import type { Engine } from "../../engine/engine.js";
+import { History } from "../../generated/assembly/logistic/lbfgs.js";
 import type { LogisticKernels } from "../../generated/logistic.js";
 import { RelvecError } from "../../util/errors.js";
 import type { Objective, Vector } from "./objective.js";
@@ -31,7 +32,8 @@ export async function minimise(
   const vector = (length = n): Vector => engine.alloc(Float32Array, length);
   let [x, gradient, nextX, nextGradient] = [start, vector(), vector(), vector()];
   const [direction, steps, changes] = [vector(), vector(HISTORY * n), vector(HISTORY * n)];
-  const history = [steps, changes, vector(2 * HISTORY)] as const;
+  const [curvatures, alphas] = [vector(HISTORY), vector(HISTORY)];
+  const history = await engine.putRecords(History, { size: HISTORY, n, steps, changes, curvatures, alphas });
   const losses = [await evaluate(x, gradient)];
   const end = (converged: boolean): Minimum => ({ parameters: x, losses, converged });
   let gamma = 1;
@@ -39,9 +41,9 @@ export async function minimise(
   for (let iteration = 0; iteration < mostIterations; iteration++) {
     const loss = losses[iteration];
     if (UPDATES.includes(iteration)) await preconditioner.update(x);
-    await engine.call("firstLoop", direction, gradient, ...history, iteration, HISTORY, n);
+    await engine.call("firstLoop", direction, gradient, history, iteration);
     await preconditioner.apply(direction);
-    const slope = await engine.call("secondLoop", direction, gamma, gradient, ...history, iteration, HISTORY, n);
+    const slope = await engine.call("secondLoop", direction, gamma, gradient, history, iteration);
     if (!Number.isFinite(loss + slope)) {
       throw new RelvecError("The loss is not a finite number. The vectors' values are too large: scale them down.");
     }

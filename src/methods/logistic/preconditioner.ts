@@ -3,17 +3,18 @@
 
 import { selectRows } from "../../dataset/triples.js";
 import type { Engine } from "../../engine/engine.js";
+import { ROWS } from "../../generated/assembly/logistic/model.js";
+import { Preconditioner as PreconditionerRecord, STRIP } from "../../generated/assembly/logistic/preconditioner.js";
 import type { LogisticKernels } from "../../generated/logistic.js";
 import { Random } from "../../util/random.js";
-import type { Objective, Problem, Vector } from "./objective.js";
-import { ROWS, tasksFor } from "./scorer.js";
+import type { LogisticProblem, Objective, Vector } from "./objective.js";
+import { tasksFor } from "./scorer.js";
 
 const SAMPLE = 4096;
 /** Factorising is cubic, so more features than this are cut into slices that are taken to be independent. */
 const WIDEST = 1024;
 /** Relations whose curvatures are within this ratio share a factor. */
 const LEVEL_RATIO = 3;
-const STRIP = 32;
 
 export interface Preconditioner {
   /** Fits it to the curvature at these parameters, for the price of one gradient. */
@@ -24,8 +25,8 @@ export interface Preconditioner {
 
 export async function openPreconditioner(
   engine: Engine<LogisticKernels>,
-  { blocks, dimensions, triples, ridge }: Problem,
-  { layout, measureCurvature }: Objective,
+  { blocks, dimensions, triples, ridge }: LogisticProblem,
+  { state, measureCurvature }: Objective,
   priors: Float32Array,
 ): Promise<Preconditioner> {
   const features = blocks.length * dimensions;
@@ -33,48 +34,36 @@ export async function openPreconditioner(
   const slices = Array.from({ length: Math.ceil(features / width) }, (_, i) => Math.min(width, features - i * width));
   const grouped = intoLevels(priors.map((p) => 0.4 * p * (1 - p)));
   const levelCount = grouped.curvatures.length;
-  const sizes = slices.map((n) => (levelCount * n * (n + 1)) / 2);
-  const factors = engine.alloc(
-    Float32Array,
-    sizes.reduce((sum, size) => sum + size),
-  );
+  const triangles = slices.reduce((sum, n) => sum + (n * (n + 1)) / 2, 0);
   const moments = engine.alloc(Float32Array, priors.length * (features + 1));
-  const levels = await engine.put(grouped.levels);
-  const curvatures = await engine.put(grouped.curvatures);
+  const record = await engine.putRecords(PreconditionerRecord, {
+    ...{ features, width, ridge, levelCount, moments },
+    levels: await engine.put(grouped.levels),
+    curvatures: await engine.put(grouped.curvatures),
+    factors: engine.alloc(Float32Array, levelCount * triangles),
+  });
 
   const n = triples.heads.length;
   const count = Math.min(n, SAMPLE);
   const random = new Random(0);
   const rows = Int32Array.from({ length: count }, (_, i) => (n === count ? i : random.below(n)));
   const { heads, tails } = selectRows(triples, rows);
-  let target = factors;
   for (const [i, size] of slices.entries()) {
     await engine.scope(async () => {
       const sample = engine.alloc(Float32Array, count * size);
       const scatter = engine.alloc(Float32Array, size * size);
       const scratch = engine.alloc(Float32Array, engine.threads * ROWS * STRIP);
       const pairs = [await engine.put(heads), await engine.put(tails)] as const;
-      await engine.parallel("sampleFeatures", tasksFor(count), layout, sample, ...pairs, count, i * width, size);
+      await engine.parallel("sampleFeatures", tasksFor(count), state, sample, ...pairs, count, i * width, size);
       await engine.call("centreSample", sample, engine.alloc(Float32Array, size), count, size);
       await engine.parallel("scatterStrip", Math.ceil(size / STRIP), scatter, sample, scratch, count, size);
-      await engine.parallel("factorise", levelCount, target, scatter, curvatures, ridge, count, size);
+      await engine.parallel("factorise", levelCount, record, i * width, scatter, count, size);
     });
-    target = target.subarray(sizes[i]);
   }
   return {
     update: (parameters) => measureCurvature(parameters, moments),
     async apply(vector) {
-      await engine.parallel(
-        "precondition",
-        priors.length,
-        vector,
-        factors,
-        moments,
-        levels,
-        levelCount,
-        features,
-        width,
-      );
+      await engine.parallel("precondition", priors.length, record, vector);
       await engine.scope(() =>
         engine.call("centreSample", vector, engine.alloc(Float32Array, features + 1), priors.length, features + 1),
       );

@@ -1,11 +1,10 @@
 import { Engine } from "../../engine/engine.js";
+import { Regression, ROWS } from "../../generated/assembly/logistic/model.js";
 import { logisticScorerKernels } from "../../generated/logisticScorer.js";
 import type { OpenScorer } from "../learner.js";
 
-/** Terms or pairs in a task, as in assembly/logistic. */
-export const ROWS = 128;
-
-export interface LogisticSettings {
+/** What a model file keeps besides its arrays. */
+export interface LogisticShape {
   dimensions: number;
   relations: number;
   /** A term's vector x stands as gain · (x / |x| − centre). Absent when vectors are taken as they are. */
@@ -30,18 +29,22 @@ export function tasksFor(rows: number): number {
 }
 
 export const openLogistic: OpenScorer = async (fitted, { slots, light }, opening) => {
-  const { dimensions, relations, gain } = fitted.settings as LogisticSettings;
+  const { dimensions, relations, gain } = fitted.settings as LogisticShape;
   const arrays = fitted.arrays as LogisticArrays;
   const lanes = lanesFor(relations);
   const hasProduct = arrays.weights.length > 2 * lanes * dimensions;
   const engine = await Engine.open(logisticScorerKernels, opening, { light });
   // The weights on the product start a panel, since 2 · lanes is a multiple of 8.
   const panels = engine.alloc(Float32Array, (3 * lanes + 4) * dimensions);
-  const productPanels = hasProduct ? panels.subarray(2 * lanes * dimensions) : 0;
-  const projections = engine.alloc(Float32Array, slots * 2 * lanes);
   const vectors = engine.alloc(Float32Array, hasProduct ? slots * dimensions : 0);
-  const scratch = engine.alloc(Float32Array, engine.threads * ROWS * (lanes + dimensions));
-  const bias = await engine.put(arrays.bias);
+  const scratchSize = ROWS * (lanes + dimensions);
+  const model = await engine.putRecords(Regression, {
+    ...{ dimensions, relations, lanes, scratchSize, x: vectors, termPanels: panels },
+    productPanels: hasProduct ? panels.subarray(2 * lanes * dimensions) : undefined,
+    projections: engine.alloc(Float32Array, slots * 2 * lanes),
+    bias: await engine.put(arrays.bias),
+    scratch: engine.alloc(Float32Array, engine.threads * scratchSize),
+  });
   const centre = await engine.put(arrays.centre);
   await engine.scope(async () => {
     const columns = arrays.weights.length / dimensions;
@@ -55,8 +58,7 @@ export const openLogistic: OpenScorer = async (fitted, { slots, light }, opening
         const x = hasProduct ? vectors.subarray(first * dimensions) : engine.alloc(Float32Array, input.length);
         await engine.write(x, input);
         if (gain) await engine.parallel("standardise", tasksFor(rows), x, centre, gain, rows, dimensions);
-        const target = projections.subarray(first * 2 * lanes);
-        await engine.parallel("projectRows", tasksFor(rows), target, x, panels, rows, dimensions, lanes);
+        await engine.parallel("projectRows", tasksFor(rows), model, first, x, rows);
       }),
     score: (heads, tails, run) =>
       engine.scope(async () => {
@@ -64,8 +66,7 @@ export const openLogistic: OpenScorer = async (fitted, { slots, light }, opening
         const n = heads.length;
         const out = engine.alloc(Float32Array, n * relations);
         const pairs = [await engine.put(heads), await engine.put(tails)] as const;
-        const model = [vectors, projections, productPanels, bias, scratch] as const;
-        await engine.parallel("scorePairs", tasksFor(n), out, ...pairs, ...model, n, dimensions, relations);
+        await engine.parallel("scorePairs", tasksFor(n), model, out, ...pairs, n);
         return { probabilities: await engine.read(out) };
       }),
     close: () => engine.close(),

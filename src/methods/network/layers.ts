@@ -1,28 +1,11 @@
-// A network's shape, and its layout in wasm memory as assembly/network/layers.ts reads it.
+// A network's layout in wasm memory.
 import type { Block } from "../../engine/block.js";
 import type { Engine } from "../../engine/engine.js";
-import type { Feature } from "../learner.js";
+import { FIXED_FEATURES, MOST_PATH_FEATURES, ROLE_GROUPS } from "../../generated/assembly/network/features.js";
+import { Layer, LINKS, Network } from "../../generated/assembly/network/layers.js";
+import type { Architecture } from "./settings.js";
 
-/** What a model file keeps of a network besides its arrays. */
-export interface Shape {
-  dimensions: number;
-  relations: number;
-  features: Feature[];
-  hidden: number[];
-  activation: "relu" | "sigmoid";
-  /** The paper's network: vectors as they are, no flags for missing ones, and no plausibility. */
-  paper: boolean;
-}
-
-// These repeat constants of the kernels.
-export const CHUNK = 16;
-const LINKS = 3;
-const FIXED_FEATURES = 9;
-const ROLE_GROUPS = 10;
-const MOST_PATH_FEATURES = 30;
-const LAYER_FIELDS = 11;
-
-export interface Layer {
+export interface LayerSize {
   units: number;
   width: number;
   /** The rows of its weights: one for each output of the layer below. */
@@ -34,50 +17,35 @@ export function padded(length: number): number {
 }
 
 /** The hidden layers and the output layer. The first one's inputs are the sparse features. */
-export function layersOf({ features, relations, hidden, paper }: Shape): Layer[] {
-  const sparse = FIXED_FEATURES + (features.includes("graph") ? ROLE_GROUPS * 2 * relations : 0);
-  return [...hidden, relations + (paper ? 0 : LINKS)].map((units, i) => ({
+export function layersOf({ relations, hidden, withGraph, withLinks }: Architecture): LayerSize[] {
+  const sparse = FIXED_FEATURES + (withGraph ? ROLE_GROUPS * 2 * relations : 0);
+  return [...hidden, relations + (withLinks ? LINKS : 0)].map((units, i) => ({
     units,
     width: padded(units + 1),
     inputs: i ? hidden[i - 1] + 1 : sparse,
   }));
 }
 
-/** Writes the fields of a kernel's record, in order. An absent block is a null pointer. */
-export function putRecord(engine: Engine<unknown>, fields: (number | boolean | Block | undefined)[]): Promise<Block> {
-  return engine.put(Uint32Array.from(fields, (field) => (typeof field === "object" ? field.at : Number(field ?? 0))));
-}
-
-/** Writes the record `Network`, with room for `rows` pairs at a time. `more` has each layer's fields for training. */
+/** Writes the record `Network`, with room for `rows` pairs at a time. `own` has each layer's weights, at least. */
 export async function putNetwork(
   engine: Engine<unknown>,
-  shape: Shape,
-  weights: Block[],
-  rows: number,
-  more?: Block[][],
+  architecture: Architecture,
+  { own, graph, rows }: { own: Partial<Layer>[]; graph?: Block; rows: number },
 ): Promise<Block> {
-  const { features, relations, paper } = shape;
+  const { relations, withGraph } = architecture;
   // A list has room for one entry more than it can hold, since a zero is written before it is left out.
-  const lists = (entries: number) => [engine.alloc(Float64Array, rows * (entries + 2)), entries + 1];
+  const lists = (most: number) => ({ lists: engine.alloc(Float64Array, rows * (most + 2)), capacity: most + 1 });
   // Each term may have every role, twice over, and the reverse edge every relation.
-  const entries = FIXED_FEATURES + (features.includes("graph") ? 9 * relations + MOST_PATH_FEATURES : 0);
-  const layers = layersOf(shape).map(({ units, width }, i) => [
-    ...[units, width, weights[i], engine.alloc(Float32Array, rows * width)],
-    ...lists(units + 1),
-    ...(more?.[i] ?? []),
-  ]);
-  const records = [[0, 0, 0, 0, ...lists(entries)], ...layers];
-  const input = await putRecord(
-    engine,
-    records.flatMap((fields) => Array.from({ length: LAYER_FIELDS }, (_, i) => fields[i])),
-  );
-  return putRecord(engine, [
+  const features = lists(FIXED_FEATURES + (withGraph ? 9 * relations + MOST_PATH_FEATURES : 0));
+  const layers = layersOf(architecture).map(({ units, width }, i) => {
+    return { ...own[i], ...lists(units + 1), units, width, outputs: engine.alloc(Float32Array, rows * width) };
+  });
+  const input = await engine.putRecords(Layer, features, ...layers);
+  return engine.putRecords(Network, {
+    ...architecture,
     input,
-    input.subarray(input.length - LAYER_FIELDS),
-    shape.activation === "sigmoid",
-    relations,
-    shape.dimensions,
-    !paper && features.some((feature) => feature !== "graph"),
-    !paper && features.includes("product"),
-  ]);
+    output: Layer.at(input, layers.length),
+    sigmoid: architecture.activation === "sigmoid",
+    graph: withGraph ? graph : undefined,
+  });
 }

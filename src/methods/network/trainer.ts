@@ -1,66 +1,57 @@
-// A network in training: its memory, its steps and its saved form. When to stop is decided in course.ts.
-
-import type { Graph } from "../../dataset/graph.js";
+// A network in training: its memory, its steps and its saved form. When to stop is decided in loop.ts.
+import { Graph } from "../../dataset/graph.js";
 import type { Block } from "../../engine/block.js";
 import type { Engine } from "../../engine/engine.js";
+import { CHUNK } from "../../generated/assembly/network/layers.js";
+import { Random } from "../../generated/assembly/network/random.js";
+import { Sample } from "../../generated/assembly/network/sampler.js";
+import { Trainer as TrainerRecord } from "../../generated/assembly/network/trainer.js";
+import { FEATURE_TASKS, SLICE, SPAN } from "../../generated/assembly/network/update.js";
+import { STANDARDISED_ROWS } from "../../generated/assembly/network/weights.js";
 import type { NetworkKernels } from "../../generated/network.js";
 import { indicesWhere, tally } from "../../util/arrays.js";
 import { RelvecError } from "../../util/errors.js";
-import type { Random } from "../../util/random.js";
-import type { Feature, Fitted, Training } from "../learner.js";
-import { CHUNK, type Layer, layersOf, padded, putNetwork, putRecord, type Shape } from "./layers.js";
-import type { Settings } from "./options.js";
-import { SAMPLE_WORDS } from "./samples.js";
+import { hasProduct } from "../features.js";
+import type { Fitted, Training } from "../learner.js";
+import { type LayerSize, layersOf, padded, putNetwork } from "./layers.js";
+import { type Architecture, architectureOf, type NetworkSettings } from "./settings.js";
 
-// These repeat constants of assembly/network/update.ts.
-const SLICE = 32;
-const FEATURE_TASKS = 4;
-const SPAN = 256;
-
-/** The blocks of dense input that each feature adds, as the factors of the head, the tail and their product. */
-const BLOCKS: Record<Feature, number[][]> = {
-  concat: [
-    [1, 0, 0],
-    [0, 1, 0],
-  ],
-  mean: [[0.5, 0.5, 0]],
-  diff: [[-1, 1, 0]],
-  product: [[0, 0, 1]],
-  graph: [],
-};
-
-/** The length to which the default scales a vector. Adam learns longer ones by heart, sooner than the sparse features. */
-const VECTOR_LENGTH = 2;
+/** An even sample of this many terms gives their mean closely enough, in one short call. */
+const CENTRE_SAMPLE = 50_000;
 
 export class Trainer {
-  readonly layers: Layer[];
+  readonly architecture: Architecture;
+  readonly layers: LayerSize[];
   /** Every weight: the dense ones, then each layer's. */
   readonly weights: Block<Float32Array>;
   /** The weights and, twice as long again, Adam's moments. */
   readonly state: Block<Float32Array>;
   private readonly layerWeights: Block<Float32Array>[] = [];
-  private readonly mixes: number[][];
   private readonly depth: number;
   private readonly centre: Block<Float32Array>;
-  /** The record `Trainer`, once it is laid out. */
+  /** The records `Trainer`, `Graph` and `Random`, and whether each term has a vector. */
   record!: Block;
+  graph!: Block;
+  random!: Block;
+  found!: Block<Uint8Array>;
   private steps = 0;
 
-  constructor(
+  /** Whichever of the training triples the network learns from, all of them are its graph. */
+  static async open(engine: Engine<NetworkKernels>, training: Training, settings: NetworkSettings): Promise<Trainer> {
+    const trainer = new Trainer(engine, settings);
+    await trainer.layOut(training);
+    return trainer;
+  }
+
+  private constructor(
     readonly engine: Engine<NetworkKernels>,
-    readonly shape: Shape,
-    private readonly settings: Settings,
-    private readonly random: Random,
+    readonly settings: NetworkSettings,
   ) {
-    // The product of two unit vectors is scaled to about unit length too.
-    const linear = shape.paper ? 1 : VECTOR_LENGTH;
-    const product = shape.paper ? 1 : Math.sqrt(shape.dimensions);
-    this.mixes = shape.features
-      .flatMap((name) => BLOCKS[name])
-      .map(([a, b, c]) => [a * linear, b * linear, c * product]);
-    this.depth = padded(this.mixes.length * shape.dimensions);
-    this.layers = layersOf(shape);
-    const dense = shape.hidden[0] * this.depth;
+    this.architecture = architectureOf(settings.shape);
+    const { blocks, dimensions, hidden } = this.architecture;
+    this.depth = padded(blocks.length * dimensions);
+    this.layers = layersOf(this.architecture);
+    const dense = hidden[0] * this.depth;
     const total = this.layers.reduce((sum, { inputs, width }) => sum + inputs * width, dense);
     this.state = engine.alloc(Float32Array, 3 * total);
     this.weights = this.state.subarray(0, total);
@@ -69,7 +60,7 @@ export class Trainer {
       this.layerWeights.push(this.weights.subarray(start, start + inputs * width));
       start += inputs * width;
     }
-    this.centre = engine.alloc(Float32Array, shape.dimensions);
+    this.centre = engine.alloc(Float32Array, dimensions);
   }
 
   /** The floats in a row of logits. */
@@ -77,63 +68,76 @@ export class Trainer {
     return this.layers[this.layers.length - 1].width;
   }
 
-  async layOut({ table, train, classWeights }: Training, graph: Graph): Promise<void> {
-    const { engine, shape, layers, depth } = this;
-    const { dimensions } = shape;
+  allocSamples(count: number): Block {
+    return this.engine.alloc(Uint8Array, count * Sample.bytes);
+  }
+
+  private async layOut({ table, train, classWeights, seed }: Training): Promise<void> {
+    const { engine, architecture, layers, depth } = this;
+    const { dimensions, relations, blocks } = architecture;
     const { batchSize } = this.settings;
+    this.graph = await (await Graph.of(train, relations, engine.run)).put(engine);
+    this.random = await engine.putRecords(Random, { state: await engine.call("mixBits", seed) });
+    this.found = await engine.put(table.found);
     const floats = (length: number) => engine.alloc(Float32Array, length);
     const widest = Math.max(depth, ...layers.map(({ width }) => width));
     const scratch = padded(SLICE * (widest + 2 * (SPAN + 2)));
     const integers = (length: number) => engine.alloc(Uint16Array, length);
-    const more = layers.map(({ width, inputs }, i) => [
-      floats(batchSize * width),
-      integers(batchSize * width),
-      floats(batchSize),
-      integers(width * (i ? inputs : depth)),
-      floats(i ? inputs : width),
-    ]);
+    const own = layers.map(({ width, inputs }, i) => ({
+      weights: this.layerWeights[i],
+      deltas: floats(batchSize * width),
+      roundedDeltas: integers(batchSize * width),
+      deltaSteps: floats(batchSize),
+      roundedWeights: integers(width * (i ? inputs : depth)),
+      weightSteps: floats(i ? inputs : width),
+    }));
     const vectors = floats(dimensions + table.input.length);
-    this.record = await putRecord(engine, [
-      shape.features.includes("graph") ? await graph.put(engine) : undefined,
-      await putNetwork(engine, shape, this.layerWeights, batchSize, more),
+    this.record = await engine.putRecords(TrainerRecord, {
+      network: await putNetwork(engine, architecture, { own, graph: this.graph, rows: batchSize }),
       vectors,
-      await engine.put(classWeights ?? new Float32Array(shape.relations).fill(1)),
+      classWeights: await engine.put(classWeights ?? new Float32Array(relations).fill(1)),
       batchSize,
-      await engine.put(Float32Array.from(this.mixes.flat())),
-      this.mixes.length,
+      mixes: await engine.put(Float32Array.from(blocks.flat())),
+      blocks: blocks.length,
       depth,
-      integers(batchSize * depth),
-      floats(batchSize),
-      this.weights,
-      this.weights.bytes,
-      floats(this.layerWeights[0].length),
-      floats(engine.threads * scratch),
-      4 * scratch,
-    ]);
+      inputs: integers(batchSize * depth),
+      inputSteps: floats(batchSize),
+      denseWeights: this.weights,
+      momentOffset: this.weights.bytes,
+      featureGradients: floats(this.layerWeights[0].length),
+      scratch: floats(engine.threads * scratch),
+      scratchBytes: 4 * scratch,
+    });
 
     const rows = vectors.subarray(dimensions);
     await engine.write(rows, table.input);
-    if (shape.paper) return;
+    if (!architecture.standardise) return;
     const terms = table.found.length;
     const [asHead, asTail] = [tally(train.heads, terms), tally(train.tails, terms)];
     const known = indicesWhere(terms, (term) => table.found[term] && asHead[term] + asTail[term]);
-    // An even sample gives the mean closely enough, in one short call.
-    const stride = Math.ceil(known.length / 50_000);
+    const stride = Math.ceil(known.length / CENTRE_SAMPLE);
     const sample = known.filter((_, i) => i % stride === 0);
-    await engine.call("findCentre", this.centre, rows, await engine.put(sample), sample.length, dimensions);
-    await engine.parallel("standardiseRows", Math.ceil(terms / 1024), rows, terms, 1024, this.centre, dimensions);
+    await engine.call("addMean", this.centre, rows, await engine.put(sample), sample.length, dimensions, false);
+    await engine.parallel(
+      "standardiseRows",
+      Math.ceil(terms / STANDARDISED_ROWS),
+      rows,
+      terms,
+      this.centre,
+      dimensions,
+    );
   }
 
   /** Forgets all that was learned. */
   async restart(): Promise<void> {
-    const { engine, layers, depth } = this;
+    const { engine, architecture, layers, depth, random } = this;
     await engine.call("clear", this.state, this.state.bytes);
-    const inputs = this.mixes.length * this.shape.dimensions;
-    await engine.call("initialise", this.weights, layers[0].units, inputs, depth, inputs, this.stream());
+    const inputs = architecture.blocks.length * architecture.dimensions;
+    await engine.call("initialise", this.weights, layers[0].units, inputs, depth, inputs, random);
     for (const [i, { units, width, inputs: rows }] of layers.entries()) {
       // Of the sparse features only the bias starts off zero, so that one never seen in training has no effect.
       const [filled, fanIn] = i ? [rows, rows - 1] : [1, Math.max(inputs, 100)];
-      await engine.call("initialise", this.layerWeights[i], filled, units, width, fanIn, this.stream());
+      await engine.call("initialise", this.layerWeights[i], filled, units, width, fanIn, random);
     }
     await this.roundWeights();
     this.steps = 0;
@@ -154,18 +158,18 @@ export class Trainer {
   }
 
   /** One step for each batch of the samples, at a rate that goes from `from` to `to`. Returns the summed loss. */
-  learn(samples: Int32Array, from: number, to: number): Promise<number> {
+  learn(samples: Block, from: number, to: number): Promise<number> {
     const { engine, record } = this;
     const { batchSize, inputDropout, dropout, decay } = this.settings;
-    const count = samples.length / SAMPLE_WORDS;
+    const count = samples.bytes / Sample.bytes;
     const rounds = Math.ceil(count / batchSize);
     const slope = (to - from) / rounds;
     return engine.scope(async () => {
       const losses = engine.alloc(Float32Array, count);
-      const batch = [record, await engine.put(samples), count, losses] as const;
+      const batch = [record, samples, count, losses, await engine.call("drawStream", this.random)] as const;
       await engine.pipeline(
         [
-          engine.stage("propagate", Math.ceil(batchSize / CHUNK), ...batch, this.stream(), inputDropout, dropout),
+          engine.stage("propagate", Math.ceil(batchSize / CHUNK), ...batch, inputDropout, dropout),
           engine.stage("update", this.updateTasks, record, count, this.steps, from + slope / 2, slope, decay),
         ],
         rounds,
@@ -174,40 +178,34 @@ export class Trainer {
       const loss = await engine.call("sum", losses, count);
       if (Number.isFinite(loss + (await engine.call("sum", this.weights, this.weights.length)))) return loss;
       throw new RelvecError(
-        "Training diverged: the loss is no longer a finite number. Lower --learning-rate, and check that the vectors hold no huge values.",
+        "Training diverged: the loss is no longer a finite number. Lower `learningRate`, and check that the vectors hold no huge values.",
       );
     });
   }
 
   /** Writes a row of logits for each sample. */
-  infer(samples: Block<Int32Array>, logits: Block<Float32Array>): Promise<void> {
+  infer(samples: Block, logits: Block): Promise<void> {
     const { engine } = this;
     const { batchSize } = this.settings;
-    const count = samples.length / SAMPLE_WORDS;
+    const count = samples.bytes / Sample.bytes;
     const stage = engine.stage("infer", Math.ceil(batchSize / CHUNK), this.record, samples, count, logits);
     return engine.pipeline([stage], Math.ceil(count / batchSize));
   }
 
   /** The arrays that scorer.ts reads, and the size of the weights on each dimension. */
   async save(): Promise<{ arrays: Fitted["arrays"]; dimensionWeights: Float32Array }> {
-    const { engine, shape } = this;
-    const size = shape.hidden[0] * shape.dimensions;
+    const { engine } = this;
+    const { hidden, dimensions, blocks, standardise } = this.architecture;
+    const size = hidden[0] * dimensions;
     const folded = engine.alloc(Float32Array, 3 * size);
-    const sizes = engine.alloc(Float32Array, 2 * shape.dimensions);
+    const sizes = engine.alloc(Float32Array, 2 * dimensions);
     await engine.call("fold", folded, sizes, this.record);
-    const blocks = Object.entries({
-      ...Object.fromEntries(this.layerWeights.map((block, i) => [`layer${i}`, block])),
-      head: folded.subarray(0, size),
-      tail: folded.subarray(size, 2 * size),
-      ...(shape.features.includes("product") && { product: folded.subarray(2 * size) }),
-      ...(!shape.paper && { centre: this.centre }),
-    });
     const arrays: Fitted["arrays"] = {};
-    for (const [name, block] of blocks) arrays[name] = await engine.read(block);
+    for (const [i, weights] of this.layerWeights.entries()) arrays[`layer${i}`] = await engine.read(weights);
+    arrays.head = await engine.read(folded.subarray(0, size));
+    arrays.tail = await engine.read(folded.subarray(size, 2 * size));
+    if (hasProduct(blocks)) arrays.product = await engine.read(folded.subarray(2 * size));
+    if (standardise) arrays.centre = await engine.read(this.centre);
     return { arrays, dimensionWeights: await engine.read(sizes) };
-  }
-
-  private stream(): number {
-    return this.random.below(2 ** 31);
   }
 }

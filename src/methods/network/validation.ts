@@ -2,81 +2,66 @@
 
 import type { Triples } from "../../dataset/triples.js";
 import type { Block } from "../../engine/block.js";
-import { joined } from "../../util/arrays.js";
-import { SAMPLE_WORDS, type Sampler, type Showing } from "./samples.js";
+import { Sample } from "../../generated/assembly/network/sampler.js";
+import { HeldOut } from "../../generated/assembly/network/validation.js";
+import { AS_GIVEN, AS_NEW, AUGMENTED, Sampler } from "./sampler.js";
+import { VALIDATION } from "./settings.js";
 import type { Trainer } from "./trainer.js";
 
-/** More rows than this would cost time and tell nothing new. */
-export const MOST_ROWS = 3000;
-
-export interface Verdict {
+export interface ValidationScores {
   /** What training minimises, after calibration. */
   objective: number;
   loss: number;
   accuracy: number;
-  /** The inverse temperatures of the relations with context and without, and of the links. */
-  sharpness: number[];
+  /** Those of the relations with a neighbourhood and without, and of the links. */
+  inverseTemperatures: number[];
 }
 
-/** Samples and their logits. Those of fold k are from starts[k] to starts[k + 1]. */
-interface Sheet {
-  samples: Block<Int32Array>;
-  logits: Block<Float32Array>;
-  starts: number[];
-}
-
-/** Held-out rows, shown as they are, as if their terms were new, and among corrupted ones. */
-const SHOWINGS: Showing[] = [
-  { veil: "none", corrupt: false },
-  { veil: "context", corrupt: false },
-  { veil: "random", corrupt: true },
-];
-
-/** Folds of held-out rows. Each is answered by a network that did not learn from it, and all are judged together. */
+/** Folds of held-out rows. Each is answered by a network that did not learn from it, and all are scored together. */
 export class Validation {
-  private constructor(
-    private readonly trainer: Trainer,
-    private readonly sheets: Sheet[],
-  ) {}
+  /** A record `HeldOut` for the rows as they are, as if their terms were new, and among corrupted ones. */
+  private readonly sets: Block[] = [];
+  /** Each fold's part of each set. */
+  private readonly parts: { fold: number; samples: Block; logits: Block }[] = [];
 
-  static async open(trainer: Trainer, sampler: Sampler, folds: Triples[]): Promise<Validation> {
-    const sheets: Sheet[] = [];
-    for (const showing of SHOWINGS) {
-      const parts: Int32Array[] = [];
-      const starts = [0];
-      for (const [k, fold] of folds.entries()) {
-        parts.push(await sampler.draw(fold, sampler.shuffledRows(fold).subarray(0, MOST_ROWS), showing));
-        starts.push(starts[k] + parts[k].length / SAMPLE_WORDS);
+  private constructor(private readonly trainer: Trainer) {}
+
+  static async open(trainer: Trainer, folds: Triples[]): Promise<Validation> {
+    const { engine, outputWidth } = trainer;
+    const validation = new Validation(trainer);
+    const sizes = folds.map(({ heads }) => Math.min(heads.length, VALIDATION.mostRows));
+    const samplers: Sampler[] = [];
+    for (const fold of folds) samplers.push(await Sampler.open(trainer, fold));
+    for (const mode of [AS_GIVEN, AS_NEW, AUGMENTED]) {
+      const most = (mode.corrupt ? 3 : 1) * sizes.reduce((sum, size) => sum + size);
+      const [samples, logits] = [trainer.allocSamples(most), engine.alloc(Float32Array, most * outputWidth)];
+      let count = 0;
+      for (const [fold, sampler] of samplers.entries()) {
+        const rows = (await sampler.shuffledRows()).subarray(0, sizes[fold]);
+        const own = await sampler.draw(rows, mode, samples.subarray(count * Sample.bytes));
+        validation.parts.push({ fold, samples: own, logits: logits.subarray(count * outputWidth) });
+        count += own.bytes / Sample.bytes;
       }
-      const logits = trainer.engine.alloc(Float32Array, starts[folds.length] * trainer.outputWidth);
-      sheets.push({ samples: await trainer.engine.put(joined(...parts)), logits, starts });
+      validation.sets.push(await engine.putRecords(HeldOut, { samples, count, logits, links: mode.corrupt }));
     }
-    return new Validation(trainer, sheets);
+    return validation;
   }
 
   /** Keeps the answers of the network, as it stands, to one fold. */
   async answer(fold: number): Promise<void> {
-    const { trainer } = this;
-    for (const { samples, logits, starts } of this.sheets) {
-      const own = samples.subarray(starts[fold] * SAMPLE_WORDS, starts[fold + 1] * SAMPLE_WORDS);
-      await trainer.infer(own, logits.subarray(starts[fold] * trainer.outputWidth));
-    }
+    for (const part of this.parts) if (part.fold === fold) await this.trainer.infer(part.samples, part.logits);
   }
 
   /** Calibrates and scores the answers. */
-  async verdict(): Promise<Verdict> {
+  async score(): Promise<ValidationScores> {
     const { engine, record } = this.trainer;
-    const [given, fresh, corrupted] = this.sheets.map(
-      ({ samples, logits }) => [record, samples, samples.length / SAMPLE_WORDS, logits] as const,
-    );
-    const sharpness: number[] = [];
+    const inverseTemperatures: number[] = [];
     const losses: number[] = [];
-    for (const sheet of [given, fresh, corrupted]) {
-      const best = await engine.call("calibrate", ...sheet, sheet === corrupted);
-      sharpness.push(best);
-      losses.push(await engine.call("meanLoss", ...sheet, sheet === corrupted, best));
+    for (const [i, set] of this.sets.entries()) {
+      inverseTemperatures[i] = await engine.call("calibrate", record, set);
+      losses[i] = await engine.call("meanLoss", record, set, inverseTemperatures[i], false);
     }
-    const accuracy = await engine.call("accuracy", ...given);
-    return { objective: losses[0] + losses[1] + losses[2], loss: losses[0], accuracy, sharpness };
+    const accuracy = await engine.call("accuracy", record, this.sets[0]);
+    return { objective: losses[0] + losses[1] + losses[2], loss: losses[0], accuracy, inverseTemperatures };
   }
 }

@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { shapeOf } from "../../../src/methods/network/options.js";
+import { networkSettings } from "../../../src/methods/network/settings.js";
 import { train } from "../../../src/tasks/train.js";
 import { Random } from "../../../src/util/random.js";
 import { close, rejects } from "../../support/assert.js";
@@ -18,7 +18,7 @@ function mislabelled(triples, share) {
 }
 
 test("the paper's depths count linear layers of 300 and 100 units", () => {
-  const hidden = (options) => shapeOf({ table: {}, paper: true }, options).hidden;
+  const hidden = (options) => networkSettings({ table: {}, train: { heads: [] }, paper: true }, options).shape.hidden;
   assert.equal(hidden({}), [300, 100, 300, 100]);
   assert.equal(hidden({ depth: 10 }), [300, 100, 300, 100, 300, 100, 300, 100, 300]);
 });
@@ -73,7 +73,7 @@ test("one example of each relation gives a model", async () => {
   );
 });
 
-test("graph context tells what the vectors cannot", async () => {
+test("graph features tell what the vectors cannot", async () => {
   const blind = families({ roles: 1, blind: true });
   const accuracy = async (features) =>
     (await train(blind.pairs, { ...small, vectors: blind.vectors, features, epochs: 8 })).scores.accuracy;
@@ -82,7 +82,7 @@ test("graph context tells what the vectors cannot", async () => {
   assert.ok((await accuracy(["concat"])) < 0.8);
 });
 
-test("a model with graph context is good on new terms, and tells related pairs from others", async () => {
+test("a model with graph features is good on new terms, and tells related pairs from others", async () => {
   const world = families({ count: 200 });
   const [old, fresh] = [true, false].map((side) => world.pairs.filter(({ head }) => familyOf(head) < 170 === side));
   const { model, scores } = await train(old, { threads: 1, hidden: [64], vectors: world.vectors, test: fresh });
@@ -134,20 +134,22 @@ test("training that has not converged says so", async () => {
 });
 
 test("a loss that is not finite is an error", () =>
-  rejects(train(pairs, { vectors, paper: true, learningRate: 1e30, threads: 1 }), /diverged.*--learning-rate/));
+  rejects(train(pairs, { vectors, paper: true, learningRate: 1e30, threads: 1 }), /diverged.*`learningRate`/));
 
 test("options out of range are refused", async () => {
   const cases = [
-    [{ depth: 4 }, /depth must be .* from 5 to 10/],
+    [{ depth: 4 }, /`depth` must be .* at least 5 and at most 10/],
     [{ depth: 5, hidden: [3] }, /not both/],
-    [{ hidden: [] }, /number of hidden layers/],
-    [{ hidden: [0] }, /size of a hidden layer/],
-    [{ hidden: 3 }, /list of layer sizes/],
+    [{ hidden: [] }, /from 1 to 32 layers/],
+    [{ hidden: [0] }, /`hidden` must be a whole/],
+    [{ hidden: 3 }, /`hidden` must be an array/],
     [{ activation: "tanh" }, /relu, sigmoid/],
-    [{ dropout: 1 }, /dropout must/],
-    [{ learningRate: 0 }, /learning rate must/],
-    [{ epochs: 1.5 }, /epochs must/],
-    [{ batchSize: 0 }, /batch size must/],
+    [{ dropout: 1 }, /`dropout` must/],
+    [{ learningRate: 0 }, /`learningRate` must/],
+    [{ epochs: 1.5 }, /`epochs` must/],
+    [{ batchSize: 0 }, /`batchSize` must/],
+    [{ features: [] }, /at least one of/],
+    [{ model: "logistic", features: ["graph"] }, /no graph feature/],
   ];
   for (const [options, message] of cases) await rejects(train(pairs, { vectors, ...options }), message);
 });

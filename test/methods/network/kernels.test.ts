@@ -1,22 +1,25 @@
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { Graph } from "../../../src/dataset/graph.js";
 import { runJob } from "../../../src/engine/engine.js";
 import { Run } from "../../../src/engine/run.js";
+import { Audit } from "../../../src/generated/assembly/network/audit.js";
+import { Sample } from "../../../src/generated/assembly/network/sampler.js";
+import { HeldOut } from "../../../src/generated/assembly/network/validation.js";
 import { networkKernels } from "../../../src/generated/network.js";
-import { FEATURES } from "../../../src/methods/learner.js";
-import { shapeOf } from "../../../src/methods/network/options.js";
-import { SAMPLE_WORDS, Sampler } from "../../../src/methods/network/samples.js";
+import { FEATURES } from "../../../src/methods/features.js";
+import { AS_GIVEN, AUGMENTED, Sampler } from "../../../src/methods/network/sampler.js";
 import { openNetwork } from "../../../src/methods/network/scorer.js";
+import { AUDIT, networkSettings } from "../../../src/methods/network/settings.js";
 import { graphArrays } from "../../../src/methods/network/stored.js";
 import { Trainer } from "../../../src/methods/network/trainer.js";
-import { joined } from "../../../src/util/arrays.js";
+import { joined, range } from "../../../src/util/arrays.js";
 import { Random } from "../../../src/util/random.js";
 import { close } from "../../support/assert.js";
 import { randomValues, seeded } from "../../support/random.js";
 import { inputsOf, logitsOf, softmax, standardised } from "./naive.js";
 
+const SAMPLE_WORDS = Sample.bytes / 4;
 const TERMS = 7;
 const TRIPLES = 8;
 const run = new Run({ threads: 1 });
@@ -42,14 +45,12 @@ function withNetwork(design, changes, check) {
   const classWeights = randomValues(relationCount, seed).map((value) => 1.5 + value);
   const training = { ...design, table, train, classWeights };
   return runJob(networkKernels, run, async (engine) => {
-    const settings = { batchSize: 3 * TRIPLES, dropout: 0, inputDropout: 0, decay: 0, ...changes };
-    const graph = await Graph.of(train, relationCount, run);
-    const trainer = new Trainer(engine, shapeOf(training, design), settings, random);
-    await trainer.layOut(training, graph);
+    const plain = { batchSize: 3 * TRIPLES, dropout: 0, inputDropout: 0, decay: 0, ...changes };
+    const trainer = await Trainer.open(engine, training, { ...networkSettings(training, design), ...plain });
 
     const used = Array.from(
       { length: design.hidden[0] * trainer.depth },
-      (_, i) => i % trainer.depth < trainer.mixes.length * dimensions,
+      (_, i) => i % trainer.depth < trainer.architecture.blocks.length * dimensions,
     );
     for (const { inputs, width, units } of trainer.layers)
       for (let i = 0; i < inputs * width; i++) used.push(i % width < units);
@@ -60,18 +61,20 @@ function withNetwork(design, changes, check) {
     };
     await setWeights(weights);
 
-    const sampler = new Sampler(graph, found, random, run);
-    const samples = await sampler.draw(train, sampler.shuffledRows(train), { veil: "random", corrupt: !design.paper });
+    const sampler = await Sampler.open(trainer, train);
+    const samples = await sampler.draw(await sampler.shuffledRows(), { ...AUGMENTED, corrupt: !design.paper });
     const vectors = standardised(training);
-    const naive = (words) =>
-      Array.from({ length: words.length / SAMPLE_WORDS }, (_, i) => {
+    const naive = async (block) => {
+      const words = new Int32Array((await engine.read(block)).buffer);
+      return Array.from({ length: words.length / SAMPLE_WORDS }, (_, i) => {
         const own = words.subarray(i * SAMPLE_WORDS);
         return { ...inputsOf(own, vectors, training, trainer), relation: own[6], link: own[7] };
       });
+    };
     // After one step, Adam's first moment is a tenth of the gradient.
     const gradient = async () =>
       (await engine.read(trainer.state)).subarray(used.length, 2 * used.length).map((m) => 10 * m);
-    return check({ engine, trainer, training, sampler, samples, naive, weights, setWeights, gradient, random });
+    return check({ engine, trainer, training, samples, naive, weights, setWeights, gradient, random });
   });
 }
 
@@ -82,10 +85,36 @@ function property(runs, check, changes = {}, arbitrary = designs) {
   );
 }
 
+test("the sampler's generator draws what the shell's does", () =>
+  property(5, async ({ engine, training: { seed } }) => {
+    const own = await engine.put(Int32Array.of(await engine.call("mixBits", 2 ** 32 - seed)));
+    const twin = new Random(2 ** 32 - seed);
+    const order = engine.alloc(Int32Array, seed);
+    await engine.call("drawOrder", order, own, seed);
+    assert.equal(await engine.read(order), twin.shuffle(range(seed)));
+    assert.is(await engine.call("drawStream", own), twin.below(2 ** 31));
+  }));
+
+test("a corrupted sample is never an edge of the graph, and a true one leaves out its own edge", () =>
+  property(10, async ({ engine, trainer, training: { train } }) => {
+    const sampler = await Sampler.open(trainer, train);
+    const rows = await engine.put(range(50 * TRIPLES).map((i) => i % TRIPLES));
+    const words = new Int32Array((await engine.read(await sampler.draw(rows, { ...AS_GIVEN, corrupt: true }))).buffer);
+    const stated = (head, tail) => train.relations.filter((_, i) => train.heads[i] === head && train.tails[i] === tail);
+    const links = [0, 0, 0];
+    for (let at = 0; at < words.length; at += SAMPLE_WORDS) {
+      const [, head, headWithout, , tail, , relation, link] = words.subarray(at);
+      links[link]++;
+      if (link === 0) assert.ok(stated(head, tail).includes(relation) && headWithout === 2 * tail);
+      else assert.equal([stated(head, tail).length, stated(tail, head).length > 0, relation], [0, link === 1, -1]);
+    }
+    assert.ok(links[0] === rows.length && links[1] > 0);
+  }));
+
 test("analytic gradients equal finite differences of a naive loss", () =>
   property(25, async ({ trainer, training, samples, naive, weights, gradient, random }) => {
     const { relationCount, classWeights, paper } = training;
-    const batch = naive(samples);
+    const batch = await naive(samples);
     const loss = (values) =>
       batch.reduce((sum, sample) => {
         const logits = logitsOf(sample, values, trainer);
@@ -112,10 +141,10 @@ test("analytic gradients equal finite differences of a naive loss", () =>
 test("with dropout, the gradient is that of the loss under the same masks", () =>
   property(
     8,
-    async ({ trainer, samples, weights, setWeights, gradient, random }) => {
+    async ({ engine, trainer, samples, weights, setWeights, gradient }) => {
       const lossAt = async (values) => {
         await setWeights(values);
-        random.state = 1;
+        await engine.write(trainer.random, Uint8Array.of(1, 0, 0, 0));
         return (await trainer.learn(samples, 0, 0)) / TRIPLES;
       };
       await lossAt(weights);
@@ -131,11 +160,11 @@ test("with dropout, the gradient is that of the loss under the same masks", () =
 test("a batch that is summed in several spans has the gradient of its rows", () =>
   property(
     4,
-    async ({ trainer, samples, weights, setWeights, gradient }) => {
+    async ({ engine, trainer, samples, weights, setWeights, gradient }) => {
       await trainer.learn(samples, 0, 0);
       const once = await gradient();
       await setWeights(weights);
-      await trainer.learn(joined(...Array(40).fill(samples)), 0, 0);
+      await trainer.learn(await engine.put(joined(...Array(40).fill(await engine.read(samples)))), 0, 0);
       close(await gradient(), once, 0.01 * Math.max(...once.map(Math.abs)));
     },
     { batchSize: 1000 },
@@ -166,18 +195,19 @@ test("a step is Adam's, with decoupled weight decay", () =>
   ));
 
 test("the scorer of a saved network equals a naive forward pass, and believes its own graph", () =>
-  property(25, async ({ trainer, training, sampler, naive, weights }) => {
+  property(25, async ({ engine, trainer, training, naive, weights }) => {
     const { table, train, relationCount, paper } = training;
-    const graph = trainer.shape.features.includes("graph");
+    const graph = trainer.settings.shape.features.includes("graph");
     const { arrays } = await trainer.save();
     Object.assign(arrays, { sharpness: Float32Array.of(0.5, 0.5, 2) }, graph && graphArrays(train));
-    const scorer = await openNetwork({ settings: trainer.shape, arrays }, { slots: TERMS, light: true }, run);
+    const scorer = await openNetwork({ settings: trainer.settings.shape, arrays }, { slots: TERMS, light: true }, run);
     await scorer.setTerms(0, table, Int32Array.from(table.found.keys()), run);
     const every = Int32Array.from({ length: TERMS * TERMS }, (_, i) => i);
     const pairs = { heads: every.map((i) => i / TERMS), tails: every.map((i) => i % TERMS), relations: every };
     const scored = await scorer.score(pairs.heads, pairs.tails, run);
 
-    for (const [i, sample] of naive(await sampler.draw(pairs, every, { veil: "none", corrupt: false })).entries()) {
+    const samples = await (await Sampler.open(trainer, pairs)).draw(await engine.put(every), AS_GIVEN);
+    for (const [i, sample] of (await naive(samples)).entries()) {
       const logits = logitsOf(sample, weights, trainer);
       const own = softmax(logits.slice(0, relationCount).map((logit) => logit / 2));
       const stated = train.relations.filter(
@@ -198,14 +228,14 @@ test("the scorer of a saved network equals a naive forward pass, and believes it
     assert.is("plausibility" in scored, !paper);
   }));
 
-test("calibration finds the sharpness with the least naive loss", () =>
+test("calibration finds the inverse temperature with the least naive loss", () =>
   property(
     10,
     async ({ engine, trainer, training, samples, naive, weights }) => {
-      const batch = naive(samples);
+      const batch = await naive(samples);
       const logits = engine.alloc(Float32Array, batch.length * trainer.outputWidth);
-      const sheet = [trainer.record, await engine.put(samples), batch.length, logits];
-      await trainer.infer(sheet[1], logits);
+      const held = [trainer.record, await engine.putRecords(HeldOut, { samples, count: batch.length, logits })];
+      await trainer.infer(samples, logits);
       const rows = batch.map((sample) => logitsOf(sample, weights, trainer));
       const loss = (s) =>
         batch.reduce(
@@ -213,12 +243,12 @@ test("calibration finds the sharpness with the least naive loss", () =>
             sum - training.classWeights[relation] * Math.log(softmax(rows[i].map((x) => s * x))[relation]),
           0,
         );
-      const best = await engine.call("calibrate", ...sheet, false);
-      close(await engine.call("meanLoss", ...sheet, false, best), loss(best) / batch.length, 1e-3);
+      const best = await engine.call("calibrate", ...held);
+      close(await engine.call("meanLoss", ...held, best, false), loss(best) / batch.length, 1e-3);
       const priced = (s) => loss(s) + s + 1 / s;
       assert.ok(priced(best) < Math.min(priced(best * 1.05), priced(best / 1.05)));
       const right = batch.filter(({ relation }, i) => rows[i][relation] === Math.max(...rows[i]));
-      assert.is(await engine.call("accuracy", ...sheet), right.length / batch.length);
+      assert.is(await engine.call("accuracy", ...held), right.length / batch.length);
     },
     {},
     designs.map((design) => ({ ...design, paper: true })),
@@ -229,9 +259,14 @@ test("the audit's odds settle where each fault's share is its mean posterior", (
     const n = 2000;
     // 3% speak for another relation and 1% for reversal; a few more are in doubt.
     const ratios = Array.from({ length: n }, (_, i) => [i < 60 ? 900 : 0.01, i >= 1980 ? 900 : 0.01, i % 9 ? 0.1 : 5]);
-    const evidence = await engine.put(Float32Array.from(ratios.flatMap((own) => [...own, 0, 0])));
     const block = engine.alloc(Float32Array, 3);
-    for (let i = 0; i < 30; i++) await engine.call("reviseOdds", block, evidence, n);
+    const arrays = {
+      ratios: await engine.put(Float32Array.from(ratios.flat())),
+      likeliest: engine.alloc(Int32Array, 2 * n),
+    };
+    const audit = await engine.putRecords(Audit, { ...AUDIT, ...arrays, count: n, odds: block });
+    const totals = engine.alloc(Float64Array, 3);
+    for (let i = 0; i < 30; i++) await engine.call("updateOdds", audit, totals);
     const odds = [...(await engine.read(block))];
     const weights = ratios.map((own) => own.map((ratio, fault) => ratio * odds[fault]));
     const posteriors = weights.map((own) => own.map((weight) => weight / (1 + own[0] + own[1] + own[2])));
@@ -244,7 +279,7 @@ test("the audit's odds settle where each fault's share is its mean posterior", (
     close(odds, [0.03, 0.01, 0.005], 0.003);
 
     const [suspicions, faults] = [engine.alloc(Float32Array, n), engine.alloc(Int32Array, n)];
-    await engine.call("suspect", suspicions, faults, engine.alloc(Int32Array, n), block, evidence, n);
+    await engine.call("findPosteriors", suspicions, faults, engine.alloc(Int32Array, n), audit);
     close(
       await engine.read(suspicions),
       posteriors.map(([a, b, c]) => a + b + c),

@@ -64,11 +64,11 @@ export function standardised({ table: { input, found, dimensions }, train, paper
     .map((row) => row.map((x) => x / Math.hypot(...row)));
 }
 
-/** A sample's dense and sparse inputs. `mixes` has the factors of head, tail and product in each dense block. */
-export function inputsOf(words, vectors, training, { shape, mixes }) {
+/** A sample's dense and sparse inputs. `blocks` has the factors of head, tail and product in each dense block. */
+export function inputsOf(words, vectors, training, { settings: { shape }, architecture: { blocks } }) {
   const sides = [0, 3].map((at) => ({ vector: words[at], node: words[at + 1], without: words[at + 2] }));
   const [head, tail] = sides.map(({ vector }) => vectors[vector] ?? vectors[0].map(() => 0));
-  const dense = mixes.flatMap(([a, b, c]) => head.map((x, j) => a * x + b * tail[j] + c * x * tail[j]));
+  const dense = blocks.flatMap(([a, b, c]) => head.map((x, j) => a * x + b * tail[j] + c * x * tail[j]));
   const sparse = [[0, 1]];
   if (!shape.paper && dense.length) for (const side of [0, 1]) sparse.push([1 + side, sides[side].vector < 0 ? 2 : 0]);
   if (!shape.paper && shape.features.includes("product")) {
@@ -79,7 +79,7 @@ export function inputsOf(words, vectors, training, { shape, mixes }) {
 }
 
 /** `weights` is laid out as the trainer's: the dense ones by unit, then each layer's by input. */
-export function logitsOf({ dense, sparse }, weights, { shape, layers, depth }) {
+export function logitsOf({ dense, sparse }, weights, { settings: { shape }, layers, depth }) {
   const activate = shape.activation === "relu" ? (x) => Math.max(0, x) : (x) => 1 / (1 + Math.exp(-x));
   let [start, inputs, sums] = [layers[0].units * depth, sparse, []];
   for (const [i, { units, width, inputs: rows }] of layers.entries()) {

@@ -1,0 +1,161 @@
+// How long a network trains: a fixed number of epochs as in the paper, or for as long as held-out rows gain from it.
+
+import { crossFolds, holdOut, type SplitPlan } from "../../dataset/split.js";
+import { selectRows, type Triples } from "../../dataset/triples.js";
+import type { Fit, Training } from "../learner.js";
+import { AS_GIVEN, AUGMENTED, Sampler } from "./sampler.js";
+import { VALIDATION } from "./settings.js";
+import type { Trainer } from "./trainer.js";
+import { Validation, type ValidationScores } from "./validation.js";
+
+const UNCALIBRATED = [1, 1, 1];
+/** Rows are drawn this many at a time, to bound the memory. */
+const PORTION = 131_072;
+
+/** An epoch's share of the full rate, at its start and at its end. */
+type Rates = [from: number, to: number];
+
+export class TrainingLoop {
+  curve: Fit["curve"] = [];
+  /** The loss of the last epoch that the network has had. */
+  loss = 0;
+  /** The epochs done, and all that may be needed, for the progress bar. */
+  private done = 0;
+  private planned = 0;
+
+  constructor(
+    private readonly trainer: Trainer,
+    private readonly training: Training,
+  ) {}
+
+  get splitPlan(): SplitPlan {
+    const { table, relationCount, seed } = this.training;
+    return { kind: "random", termCount: table.found.length, relationCount, groupPairs: true, seed };
+  }
+
+  /** Says that so many networks will be trained. */
+  expect(networks: number): void {
+    this.planned = networks * this.trainer.settings.epochs;
+  }
+
+  /** Trains the network in the way that suits the number of triples, and returns its inverse temperatures. */
+  async complete(): Promise<number[]> {
+    const { train, validation } = this.training;
+    const n = train.heads.length;
+    this.expect(1);
+    if (!this.trainer.settings.validate) {
+      await this.follow(train, this.schedule());
+      return UNCALIBRATED;
+    }
+    if (validation?.heads.length) return (await this.validated(train, validation)).inverseTemperatures;
+    if (n * VALIDATION.share < VALIDATION.fewestRows) return this.crossValidated();
+    const split = holdOut(train, Math.min(VALIDATION.share, VALIDATION.mostRows / n), this.splitPlan);
+    if (!split.test.length) return this.crossValidated();
+    const refit = n < VALIDATION.refitBelow;
+    this.expect(refit ? 2 : 1);
+    const best = await this.validated(selectRows(train, split.train), selectRows(train, split.test));
+    if (refit) await this.follow(train, best.schedule, []);
+    return best.inverseTemperatures;
+  }
+
+  /** Keeps the rate up until the held rows stop gaining, lets it fall, and leaves the network at its best epoch. */
+  validated(kept: Triples, held: Triples): Promise<ValidationScores & { schedule: Rates[] }> {
+    const { trainer } = this;
+    const { engine } = trainer;
+    const mayStop = held.heads.length >= VALIDATION.fewestRows;
+    const end = this.done + this.trainer.settings.epochs;
+    return engine.scope(async () => {
+      const validation = await Validation.open(trainer, [held]);
+      const sampler = await Sampler.open(trainer, kept);
+      const schedule = this.schedule();
+      await trainer.restart();
+      this.curve = [];
+      let best!: ValidationScores & { epoch: number; weights: Float32Array };
+      let mark = { objective: Infinity, epoch: 0 };
+      for (let epoch = 0; epoch < schedule.length; epoch++) {
+        await this.epoch(sampler, schedule[epoch]);
+        await validation.answer(0);
+        const scores = await validation.score();
+        const { objective } = scores;
+        this.curve.push({ loss: this.loss, validationLoss: scores.loss, validationAccuracy: scores.accuracy });
+        if (!epoch || !mayStop || objective < best.objective) {
+          best = { ...scores, epoch, weights: await engine.read(trainer.weights) };
+        }
+        if (objective < VALIDATION.gain * mark.objective) mark = { objective, epoch };
+        if (mayStop && epoch - mark.epoch >= VALIDATION.patience && schedule[epoch][1] === 1) {
+          const left = Math.min(schedule.length - epoch - 1, epoch + 1);
+          schedule.splice(epoch + 1, Infinity, ...fallingRates(left));
+        }
+      }
+      await trainer.setWeights(best.weights);
+      this.loss = this.curve[best.epoch].loss;
+      this.done = end;
+      return { ...best, schedule: schedule.slice(0, best.epoch + 1) };
+    });
+  }
+
+  /** For few triples: every epoch on all of them, and calibration on the answers of cross-validation. */
+  private async crossValidated(): Promise<number[]> {
+    const { train } = this.training;
+    const splits = crossFolds(train, VALIDATION.folds, this.splitPlan).filter(
+      (split) => split.train.length && split.test.length,
+    );
+    let inverseTemperatures = UNCALIBRATED;
+    this.expect(splits.length + 1);
+    if (splits.length) {
+      const folds = splits.map((split) => selectRows(train, split.test));
+      const validation = await Validation.open(this.trainer, folds);
+      for (const [fold, split] of splits.entries()) {
+        await this.follow(selectRows(train, split.train), this.schedule(), []);
+        await validation.answer(fold);
+      }
+      ({ inverseTemperatures } = await validation.score());
+    }
+    await this.follow(train, this.schedule());
+    return inverseTemperatures;
+  }
+
+  private schedule(): Rates[] {
+    const { epochs, cooling } = this.trainer.settings;
+    const falling = Math.ceil(epochs * cooling);
+    return [...Array<Rates>(epochs - falling).fill([1, 1]), ...fallingRates(falling)];
+  }
+
+  /** Trains a new network through the whole schedule. */
+  private follow(triples: Triples, schedule: Rates[], curve = this.curve): Promise<void> {
+    return this.trainer.engine.scope(async () => {
+      const sampler = await Sampler.open(this.trainer, triples);
+      await this.trainer.restart();
+      for (const rates of schedule) {
+        await this.epoch(sampler, rates);
+        curve.push({ loss: this.loss });
+      }
+    });
+  }
+
+  private epoch(sampler: Sampler, [from, to]: Rates): Promise<void> {
+    const { trainer } = this;
+    const { run } = trainer.engine;
+    const { learningRate, batchSize, augment } = trainer.settings;
+    return trainer.engine.scope(async () => {
+      const rows = await sampler.shuffledRows();
+      const rateAt = (row: number): number => learningRate * (from + ((to - from) * row) / rows.length);
+      const portion = Math.ceil(PORTION / batchSize) * batchSize;
+      const room = trainer.allocSamples(3 * Math.min(portion, rows.length));
+      let loss = 0;
+      for (let start = 0; start < rows.length; start += portion) {
+        const end = Math.min(rows.length, start + portion);
+        const samples = await sampler.draw(rows.subarray(start, end), augment ? AUGMENTED : AS_GIVEN, room);
+        run.towards((this.done + end / rows.length) / this.planned);
+        loss += await trainer.learn(samples, rateAt(start), rateAt(end));
+      }
+      this.done++;
+      this.loss = loss / rows.length;
+      run.detail = `loss ${this.loss.toFixed(3)}`;
+    });
+  }
+}
+
+function fallingRates(epochs: number): Rates[] {
+  return Array.from({ length: epochs }, (_, epoch) => [1 - epoch / epochs, 1 - (epoch + 1) / epochs]);
+}

@@ -1,0 +1,222 @@
+// Every tuned number of the network, and all that `paper` changes. Unless a comment says otherwise, the numbers were
+// chosen on the validation files of WN18RR, BLESS, ROOT09 and EVALution, and on rows held out of their training files.
+
+import { RelvecError } from "../../util/errors.js";
+import { blocksOf, type Feature, hasProduct, type Mix, usesGraph } from "../features.js";
+import type { Training } from "../learner.js";
+
+export const ACTIVATIONS = ["relu", "sigmoid"] as const;
+type Activation = (typeof ACTIVATIONS)[number];
+
+export interface NetworkOptions {
+  /** The sizes of the hidden layers. Default: 256 and 128, or only 256 for under 2,000 triples to a relation; under `paper`, those of depth 5. */
+  hidden?: number[];
+  /** The paper's layers: this many linear ones, from 5 to 10, with hidden sizes of 300 and 100 in turn. */
+  depth?: number;
+  /** Default: "relu". */
+  activation?: Activation;
+  /** The share of hidden units that each training row does without. Default: 0.5 to 0.1, by the number of triples; under `paper`, 0.2. */
+  dropout?: number;
+  /** Adam's highest rate. Default: 0.003; under `paper`, a steady 0.001. */
+  learningRate?: number;
+  /** The most passes over the triples. Default: by their number; under `paper`, exactly 10. */
+  epochs?: number;
+  /** Default: up to 256, by the number of triples; under `paper`, 128. */
+  batchSize?: number;
+}
+
+/** What a model file keeps of a network besides its arrays. */
+export interface NetworkShape {
+  dimensions: number;
+  relations: number;
+  features: Feature[];
+  hidden: number[];
+  activation: Activation;
+  paper: boolean;
+}
+
+/** What a shape means for the inputs and outputs. */
+export interface Architecture extends Omit<NetworkShape, "paper"> {
+  blocks: Mix[];
+  /** Vectors are centred, and given unit length. */
+  standardise: boolean;
+  /** The sparse features: flags for missing vectors, the vectors' cosine, and the terms' neighbourhoods. */
+  withFlags: boolean;
+  withCosine: boolean;
+  withGraph: boolean;
+  /** It also says whether a pair is related as typed, reversed or unrelated. */
+  withLinks: boolean;
+}
+
+export interface NetworkSettings
+  extends Required<Pick<NetworkOptions, "learningRate" | "epochs" | "batchSize" | "dropout">> {
+  shape: NetworkShape;
+  inputDropout: number;
+  /** Weight decay, per unit of learning rate. */
+  decay: number;
+  /** The share of the epochs, at their end, in which the rate falls to zero. */
+  cooling: number;
+  /** Rows are masked and corrupted as `SAMPLING` says. */
+  augment: boolean;
+  /** Held-out rows stop the training and calibrate the probabilities. */
+  validate: boolean;
+  /** Training has not converged if its last epoch took the loss below this share of what it was. */
+  stillFalling: number;
+}
+
+/** Chances, for each true triple or for each sample. */
+export const SAMPLING = {
+  /** Of also showing a triple with another's tail, and one the wrong way round. */
+  swap: 0.6,
+  reversal: 0.15,
+  /** That such a triple leaves its terms all their edges, as two terms picked at random have. A new triple's lack one. */
+  keepEdges: 0.25,
+  /** That both terms pass for new ones, and that one of them does. */
+  bothNew: 0.5,
+  oneNew: 0.1,
+  /** That a term's vector is hidden, so that a pair with only one can be used. */
+  noVector: 0.02,
+  /** That a term gets the neighbourhood of a random one, which the network learns to ignore. See `RARE_NEIGHBOURS`. */
+  substitute: 0.3,
+};
+
+/**
+ * Where under this share of the heads have another edge, true triples hardly show the network a head with neighbours,
+ * and it would go astray on a known head. Only then are their neighbourhoods substituted. Tails likewise.
+ */
+export const RARE_NEIGHBOURS = 0.1;
+
+export const VALIDATION = {
+  share: 0.15,
+  /** Fewer rows would stop training by chance, so `folds` calibrate instead. More would tell nothing new. */
+  fewestRows: 200,
+  mostRows: 3000,
+  folds: 4,
+  /** With fewer triples than this, the held-out rows would be missed, so the network is trained again with them. */
+  refitBelow: 30_000,
+  /** The rate starts to fall after `patience` epochs that have not taken the loss below `gain` of what it was. */
+  patience: 4,
+  gain: 0.995,
+};
+
+/** The powers were chosen on WN18RR's training file, with other triples spoiled than those that are scored. */
+export const AUDIT = {
+  swap: SAMPLING.swap,
+  /** A network that learns from faulty triples learns to expect some. These powers restore its surprise. */
+  relationPower: 1.7,
+  reversalPower: 1.7,
+  unrelatedPower: 1.2,
+  /** Before any evidence, a fault has this share, as if it had been seen in so many triples. */
+  priorShare: 0.02,
+  priorTriples: 100,
+  /** No fault is ruled out. Nor is one taken for common, since a hard graph looks like a faulty one. */
+  leastShare: 0.001,
+  mostShare: 0.05,
+};
+
+/** The share of a pair's probability that goes to the edges that the model's own graph states for it. Not tuned. */
+export const STATED_SHARE = 0.9;
+
+/** Adam learns longer vectors by heart, sooner than the sparse features. */
+const VECTOR_LENGTH = 2;
+/** With fewer triples than this to a relation, a second hidden layer does harm. */
+const DEEP_FROM = 2000;
+const MOST_LAYERS = 32;
+
+type Defaults = Omit<NetworkSettings, "shape"> & { hidden: number[] };
+
+/** Antonov and Buscaldi's. */
+const PAPER: Defaults = {
+  hidden: [300, 100, 300, 100],
+  learningRate: 0.001,
+  epochs: 10,
+  batchSize: 128,
+  dropout: 0.2,
+  inputDropout: 0,
+  decay: 0,
+  cooling: 0,
+  augment: false,
+  validate: false,
+  stillFalling: 0.9,
+};
+
+function within(least: number, value: number, most: number): number {
+  return Math.min(most, Math.max(least, value));
+}
+
+/** The fewer the triples, the more passes the default makes, and the harder it is kept from learning them by heart. */
+function defaultSettings(triples: number, relations: number, options: NetworkOptions): Defaults {
+  const root = Math.sqrt(triples);
+  const learningRate = 0.003;
+  const epochs = Math.round(within(4, 140 / Math.sqrt(root), 30));
+  const batchSize = options.batchSize ?? 16 * Math.round(within(1, root / 16, 16));
+  const dropout = within(0.1, 24 / root, 0.5);
+  const steps = epochs * Math.ceil(triples / batchSize);
+  const totalDecay = Math.min(3, 140 / root);
+  return {
+    hidden: triples < DEEP_FROM * relations ? [256] : [256, 128],
+    learningRate,
+    epochs,
+    batchSize,
+    dropout,
+    inputDropout: dropout,
+    decay: Math.min(3, totalDecay / (learningRate * steps)),
+    cooling: 0.5,
+    augment: true,
+    validate: true,
+    // Left to itself it runs for as long as it gains. Its rate ends at zero, so a small gain counts.
+    stillFalling: options.epochs === undefined ? 0 : 0.95,
+  };
+}
+
+/** The rules that the table of options cannot state. */
+export function checkNetworkOptions({ hidden, depth }: NetworkOptions): void {
+  if (hidden && depth) throw new RelvecError("Give `depth` or `hidden`, not both: each sets the layers.");
+  if (hidden && !(hidden.length >= 1 && hidden.length <= MOST_LAYERS)) {
+    throw new RelvecError(`\`hidden\` must have from 1 to ${MOST_LAYERS} layers; got ${hidden.length}.`);
+  }
+}
+
+export function networkFeatures(features: Feature[] | undefined, paper: boolean): Feature[] {
+  return features ?? (paper ? ["concat"] : ["concat", "product", "graph"]);
+}
+
+export function networkSettings(training: Training, options: NetworkOptions): NetworkSettings {
+  const { table, train, relationCount: relations, paper } = training;
+  const usual = paper ? PAPER : defaultSettings(train.heads.length, relations, options);
+  const alternating = options.depth ? Array.from({ length: options.depth - 1 }, (_, i) => (i % 2 ? 100 : 300)) : null;
+  const hidden = [...(options.hidden ?? alternating ?? usual.hidden)];
+  const features = networkFeatures(training.features, paper);
+  return {
+    ...usual,
+    shape: {
+      dimensions: table.dimensions,
+      relations,
+      features,
+      hidden,
+      activation: options.activation ?? "relu",
+      paper,
+    },
+    learningRate: options.learningRate ?? usual.learningRate,
+    epochs: options.epochs ?? usual.epochs,
+    dropout: options.dropout ?? usual.dropout,
+    // No epoch has more samples than this.
+    batchSize: Math.min(options.batchSize ?? usual.batchSize, 3 * train.heads.length),
+  };
+}
+
+export function architectureOf({ paper, ...shape }: NetworkShape): Architecture {
+  // The product of two unit vectors is scaled to about unit length too.
+  const blocks = paper
+    ? blocksOf(shape.features)
+    : blocksOf(shape.features, VECTOR_LENGTH, Math.sqrt(shape.dimensions));
+  return {
+    ...shape,
+    blocks,
+    standardise: !paper,
+    withFlags: !paper && blocks.length > 0,
+    withCosine: !paper && hasProduct(blocks),
+    withGraph: usesGraph(shape.features),
+    withLinks: !paper,
+  };
+}
