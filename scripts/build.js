@@ -107,7 +107,8 @@ writeData();
 dropStaleFiles();
 
 if (!process.argv.includes("--kernels")) {
-  for (const folder of ["dist/chunks", "dist/cli", "dist/playground"]) rmSync(folder, { recursive: true, force: true });
+  mkdirSync("dist", { recursive: true });
+  for (const name of readdirSync("dist")) if (name !== "types") rmSync(`dist/${name}`, { recursive: true });
   const modules = { format: "esm", splitting: true, outdir: "dist", external: ["@huggingface/transformers"] };
   const library = {
     index: "src/index.ts",
