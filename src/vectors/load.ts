@@ -71,8 +71,6 @@ export async function loadWords(
   return other ? withContext(unpacked(vectors, false), unpacked(other, false), run) : unpacked(vectors, context);
 }
 
-export { loadWords as loadWanted };
-
 /** Reads static vectors into memory, to look words up or to use in many calls. Default: the built-in vectors. */
 export async function loadVectors(source: VectorSource = "builtin", options: LoadOptions = {}): Promise<Vectors> {
   checkOptions(options, LOAD_OPTIONS);

@@ -14,7 +14,6 @@ import { wordEmbedder } from "./sources/words.js";
 import type { TermTable } from "./table.js";
 
 export { checkCoverage } from "./lookup/coverage.js";
-export const requestFor = (terms: string[], options: QueryOptions, _: unknown) => queryFor(terms, options);
 export { entriesOf, type VectorSource };
 
 export interface VectorOptions extends FileOptions, ModelOptions, LookupOptions {

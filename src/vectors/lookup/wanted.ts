@@ -32,8 +32,6 @@ export function hashText(text: string): number {
   return hash >>> 2;
 }
 
-export { KeyFilter as Wanted };
-
 export class KeyFilter {
   /** By `hashKey`: every key that look-up could ask for, and a few more. */
   readonly hashes = new Set<number>();
