@@ -2,15 +2,16 @@
 
 import { type IndexedPairs, pickPairs, singly } from "../../dataset/triples.js";
 import { runJob } from "../../engine/engine.js";
+import { firstEqualRows } from "../../engine/equal.js";
 import type { Run } from "../../engine/run.js";
 import { linkageKernels } from "../../generated/linkage.js";
 import { firstAlike, joined, pick, range } from "../../util/arrays.js";
 import { RelvecError } from "../../util/errors.js";
 import { count } from "../../util/text.js";
 import { agglomerate } from "./agglomerate.js";
-import { shareTerms, walkOrder } from "./arrange.js";
 import type { Storage } from "./clusters.js";
 import { DEFINITIONS, MEASURES, type Measure, needsContext } from "./measures.js";
+import { walkOrder } from "./order.js";
 import { loadPoints, loadTerms, type PairVectors, type TermVectors } from "./points.js";
 import { sweep } from "./sweep.js";
 import { buildTree, type Tree } from "./tree.js";
@@ -81,7 +82,9 @@ async function link(
   if (n < 2) return new Float64Array(0);
   return runJob(linkageKernels, run, async (engine) => {
     const terms = await loadTerms(engine, table, measure);
-    const pairs = await shareTerms(engine, terms, given);
+    // One term stands for all that have its vector, as the senses of a word often do.
+    const standIns = await firstEqualRows(engine, terms.input, terms.depth, terms.context);
+    const pairs = { heads: pick(standIns, given.heads), tails: pick(standIns, given.tails) };
     if (measure === "first") pairs.tails = pairs.heads;
     // Under the in-out measures a pair can be more similar to another than to itself, so its copies may part.
     const firsts = needsContext(measure) ? range(n) : firstAlike(pairs.heads, pairs.tails);

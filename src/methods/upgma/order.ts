@@ -1,31 +1,6 @@
-// Which pairs stand for the rest, and in which order they are compared.
 import type { IndexedPairs } from "../../dataset/triples.js";
-import { pick, range } from "../../util/arrays.js";
-import type { LinkageEngine, TermBlocks } from "./points.js";
+import { range } from "../../util/arrays.js";
 import { HUB } from "./tuning.js";
-
-/** The words that one call of the kernel reads. */
-const SLICE = 1 << 20;
-
-/** The pairs with one term for each distinct vector: senses of a word often share theirs. */
-export function shareTerms(
-  engine: LinkageEngine,
-  { input, context, depth }: TermBlocks,
-  pairs: IndexedPairs,
-): Promise<IndexedPairs> {
-  return engine.scope(async () => {
-    const rows = input.length / depth;
-    const bits = 33 - Math.clz32(rows);
-    const [block, buckets] = [engine.alloc(Int32Array, rows), engine.alloc(Int32Array, 2 ** bits)];
-    const step = Math.ceil(SLICE / (depth + 16));
-    for (let start = 0; start < rows; start += step) {
-      const end = Math.min(rows, start + step);
-      await engine.call("findEqualRows", block, buckets, bits, input, context, depth, start, end);
-    }
-    const firsts = await engine.read(block);
-    return { heads: pick(firsts, pairs.heads), tails: pick(firsts, pairs.tails) };
-  });
-}
 
 /**
  * An order of the pairs in which those that share a term are close, so that a strip has few terms. It is a depth-first
