@@ -1,3 +1,4 @@
+export { findEqualRows } from "../equal";
 export { measureSpreads } from "../logistic/codes";
 export { combine, firstLoop, secondLoop } from "../logistic/lbfgs";
 export { standardise } from "../logistic/model";

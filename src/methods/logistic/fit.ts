@@ -1,5 +1,6 @@
 import type { Triples } from "../../dataset/triples.js";
 import { type Engine, runJob } from "../../engine/engine.js";
+import { firstEqualRows } from "../../engine/equal.js";
 import type { Run } from "../../engine/run.js";
 import { type LogisticKernels, logisticKernels } from "../../generated/logistic.js";
 import { tally } from "../../util/arrays.js";
@@ -28,10 +29,11 @@ export async function fitLogistic(training: Training, options: LogisticOptions, 
   const mass = masses.reduce((sum, value) => sum + value);
   const shares = classWeights.map((weight) => weight / mass);
   const priors = Float32Array.from(masses, (value) => (value + 0.01) / (mass + 0.01 * relationCount));
-  const shards = await cutShards(table, train, SHARD_VALUES / lanesFor(relationCount), run);
 
   return runJob(logisticKernels, run, async (engine) => {
     const x = await engine.put(table.input);
+    const twins = await firstEqualRows(engine, x, dimensions);
+    const shards = await cutShards(twins, train, SHARD_VALUES / lanesFor(relationCount), run);
     const { centre, gain } = scaled ? await standardise(engine, x, table, train) : { centre: new Float32Array() };
     // Two relations share their one vector of weights, half each, which would halve its penalty.
     const ridge = ((relationCount === 2 ? 2 : 1) * penalty) / mass;

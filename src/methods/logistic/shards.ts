@@ -3,7 +3,6 @@
 import type { Triples } from "../../dataset/triples.js";
 import type { Run } from "../../engine/run.js";
 import { groupBy } from "../../util/arrays.js";
-import type { TermTable } from "../../vectors/table.js";
 
 /** A run of triples, from `first` on, and their terms. */
 export interface Shard {
@@ -17,9 +16,16 @@ export interface Shard {
   members: Int32Array;
 }
 
-/** Cuts the triples into shards in which triples + 2 · terms is at most `most`, so that memory has a bound. */
-export async function cutShards(table: TermTable, { heads, tails }: Triples, most: number, run: Run): Promise<Shard[]> {
-  const twins = await firstTwins(table, run);
+/**
+ * Cuts the triples into shards in which triples + 2 · terms is at most `most`, so that memory has a bound.
+ * `twins` has each term's first with the same vector: senses of a word share one, as do unknown terms.
+ */
+export async function cutShards(
+  twins: Int32Array,
+  { heads, tails }: Triples,
+  most: number,
+  run: Run,
+): Promise<Shard[]> {
   const places = new Int32Array(twins.length).fill(-1);
   const ends = new Int32Array(2 * heads.length);
   const shards: Shard[] = [];
@@ -42,26 +48,4 @@ export async function cutShards(table: TermTable, { heads, tails }: Triples, mos
     await run.poll();
   }
   return shards;
-}
-
-/** For each term, an earlier one with the same vector, or itself. Senses of a word share one, as do unknown terms. */
-async function firstTwins({ input, found, dimensions }: TermTable, run: Run): Promise<Int32Array> {
-  const bits = new Int32Array(input.buffer, input.byteOffset, input.length);
-  const seen = new Map<number, number>();
-  const twins = new Int32Array(found.length);
-  for (let term = 0; term < twins.length; term++) {
-    const start = term * dimensions;
-    let hash = 0;
-    for (let j = 0; j < Math.min(dimensions, 16); j++) hash = Math.imul(hash, 31) + bits[start + j];
-    const other = seen.get(hash >> 2);
-    if (other === undefined) seen.set(hash >> 2, term);
-    twins[term] = other !== undefined && same(bits, start, other * dimensions, dimensions) ? other : term;
-    if (term % 8192 === 0) await run.poll();
-  }
-  return twins;
-}
-
-function same(bits: Int32Array, a: number, b: number, length: number): boolean {
-  for (let j = 0; j < length; j++) if (bits[a + j] !== bits[b + j]) return false;
-  return true;
 }

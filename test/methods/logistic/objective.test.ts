@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { runJob } from "../../../src/engine/engine.js";
+import { firstEqualRows } from "../../../src/engine/equal.js";
 import { Run } from "../../../src/engine/run.js";
 import { logisticKernels } from "../../../src/generated/logistic.js";
 import { fitLogistic } from "../../../src/methods/logistic/fit.js";
@@ -75,10 +76,11 @@ test("the loss equals its naive twin, and the gradient equals finite differences
     const point = randomValues(size.relations * features[0].length, 3).map((value) => value / 2);
     const lossAt = (parameters) => naiveLoss(parameters, features, triples.relations, shares, 0.01);
     const run = new Run({ threads: 1 });
-    const shards = await cutShards(table, triples, size.shardSize, run);
     await runJob(logisticKernels, run, async (engine) => {
+      const x = await engine.put(table.input);
+      const shards = await cutShards(await firstEqualRows(engine, x, size.dimensions), triples, size.shardSize, run);
       const problem = {
-        x: await engine.put(table.input),
+        x,
         dimensions: size.dimensions,
         blocks,
         triples,
