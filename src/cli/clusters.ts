@@ -1,5 +1,5 @@
 // A clustering, as a person reads it.
-import { describeMethod, scoreName, someOf } from "../report/wording.js";
+import { describeMethod, outOf, scoreName, someOf } from "../report/wording.js";
 import type { ClusterResult, Cut } from "../tasks/cluster-result.js";
 import { count } from "../util/text.js";
 import type { Cell, Summary } from "./terminal.js";
@@ -17,7 +17,9 @@ function describeClusters(summary: Summary, { clusters }: Cut): void {
   for (const { cluster, size, cohesion, typical, heads, tails, relations } of clusters.slice(0, MOST_SHOWN)) {
     const known = relations?.reduce((sum, { count }) => sum + count, 0);
     const mostly =
-      known && relations ? `, ${Math.round((100 * relations[0].count) / known)}% ${relations[0].relation}` : "";
+      known && relations
+        ? `; ${outOf(relations[0].count, known)}${known < size ? " labelled" : ""} are ${relations[0].relation}`
+        : "";
     summary.heading(`Cluster ${cluster}: ${count(size, "pair")}, cohesion ${cohesion.toFixed(2)}${mostly}`);
     const examples = typical.slice(0, 4).map(({ head, tail }) => `${short(head)} → ${short(tail)}`);
     summary.line(`  ${examples.join(", ")}`);
@@ -39,7 +41,7 @@ function describeCuts(summary: Summary, cuts: Cut[], used: number): void {
     ...keys.map((key) => scores?.[key]),
     scores?.largestShare ?? clusters[0].size / used,
   ];
-  summary.heading(keys.length ? "Against the known relations" : "Cuts");
+  summary.heading(cuts[0].scores ? `Against the known relations of ${count(cuts[0].scores.count, "pair")}` : "Cuts");
   summary.table(["k", ...keys, "largestShare"].map(scoreName), cuts.map(row));
 }
 

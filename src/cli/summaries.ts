@@ -1,7 +1,8 @@
 // The parts that the summaries of several commands share.
+
 import type { PairCounts } from "../dataset/rows.js";
 import type { Averages, ClassifierScores, Subset } from "../metrics/classes.js";
-import { BASELINE_NAMES, capital, describeCounts, describeCoverage, percent, scoreName } from "../report/wording.js";
+import { capital, describeCounts, describeCoverage, namedBaselines, percent, scoreName } from "../report/wording.js";
 import { count } from "../util/text.js";
 import type { Coverage } from "../vectors/lookup/coverage.js";
 import type { Cell, Summary } from "./terminal.js";
@@ -45,7 +46,7 @@ export function showScores(summary: Summary, heading: string, scores: Classifier
     ["", ...keys.map(scoreName)],
     [
       row("model", scores),
-      ...BASELINE_NAMES.map(([key, name]) => row(name, baselines[key])),
+      ...namedBaselines(baselines).map(([name, own]) => row(name, own)),
       ["chance", scores.chance],
     ],
   );
@@ -63,7 +64,8 @@ export function showScores(summary: Summary, heading: string, scores: Classifier
     summary.line(
       `Training has the same pair for ${percent(leakage.duplicate)} of the rows, and its reverse for ${percent(leakage.reverse)}.`,
     );
-  } else summary.aside("The model does not hold its training pairs, so it cannot tell how many of these it has seen.");
+  } else
+    summary.aside("The model does not hold its training triples, so it cannot tell how many of these it has seen.");
   if (scores.unanswered)
     summary.line(`Counted as wrong: ${count(scores.unanswered, "row")} that the model could not use.`);
 

@@ -2,13 +2,13 @@
 export interface Protocol {
   /** A repeated triple counts once. */
   mergeRepeats: boolean;
-  /** The rows of one pair stay on one side of a split, and an answer is right if any of them states it. */
+  /** The rows of one pair stay on one side of a split, and its other relations are set aside when one is scored. */
   groupPairs: boolean;
   /** A row needs a vector for both terms. Otherwise it is enough to know something of one. */
   needsBothVectors: boolean;
   /** A test row that a model cannot use counts as wrong. Otherwise it is left out. */
   scoreUnusable: boolean;
-  /** The saved model also learns the rows that were held out. */
+  /** The saved model also learns the rows that were held out, and few rows are scored by cross-validation. */
   refit: boolean;
 }
 

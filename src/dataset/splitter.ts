@@ -1,6 +1,5 @@
 // Where a job's test rows come from: a file, one split or folds.
 
-import type { Run } from "../engine/run.js";
 import { tally } from "../util/arrays.js";
 import { RelvecError } from "../util/errors.js";
 import { seedOf } from "../util/random.js";
@@ -8,11 +7,12 @@ import { count } from "../util/text.js";
 import type { DataOptions, EmbeddedDataset } from "./dataset.js";
 import type { Protocol } from "./protocol.js";
 import type { Rows } from "./rows.js";
+import type { Split } from "./split.js";
 import { crossFolds, holdOut, type SplitKind } from "./split.js";
 import { selectRows } from "./triples.js";
 
 export interface SplitOptions {
-  /** The share of the triples to score on, when there is no `test`. Default: 0.2. With 0, nothing is scored. */
+  /** The share of the triples to score on, when there is no `test`. Default: 0.2, or five folds of under 500 triples. With 0, nothing is scored. */
   testShare?: number;
   /** `terms` keeps the terms of training and test apart. Default: `random`, stratified by relation. */
   split?: SplitKind;
@@ -37,6 +37,11 @@ export interface RowSplit {
   test: Rows;
 }
 
+const TEST_SHARE = 0.2;
+/** One split of fewer triples would score under 100 rows, whose accuracy can be ten points off by chance. */
+const FEW_ROWS = 500;
+const FOLDS = 5;
+
 export function checkSplitOptions({ test, testShare, folds, split }: SplitOptions & DataOptions): void {
   const ways = [test, testShare, folds].filter((way) => way !== undefined);
   if (ways.length > 1 || (test && split === "terms")) {
@@ -44,14 +49,15 @@ export function checkSplitOptions({ test, testShare, folds, split }: SplitOption
   }
 }
 
-/** It gives no splits if nothing is to be scored, or if there are too few triples to spare any. */
-export function splitDataset(data: EmbeddedDataset, options: SplitOptions, protocol: Protocol, run: Run): RowSplit[] {
-  const { testShare = 0.2, folds, split: kind = "random" } = options;
+/** It gives no splits if nothing is to be scored. */
+export function splitDataset(data: EmbeddedDataset, options: SplitOptions, protocol: Protocol): RowSplit[] {
+  const { testShare, folds, split: kind = "random" } = options;
   const { given, test, relationCount } = data;
   if (test) return [{ train: given.rows, test: test.rows }];
-  if (!testShare) return [];
+  if (testShare === 0) return [];
   // Every model is tested on the same rows, whether or not it can use them, so that their scores compare.
   const { rows } = data.scorable;
+  const n = rows.heads.length;
   const plan = {
     kind,
     termCount: data.terms.length,
@@ -59,14 +65,15 @@ export function splitDataset(data: EmbeddedDataset, options: SplitOptions, proto
     groupPairs: protocol.groupPairs,
     seed: seedOf(options),
   };
-  const splits = folds ? crossFolds(rows, folds, plan) : [holdOut(rows, testShare, plan)];
-  if (splits.some((split) => !split.train.length || !split.test.length)) {
+  const isWhole = (split: Split): unknown => split.train.length && split.test.length;
+  let splits = folds ? crossFolds(rows, folds, plan) : [holdOut(rows, testShare ?? TEST_SHARE, plan)];
+  const few = (protocol.refit && n < FEW_ROWS) || !splits.every(isWhole);
+  if (few && !folds && !testShare && kind === "random") splits = crossFolds(rows, FOLDS, plan).filter(isWhole);
+  if (!splits.length || !splits.every(isWhole)) {
     const cause = kind === "terms" ? "too few, or share too many terms," : "too few";
-    const message = `The ${count(rows.heads.length, "triple")} are ${cause} to split into ${folds ? `${folds} folds` : "training and test rows"}`;
-    if (folds || kind === "terms")
-      throw new RelvecError(`${message}. Use ${folds ? "fewer `folds`" : '`split: "random"`'}.`);
-    run.warn(`${message}, so the model has no score.`);
-    return [];
+    const parts = folds ? `${folds} folds` : "training and test rows";
+    const wayOut = folds ? "fewer `folds`" : kind === "terms" ? '`split: "random"`' : "more triples";
+    throw new RelvecError(`The ${count(n, "triple")} are ${cause} to split into ${parts}. Use ${wayOut}.`);
   }
   const usable = tally(given.rows.positions, given.pairs.length);
   return splits.map((split) => {

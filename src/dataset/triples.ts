@@ -1,4 +1,4 @@
-import { firstAlike, indicesWhere, pick } from "../util/arrays.js";
+import { firstAlike, indicesWhere, joined, pick } from "../util/arrays.js";
 
 /** Numbers names in order of first appearance. */
 export class Dictionary {
@@ -37,6 +37,13 @@ export interface Triples extends IndexedPairs {
 /** Those rows of every column. */
 export function selectRows<T extends IndexedPairs>(columns: T, rows: Int32Array): T {
   return Object.fromEntries(Object.entries(columns).map(([name, column]) => [name, pick(column, rows)])) as never;
+}
+
+/** One after another, with the columns of the first. */
+export function joinRows<T extends IndexedPairs>(parts: T[]): T {
+  const column = (name: string) => joined(...parts.map((part) => part[name as keyof T] as Int32Array));
+  const names = Object.keys(parts[0]).filter((name) => parts[0][name as keyof T]);
+  return Object.fromEntries(names.map((name) => [name, column(name)])) as never;
 }
 
 export function pickPairs({ heads, tails }: IndexedPairs, rows: Int32Array): IndexedPairs {

@@ -1,9 +1,11 @@
 // The scores of a classifier on test rows, beside what it has to beat.
-import type { Protocol } from "../dataset/protocol.js";
+
+import { otherRelations } from "../dataset/filter.js";
 import type { Rows } from "../dataset/rows.js";
-import { firstPairs } from "../dataset/triples.js";
-import { argmax, firstAlike, joined, tally } from "../util/arrays.js";
+import type { Triples } from "../dataset/triples.js";
+import { firstAlike, tally } from "../util/arrays.js";
 import type { BaselineAnswers } from "./baselines.js";
+import { byFrequency, firstAllowed } from "./baselines.js";
 
 export interface Averages {
   accuracy: number;
@@ -17,8 +19,11 @@ export interface Averages {
   weightedF1: number;
 }
 
-/** The test rows' commonest relation, and the relation that training most often gives the head, or the tail. */
-export type Baseline = "majority" | "headLookup" | "tailLookup";
+/** The test rows' commonest relation, and the relation that training most often gives the head, the tail, or both. */
+export type Baseline = "majority" | "headLookup" | "tailLookup" | "bothLookup";
+
+/** The lookups are absent for a saved model that does not hold its training triples. */
+export type Baselines<T> = { majority: T } & Partial<Record<Baseline, T>>;
 
 export interface RelationScores {
   relation: string;
@@ -28,7 +33,7 @@ export interface RelationScores {
   recall: number;
   f1: number;
   /** Each baseline's F1 on this relation. */
-  baselines: Record<Baseline, number>;
+  baselines: Baselines<number>;
 }
 
 /** A cell of the confusion matrix that is not empty. */
@@ -64,7 +69,7 @@ export interface ClassifierScores extends Averages {
   accuracyInterval: [number, number];
   /** The accuracy of a uniform guess among the test rows' relations. */
   chance: number;
-  baselines: Record<Baseline, Averages>;
+  baselines: Baselines<Averages>;
   /** The shares of test rows whose pair, or its reverse, is in training. Absent if a saved model cannot tell. */
   leakage?: { duplicate: number; reverse: number };
   /** Rows with both terms in training. */
@@ -87,6 +92,8 @@ export interface ClassifierScores extends Averages {
 export interface Answered extends Rows, BaselineAnswers {
   predicted: Int32Array;
   probability: Float32Array;
+  /** 1 if both terms are in training. */
+  known: Int32Array;
 }
 
 const BINS = 10;
@@ -95,31 +102,24 @@ const ratio = (part: number, whole: number): number => (whole ? part / whole : 0
 const harmonicMean = (a: number, b: number): number => ratio(2 * a * b, a + b);
 const sum = (values: Iterable<number>): number => [...values].reduce((total, value) => total + value, 0);
 
-/**
- * Also returns each row's index in `confusion`. With `groupPairs`, an answer is right if any test row of the same pair
- * states it, and the row then counts under that relation.
- */
+/** Also returns each row's index in `confusion`. The answers must have set aside what the `stated` triples say. */
 export function scoreAnswers(
   rows: Answered,
   names: readonly string[],
-  { groupPairs }: Pick<Protocol, "groupPairs">,
+  stated: Triples[],
 ): { scores: ClassifierScores; cells: Int32Array } {
   const n = rows.relations.length;
-  const pairs = groupPairs ? firstPairs(rows) : undefined;
-  const judge = (answers: Int32Array) => measure(creditedTruth(rows.relations, answers, pairs), answers, names.length);
-  const stated = tally(rows.relations, names.length);
+  const judge = (answers: Int32Array) => measure(rows.relations, answers, names.length);
   const model = judge(rows.predicted);
-  const others = {
-    majority: judge(new Int32Array(n).fill(argmax(stated))),
-    headLookup: judge(rows.headLookup),
-    tailLookup: judge(rows.tailLookup),
-  };
-  const eachBaseline = <T>(pick: (baseline: typeof model) => T): Record<Baseline, T> => ({
-    majority: pick(others.majority),
-    headLookup: pick(others.headLookup),
-    tailLookup: pick(others.tailLookup),
-  });
-  const right = model.truth.map((relation, i) => Number(relation === rows.predicted[i]));
+  const [ranked, setAside] = [byFrequency(rows.relations, names.length), otherRelations(rows, stated)];
+  const majority = rows.relations.map((_, row) => firstAllowed(ranked, setAside(row)) ?? -1);
+  const { headLookup, tailLookup, bothLookup } = rows;
+  const others = Object.entries({ majority, headLookup, tailLookup, bothLookup }).flatMap(([name, answers]) =>
+    answers ? { name, ...judge(answers) } : [],
+  );
+  const eachBaseline = <T>(pick: (baseline: typeof model) => T) =>
+    Object.fromEntries(others.map((own) => [own.name, pick(own)])) as Baselines<T>;
+  const right = rows.relations.map((relation, i) => Number(relation === rows.predicted[i]));
   const subset = (member: (row: number) => boolean): Subset => {
     const own = right.filter((_, i) => member(i));
     return { count: own.length, accuracy: own.length ? sum(own) / own.length : undefined };
@@ -127,17 +127,17 @@ export function scoreAnswers(
   const calibration = calibrationBins(rows, right);
   const unanswered = n - sum(calibration.map(({ count }) => count));
   const gaps = calibration.map(({ count, confidence, accuracy }) => count * Math.abs(confidence - accuracy));
-  const { confusion, cells } = confusionOf(model.truth, rows.predicted, names);
+  const { confusion, cells } = confusionOf(rows.relations, rows.predicted, names);
   const scores: ClassifierScores = {
     count: n,
     unanswered,
     ...model.averages,
     accuracyInterval: wilson(model.averages.accuracy, n),
-    chance: 1 / stated.filter(Boolean).length,
+    chance: 1 / new Set(rows.relations).size,
     baselines: eachBaseline(({ averages }) => averages),
     leakage: rows.duplicate && rows.reverse && { duplicate: sum(rows.duplicate) / n, reverse: sum(rows.reverse) / n },
-    knownTerms: subset((i) => rows.known[i] === 2),
-    newTerms: subset((i) => rows.known[i] < 2),
+    knownTerms: subset((i) => rows.known[i] > 0),
+    newTerms: subset((i) => !rows.known[i]),
     calibrationError: ratio(sum(gaps), n - unanswered),
     calibration,
     relations: model.present
@@ -150,17 +150,6 @@ export function scoreAnswers(
     confusion,
   };
   return { scores, cells };
-}
-
-/** Each row's relation, or its answer where another row of the same pair states that. */
-function creditedTruth(relations: Int32Array, answers: Int32Array, pairs: Int32Array | undefined): Int32Array {
-  if (!pairs) return relations;
-  const n = relations.length;
-  const firsts = firstAlike(
-    joined(pairs, pairs),
-    joined(relations, answers).map((relation) => relation + 1),
-  );
-  return relations.map((relation, i) => (firsts[n + i] < n ? answers[i] : relation));
 }
 
 function measure(truth: Int32Array, answers: Int32Array, relationCount: number) {
@@ -188,7 +177,7 @@ function measure(truth: Int32Array, answers: Int32Array, relationCount: number) 
     harmonicF1: harmonicMean(macro("precision"), macro("recall")),
     weightedF1: sum(classes.map((own) => own.support * own.f1)) / truth.length,
   };
-  return { truth, classes, present, averages };
+  return { classes, present, averages };
 }
 
 function wilson(share: number, n: number): [number, number] {

@@ -2,6 +2,8 @@
 import { groupBy } from "../util/arrays.js";
 
 export interface ClusterScores {
+  /** The pairs with a known relation, on which every score rests. */
+  count: number;
   /** Relations that are the majority of some cluster. */
   classesFound: number;
   /** Of each relation's best cluster, averaged over relations (Gábor et al., section 4.1). */
@@ -78,6 +80,7 @@ export function scoreClusters(table: RelationCount[][]): ClusterScores | undefin
   const couples = (parts: number[]): number => sum(parts, (part) => (part * (part - 1)) / 2);
   const expected = (couples(sizes) * couples(classes)) / couples([n]);
   return {
+    count: n,
     classesFound: best.size,
     precision,
     recall,

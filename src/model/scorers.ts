@@ -3,7 +3,6 @@ import { openCentroids } from "../methods/clustering/scorer.js";
 import type { Fitted, OpenScorer, Scored, Training } from "../methods/learner.js";
 import { openLogistic } from "../methods/logistic/scorer.js";
 import { openNetwork } from "../methods/network/scorer.js";
-import { argmax } from "../util/arrays.js";
 import type { TermTable } from "../vectors/table.js";
 
 /** How to apply each kind of model. These are all of `relvec/predict`'s kernels, so they import nothing that trains. */
@@ -54,17 +53,4 @@ function selectTerms({ dimensions, input, context, found }: TermTable, rows: Int
   };
   const kept = new Uint8Array(rows.length).map((_, i) => found[rows[i]]);
   return { dimensions, input: pick(input), context: context && pick(context), found: kept };
-}
-
-/** Writes each pair's likeliest relation, and its probability, from `first` on. */
-export function takeLikeliest(
-  probabilities: Float32Array,
-  relations: number,
-  into: { predicted: Int32Array; probability: Float32Array },
-  first: number,
-): void {
-  for (let at = 0, i = first; at < probabilities.length; at += relations, i++) {
-    into.predicted[i] = argmax(probabilities, at, at + relations);
-    into.probability[i] = probabilities[at + into.predicted[i]];
-  }
 }

@@ -1,17 +1,20 @@
 // Scoring a learner on rows that it was not fitted on.
 
+import { likeliest, otherRelations } from "../dataset/filter.js";
 import type { Protocol } from "../dataset/protocol.js";
 import { listNames } from "../dataset/relations.js";
 import type { RowSet, Rows } from "../dataset/rows.js";
+import type { Triples } from "../dataset/triples.js";
 import { isUsable } from "../dataset/triples.js";
 import type { Run } from "../engine/run.js";
 import type { Fit, Training } from "../methods/learner.js";
-import { baselineAnswers, countTraining } from "../metrics/baselines.js";
+import { baselineAnswers } from "../metrics/baselines.js";
 import { type Answered, type ClassifierScores, scoreAnswers } from "../metrics/classes.js";
+import { withFields } from "../pairs/origin.js";
 import type { Pair } from "../pairs/pair.js";
-import { joined, placesOf } from "../util/arrays.js";
+import { joined, placesOf, tally } from "../util/arrays.js";
 import { count } from "../util/text.js";
-import { scoreBatches, takeLikeliest } from "./scorers.js";
+import { scoreBatches } from "./scorers.js";
 
 /** A test row with the model's answer. The answer is absent if the model could not use the row. */
 export interface TestRow extends Pair {
@@ -29,35 +32,43 @@ export interface Tested {
   cells: Int32Array;
 }
 
+export interface Scoring {
+  names: readonly string[];
+  protocol: Protocol;
+  /** The triples whose relations are set aside where a test row states another for the same pair. */
+  stated: Triples[];
+}
+
 export const TEST_COLUMNS = ["predicted", "probability", "correct"];
 
-/** The answers of a fit, and of the baselines, to test triples that index its own table. */
+/** The answers of a fit, and of the baselines, to test rows that index its own table. */
 export async function answer(
   { fitted, features }: Fit,
   training: Training,
   test: Rows,
-  { needsBothVectors }: Protocol,
+  { stated, protocol }: Scoring,
   run: Run,
 ): Promise<Answered> {
-  const { table, relationCount } = training;
-  const n = test.heads.length;
-  const answers = { predicted: new Int32Array(n), probability: new Float32Array(n) };
-  await scoreBatches(fitted, training, test, run, ({ probabilities }, first) =>
-    takeLikeliest(probabilities, relationCount, answers, first),
-  );
-  const counts = countTraining(training.train, table.found.length, relationCount);
-  const graph = features.includes("graph");
-  const known = (term: number): boolean =>
-    table.found[term] > 0 || (graph && (counts.byHead[term] >= 0 || counts.byTail[term] >= 0));
-  for (let i = 0; i < n; i++)
-    if (!isUsable(known(test.heads[i]), known(test.tails[i]), needsBothVectors)) answers.predicted[i] = -1;
-  return { ...test, ...baselineAnswers(counts, test.heads, test.tails), ...answers };
-}
-
-/** The answers of several folds as one. */
-export function joinAnswers(folds: Answered[]): Answered {
-  const keys = Object.keys(folds[0]) as (keyof Answered)[];
-  return Object.fromEntries(keys.map((key) => [key, joined(...folds.map((fold) => fold[key] as Int32Array))])) as never;
+  const { table, train, relationCount } = training;
+  const { heads, tails } = test;
+  const edges = tally(joined(train.heads, train.tails), table.found.length);
+  const known = (term: number): unknown => table.found[term] || (features.includes("graph") && edges[term]);
+  const setAside = otherRelations(test, stated);
+  const [predicted, probability] = [new Int32Array(heads.length).fill(-1), new Float32Array(heads.length)];
+  await scoreBatches(fitted, training, test, run, ({ probabilities }, first) => {
+    for (let at = 0, i = first; at < probabilities.length; at += relationCount, i++) {
+      if (!isUsable(known(heads[i]), known(tails[i]), protocol.needsBothVectors)) continue;
+      [predicted[i], probability[i]] = likeliest(probabilities.subarray(at, at + relationCount), setAside(i));
+    }
+  });
+  const bothKnown = heads.map((head, i) => Number(edges[head] > 0 && edges[tails[i]] > 0));
+  return {
+    ...test,
+    ...baselineAnswers(train, test, relationCount, setAside),
+    known: bothKnown,
+    predicted,
+    probability,
+  };
 }
 
 /**
@@ -67,10 +78,11 @@ export function joinAnswers(folds: Answered[]): Answered {
 export function tested(
   answered: Answered,
   { pairs, firsts }: RowSet,
-  { names, protocol, whole }: { names: readonly string[]; protocol: Protocol; whole: boolean },
+  { names, stated }: Scoring,
+  whole: boolean,
 ): Tested {
   const scored = answered.positions;
-  const { scores, cells } = scoreAnswers(answered, names, protocol);
+  const { scores, cells } = scoreAnswers(answered, names, stated);
   const places = placesOf(scored, pairs.length);
   const shown = whole ? places.map((_, i) => i) : scored.slice().sort();
   const rows = Array.from(shown, (i): TestRow => {
@@ -78,19 +90,13 @@ export function tested(
     const cell = scores.confusion[cells[place]];
     const probability = cell?.predicted === undefined ? undefined : answered.probability[place];
     const correct = cell && cell.predicted === cell.relation;
-    return Object.assign({}, pairs[i], { predicted: cell?.predicted, probability, correct });
+    return withFields(pairs[i], { predicted: cell?.predicted, probability, correct });
   });
   return { scores, rows, cells: shown.map((i) => cells[places[i]] ?? -1) };
 }
 
-/** Names the test relations that the model cannot give. */
-export function warnOfUnlearnt(
-  test: Int32Array,
-  names: readonly string[],
-  learnt: (relation: number) => boolean,
-  run: Run,
-): void {
-  const unlearnt = test.filter((relation) => !learnt(relation));
+/** Names the relations of test rows that the model could not have given. */
+export function warnOfUnlearnt(unlearnt: Int32Array, names: readonly string[], run: Run): void {
   if (!unlearnt.length) return;
   const which = listNames([...new Set(unlearnt)].map((relation) => names[relation]));
   run.warn(`Counted as wrong: ${count(unlearnt.length, "test row")} with a relation that training lacks (${which}).`);

@@ -1,15 +1,22 @@
 // What results are called, in the terminal, the reports and the playground alike.
+
 import type { PairCounts } from "../dataset/rows.js";
 import type { SplitSummary } from "../dataset/splitter.js";
-import type { Baseline } from "../metrics/classes.js";
+import type { Baseline, Baselines } from "../metrics/classes.js";
 import { count } from "../util/text.js";
 import type { Coverage } from "../vectors/lookup/coverage.js";
 
-export const BASELINE_NAMES: [Baseline, string][] = [
+const BASELINE_NAMES: [Baseline, string][] = [
   ["majority", "commonest relation"],
   ["headLookup", "head lookup"],
   ["tailLookup", "tail lookup"],
+  ["bothLookup", "lookup of both"],
 ];
+
+/** Those baselines that there are, by their names. */
+export function namedBaselines<T>(baselines: Baselines<T> | undefined): [name: string, scores: T][] {
+  return BASELINE_NAMES.flatMap(([key, name]) => (baselines?.[key] === undefined ? [] : [[name, baselines[key]]]));
+}
 
 export const MODEL_NAMES: Record<string, string> = { mlp: "neural network", logistic: "logistic regression" };
 
@@ -65,6 +72,11 @@ export function describeSplit({ kind, train, test, folds }: SplitSummary): strin
   const fitted = folds ? ` of ${folds.length} folds, each fitted on about` : ", fitted on";
   const apart = kind === "terms" ? ", with no term in common" : "";
   return `scores on ${count(test, "test row")}${fitted} ${count(train)}${apart}`;
+}
+
+/** "12 of 15", since a share alone hides how few rows it may rest on. */
+export function outOf(part: number, whole: number): string {
+  return `${count(part)} of ${count(whole)}`;
 }
 
 export function describeMethod({ method, paper }: { method: string; paper: boolean }): string {

@@ -8,7 +8,7 @@ import { auditTriples, REASONS } from "../methods/network/audit.js";
 import { checkNetworkOptions, type NetworkOptions, networkFeatures } from "../methods/network/settings.js";
 import { lineOf } from "../pairs/origin.js";
 import type { Pair } from "../pairs/pair.js";
-import { indicesWhere, placesOf, tally } from "../util/arrays.js";
+import { indicesWhere, pick, placesOf, tally } from "../util/arrays.js";
 import { seedOf } from "../util/random.js";
 import { checkOptions } from "../util/rules.js";
 import type { Coverage } from "../vectors/lookup/coverage.js";
@@ -39,7 +39,7 @@ export interface AuditResult {
   kind: "audit";
   /** Every row of the input, worst first. */
   rows: AuditRow[];
-  /** The distinct triples whose suspicion is above a half. */
+  /** How many rows have a suspicion above a half. They are the first of `rows`. */
   suspects: number;
   /** The suspects by their reason, and by their stated relation. */
   reasons: Record<Reason, number>;
@@ -89,7 +89,9 @@ export async function audit(pairs: readonly Pair[], options: AuditOptions = {}):
     },
   );
 
-  const suspects = indicesWhere(n, (i) => suspicions[i] > 0.5);
+  // Counted in rows, repeats included, so that the numbers index `rows`.
+  const judged = placeOf.filter((place) => place >= 0);
+  const suspects = judged.filter((place) => suspicions[place] > 0.5);
   const tallyOfSuspects = (keys: Int32Array, keyCount: number): Int32Array =>
     tally(
       suspects.map((i) => keys[i]),
@@ -103,7 +105,11 @@ export async function audit(pairs: readonly Pair[], options: AuditOptions = {}):
     rows,
     suspects: suspects.length,
     reasons: Object.fromEntries(REASONS.map((reason, k) => [reason, byReason[k]])) as AuditResult["reasons"],
-    relations: Array.from(sizes, (triples, k) => ({ relation: names[k], triples, suspects: byRelation[k] })),
+    relations: Array.from(tally(pick(relations, judged), relationCount), (triples, k) => ({
+      relation: names[k],
+      triples,
+      suspects: byRelation[k],
+    })),
     agreement: indicesWhere(n, (i) => predictions[i] === relations[i] && !turned(i)).length / n,
     majority: Math.max(...sizes) / n,
     folds,

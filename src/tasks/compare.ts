@@ -57,6 +57,8 @@ export interface CompareResult {
   sources: { name: string; dimensions: number; pairs: number; coverage: Coverage }[];
   /** `used` counts the labelled rows that every source covers, test and validation rows included. */
   pairs: { read: number; used: number };
+  /** How many rows each score rests on. */
+  scored: number;
   /** What a classifier must beat on the same test rows. */
   baselines?: ClassifierScores["baselines"];
   seconds: Seconds;
@@ -127,11 +129,13 @@ export async function compare(pairs: readonly Pair[], options: CompareOptions = 
     methods.filter((one) => one.suits(source.vectors)).map((method) => ({ ...source, method })),
   );
   const rows: CompareRow[] = [];
+  let scored = 0;
   let baselines: CompareResult["baselines"];
   for (const [i, { name, vectors, method }] of grid.entries()) {
     const place = { vectors: name, ...method.place };
     try {
       const result = await method.run(files, { ...relay(`${i + 1}/${grid.length}`), vectors });
+      scored ||= Number(result.cells[0].count);
       baselines ??= result.baselines;
       for (const cell of result.cells) rows.push({ ...place, ...pick(cell, [...axes, ...scoreNames, "seconds"]) });
     } catch (error) {
@@ -149,6 +153,7 @@ export async function compare(pairs: readonly Pair[], options: CompareOptions = 
     rows,
     sources: sources.map(({ vectors, ...source }) => ({ ...source, dimensions: vectors.dimensions })),
     pairs: { read: allPairs({ given: pairs, test, validation }).length, used: allPairs(files).length },
+    scored,
     baselines,
     seconds: run.seconds(),
     warnings: run.warnings,

@@ -1,3 +1,4 @@
+import { likeliest, otherRelations } from "../dataset/filter.js";
 import { expandName, namingOf } from "../dataset/names.js";
 import { protocolOf } from "../dataset/protocol.js";
 import {
@@ -21,9 +22,11 @@ import {
   triplePairs,
   warnOfUnlabelled,
 } from "../dataset/rows.js";
+import type { Triples } from "../dataset/triples.js";
 import { Dictionary } from "../dataset/triples.js";
 import { Run, type RunOptions, type Seconds } from "../engine/run.js";
-import { baselineAnswers, type TrainingCounts } from "../metrics/baselines.js";
+import { savedTriples } from "../methods/network/stored.js";
+import { baselineAnswers, tableAnswers } from "../metrics/baselines.js";
 import { type Answered, areaUnderCurve } from "../metrics/classes.js";
 import { checkModel, type Model } from "../model/model.js";
 import { refusePoorCoverage } from "../model/predictor.js";
@@ -31,7 +34,7 @@ import { type Tested, tested, warnOfUnlearnt } from "../model/testing.js";
 import type { ModelVectors } from "../model/vocabulary.js";
 import { filesOf } from "../pairs/origin.js";
 import type { Pair } from "../pairs/pair.js";
-import { argmax } from "../util/arrays.js";
+import { bound, pick } from "../util/arrays.js";
 import { RelvecError } from "../util/errors.js";
 import { checkOptions } from "../util/rules.js";
 import type { Coverage } from "../vectors/lookup/coverage.js";
@@ -65,12 +68,12 @@ export async function evaluate(
   const { names: spellings } = await model.vocabulary(run);
   run.stage("index");
   const file = triplePairs(pairs, "the triples", run);
-  const stated = relationNames(file);
-  const known = new Set([...stated, ...model.relations]);
+  const written = relationNames(file);
+  const known = new Set([...written, ...model.relations]);
   const prefixes = new Map([...model.content.prefixes, ...namingOf(file).prefixes]);
   const expand = (name: string): string => expandName(name, prefixes);
   const chosen = respell(options, known, expand);
-  const { rename, modelNames } = alignRelations(model, [...stated], checkMapping(chosen.map, known, run), expand, run);
+  const { rename, modelNames } = alignRelations(model, [...written], checkMapping(chosen.map, known, run), expand, run);
   const relations = new Dictionary(modelNames);
   const learnt = relations.names.length;
   /** Each of the model's relations as an index into `relations`. */
@@ -88,7 +91,12 @@ export async function evaluate(
   warnOfUnlabelled(set, run);
   const sought = options.relation && findRelation(options.relation, new Set([...known, ...modelNames]), expand);
   const target = sought === undefined ? undefined : relations.indexOf(rename(sought));
-  if (target === undefined) warnOfUnlearnt(set.rows.relations, relations.names, (relation) => relation < learnt, run);
+  if (target === undefined)
+    warnOfUnlearnt(
+      set.rows.relations.filter((relation) => relation >= learnt),
+      relations.names,
+      run,
+    );
   else if (target < 0 || target >= learnt)
     throw noSuchRelation([`${options.relation}`], new Set(modelNames), "The model's");
   else if (!set.rows.relations.includes(target)) {
@@ -97,7 +105,11 @@ export async function evaluate(
     );
   }
 
-  const answers = await answerRows(model, set, merged, target, run);
+  const graph = savedTriples(model.content.fitted);
+  const training = graph && { ...graph, relations: pick(merged, graph.relations) };
+  const filtered = protocol.groupPairs && target === undefined;
+  const stated = filtered ? [set.rows, ...(training ? [training] : [])] : [];
+  const answers = await answerRows(model, set, { merged, target, stated }, run);
   const { coverage } = answers;
   let { predicted, probability, chances } = answers;
   if (!protocol.scoreUnusable) {
@@ -109,19 +121,26 @@ export async function evaluate(
     [predicted, probability, chances] = [predicted.filter(usable), probability.filter(usable), chances.filter(usable)];
   }
   const triples = set.rows;
-  const baselines = baselineAnswers(model.content.precedents ?? noTraining(), triples.heads, triples.tails);
+  const tables = model.content.precedents;
+  const baselines = training
+    ? baselineAnswers(training, triples, learnt, otherRelations(triples, stated))
+    : tables && tableAnswers(tables, triples);
+  const lookup = (answers?: Int32Array) => answers && (training ? answers : pick(merged, answers)).map(side);
+  const termCount = model.content.terms.length;
   const side = (relation: number): number =>
     target === undefined || relation < 0 ? relation : Number(relation !== target);
   const answered: Answered = {
     ...(target === undefined ? triples : againstRest(triples, target, protocol)),
     ...baselines,
-    headLookup: baselines.headLookup.map((relation) => side(merged[relation])),
-    tailLookup: baselines.tailLookup.map((relation) => side(merged[relation])),
+    headLookup: lookup(baselines?.headLookup),
+    tailLookup: lookup(baselines?.tailLookup),
+    bothLookup: lookup(baselines?.bothLookup),
+    known: triples.heads.map((head, i) => Number(head < termCount && triples.tails[i] < termCount)),
     predicted: predicted.map(side),
     probability,
   };
   const names = target === undefined ? relations.names : restNames(relations.names[target]);
-  const result = tested(answered, set, { names, protocol, whole: true });
+  const result = tested(answered, set, { names, protocol, stated }, true);
   if (target !== undefined) result.scores.auc = areaUnderCurve(chances, (i) => answered.relations[i] === 0);
   return {
     kind: "evaluate",
@@ -161,10 +180,16 @@ function alignRelations(
 }
 
 /** `chances` are the probabilities of the `target`. With one, `probability` is that of the answer's side. */
-async function answerRows(model: Model, set: RowSet, merged: Int32Array, target: number | undefined, run: Run) {
+async function answerRows(
+  model: Model,
+  set: RowSet,
+  { merged, target, stated }: { merged: Int32Array; target?: number; stated: Triples[] },
+  run: Run,
+) {
   const n = set.counts.used;
   const [predicted, probability, chances] = [new Int32Array(n).fill(-1), new Float32Array(n), new Float32Array(n)];
-  const sums = new Float32Array(merged.length);
+  const sums = new Float32Array(bound(merged));
+  const setAside = otherRelations(set.rows, stated);
   const predictor = await model.predictor(run);
   run.stage("score");
   try {
@@ -174,10 +199,10 @@ async function answerRows(model: Model, set: RowSet, merged: Int32Array, target:
         if (!ok) return;
         sums.fill(0);
         for (let k = 0; k < merged.length; k++) sums[merged[k]] += probabilities[i * merged.length + k];
-        const best = argmax(sums);
+        const [best, share] = likeliest(sums, setAside(first + i));
         predicted[first + i] = best;
         chances[first + i] = sums[target ?? best];
-        probability[first + i] = best === (target ?? best) ? sums[best] : 1 - chances[first + i];
+        probability[first + i] = best === (target ?? best) ? share : 1 - chances[first + i];
       });
       run.towards((first + usable.length) / n);
     };
@@ -189,8 +214,4 @@ async function answerRows(model: Model, set: RowSet, merged: Int32Array, target:
   } finally {
     predictor.close();
   }
-}
-
-function noTraining(): TrainingCounts {
-  return { counts: new Int32Array(1), byHead: new Int32Array(), byTail: new Int32Array() };
 }

@@ -3,7 +3,6 @@
 import type { DataOptions } from "../dataset/dataset.js";
 import { loadTriples } from "../dataset/dataset.js";
 import { expandName } from "../dataset/names.js";
-import type { Protocol } from "../dataset/protocol.js";
 import { protocolOf } from "../dataset/protocol.js";
 import {
   againstRest,
@@ -105,7 +104,7 @@ export async function explain(pairs: readonly Pair[], options: ExplainOptions): 
   const relation = findRelation(options.relation, new Set(known), (name) => expandName(name, data.naming.prefixes));
   const target = known.indexOf(relation);
   if (target < 0) throw noSuchRelation([relation], known);
-  const [split] = splitDataset(data, options, protocol, run);
+  const [split] = splitDataset(data, { ...options, testShare: options.testShare ?? 0.2 }, protocol);
   if (!split) throw new RelvecError("There are no test rows to score the dimensions on. Give more triples, or `test`.");
   const [train, test] = [split.train, split.test].map((rows) => againstRest(rows, target, protocol));
   const counts = tally(train.relations, 2);
@@ -113,13 +112,14 @@ export async function explain(pairs: readonly Pair[], options: ExplainOptions): 
 
   run.stage("train");
   const names = restNames(relation);
+  const scoring = { names, protocol, stated: [] };
   const table = paper ? data.table : await standardTable(data.table, train, run);
   const common = { relationCount: 2, classWeights: weighClasses(options.classWeights, counts), seed: seedOf(options) };
   /** The table is scaled already, so it is fitted as it is. */
   const fit = async (table: TermTable, feature: Feature, place: (rows: Rows) => Rows) => {
     const training: Training = { ...common, table, train: place(train), features: [feature], paper: true };
     const own = await fitLogistic(training, options, run);
-    return { fitted: own.fitted, answered: await answer(own, training, place(test), protocol, run) };
+    return { fitted: own.fitted, answered: await answer(own, training, place(test), scoring, run) };
   };
   const { fitted, answered } = await fit(table, "concat", (rows) => rows);
   const dimensionWeights = contrast(fitted.arrays as LogisticArrays, table.dimensions);
@@ -132,10 +132,10 @@ export async function explain(pairs: readonly Pair[], options: ExplainOptions): 
   for (const n of [...new Set(top)].filter((n) => n < order.length).sort((a, b) => a - b)) {
     run.stage("retrain");
     const { predicted, probability } = (await fit(keepFeatures(table, order.slice(0, n)), "diff", apart)).answered;
-    retrained.push(summarise(n, { ...answered, predicted, probability }, names, protocol));
+    retrained.push(summarise(n, { ...answered, predicted, probability }, names));
   }
-  const whole = summarise(order.length, answered, names, protocol);
-  const result = tested(answered, data.test ?? data.given, { names, protocol, whole: Boolean(data.test) });
+  const whole = summarise(order.length, answered, names);
+  const result = tested(answered, data.test ?? data.given, scoring, Boolean(data.test));
   result.scores.auc = whole.auc;
   const dimensions = order.map((feature, rank): Dimension => {
     const [side, dimension] =
@@ -182,8 +182,8 @@ function keepFeatures({ input, found, dimensions }: TermTable, features: number[
   return { dimensions: width, input: kept, found: Uint8Array.from([...found, ...found]) };
 }
 
-function summarise(dimensions: number, answered: Answered, names: string[], protocol: Protocol): Retrained {
-  const { accuracy, relations } = scoreAnswers(answered, names, protocol).scores;
+function summarise(dimensions: number, answered: Answered, names: string[]): Retrained {
+  const { accuracy, relations } = scoreAnswers(answered, names, []).scores;
   const { precision = 0, recall = 0, f1 = 0 } = relations.find(({ relation }) => relation === names[0]) ?? {};
   const chances = answered.probability.map((p, i) =>
     answered.predicted[i] < 0 ? 0 : answered.predicted[i] ? 1 - p : p,

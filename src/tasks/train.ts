@@ -10,17 +10,17 @@ import {
   splitDataset,
   summariseSplits,
 } from "../dataset/splitter.js";
-import type { Triples } from "../dataset/triples.js";
+import { joinRows, type Triples } from "../dataset/triples.js";
 import { Run, type Seconds } from "../engine/run.js";
 import { type Feature, orderFeatures } from "../methods/features.js";
-import type { Fit, Training } from "../methods/learner.js";
+import type { Fit, Fitted, Training } from "../methods/learner.js";
 import { DEFAULT_LEARNER, LEARNERS, type Learner, type LearnerName, type LearnerOptions } from "../methods/learners.js";
 import { type Answered, type ClassifierScores, scoreAnswers } from "../metrics/classes.js";
 import { buildModel } from "../model/build.js";
 import type { Model } from "../model/model.js";
-import { answer, joinAnswers, type Tested, tested, warnOfUnlearnt } from "../model/testing.js";
+import { answer, type Tested, tested, warnOfUnlearnt } from "../model/testing.js";
 import type { Pair } from "../pairs/pair.js";
-import { tally } from "../util/arrays.js";
+import { joined, tally } from "../util/arrays.js";
 import { RelvecError } from "../util/errors.js";
 import { seedOf } from "../util/random.js";
 import { checkOptions } from "../util/rules.js";
@@ -33,7 +33,7 @@ export interface TrainOptions extends DataOptions, SplitOptions, LearnerOptions 
   classWeights?: ClassWeights;
 }
 
-/** What `train` gives with `testShare: 0`. */
+/** What `train` gives with `testShare: 0`. `loss`, `curve` and `dimensionWeights` are those of `model`. */
 export interface UnscoredResult extends Pick<Fit, "features" | "loss" | "curve" | "dimensionWeights"> {
   kind: "train";
   model: Model;
@@ -52,9 +52,6 @@ export interface TrainResult extends UnscoredResult, Tested {
   split: SplitSummary;
 }
 
-/** Up to this many triples, a model with graph context is fitted again on all of them. Others always are. */
-const REFIT_ROWS = 10_000;
-
 /** Learns a classifier of relations, and scores it on triples that it was not fitted on. */
 export function train(pairs: readonly Pair[], options: TrainOptions & { testShare: 0 }): Promise<UnscoredResult>;
 export function train(pairs: readonly Pair[], options?: TrainOptions): Promise<TrainResult>;
@@ -68,42 +65,50 @@ export async function train(pairs: readonly Pair[], options: TrainOptions = {}):
   const data = await loadTriples(pairs, options, { ...protocol, graph: learner.usesGraph(features, paper) }, run);
   const { given, test, table, relationCount, relations: names } = data;
   const validation = data.validation?.rows;
-  const fitOn = async (train: Triples, stage = "train"): Promise<[Fit, Training]> => {
+  const fitOn = async (train: Triples, stage: string, calibratedLike?: Fitted): Promise<[Fit, Training]> => {
     run.stage(stage);
     const classWeights = weighClasses(options.classWeights, tally(train.relations, relationCount));
-    const training = { table, relationCount, train, validation, classWeights, features, paper, seed: seedOf(options) };
+    const training = {
+      table,
+      relationCount,
+      train,
+      validation,
+      classWeights,
+      features,
+      paper,
+      seed: seedOf(options),
+      calibratedLike,
+    };
     return [await learner.fit(training, options, run), training];
   };
-  const scoresOf = (answered: Answered): ClassifierScores => scoreAnswers(answered, names, protocol).scores;
+  const stated = [data.scorable, data.validation, test].flatMap((set) => (protocol.groupPairs && set ? set.rows : []));
+  const scoring = { names, protocol, stated };
+  const scoresOf = (answered: Answered): ClassifierScores => scoreAnswers(answered, names, stated).scores;
 
-  const splits = splitDataset(data, options, protocol, run);
+  const splits = splitDataset(data, options, protocol);
+  const fitsAll = splits.length !== 1 || (protocol.refit && splits[0].train.heads.length < given.counts.used);
+  let saved = fitsAll ? await fitOn(given.rows, splits.length ? "refit" : "train") : undefined;
   const answers: Answered[] = [];
-  let last: [Fit, Training] | undefined;
+  const unlearnt: Int32Array[] = [];
   for (const split of splits) {
-    last = await fitOn(split.train);
+    // Calibrating each of a few rows' folds on its own would take five times as long, and changes no answer.
+    const own = await fitOn(split.train, "train", splits.length > 1 ? saved?.[0].fitted : undefined);
+    saved ??= own;
     run.stage("score");
     const counts = tally(split.train.relations, relationCount);
-    warnOfUnlearnt(split.test.relations, names, (relation) => counts[relation] > 0, run);
-    answers.push(await answer(...last, split.test, protocol, run));
+    unlearnt.push(split.test.relations.filter((relation) => !counts[relation]));
+    answers.push(await answer(...own, split.test, scoring, run));
   }
-  const [fit, training] = last ?? (await fitOn(given.rows));
-  const validationScores = validation && scoresOf(await answer(fit, training, validation, protocol, run));
-
-  let { fitted } = fit;
-  let learnt = training.train;
-  if (learnt.heads.length < given.counts.used && (protocol.refit || splits.length > 1)) {
-    const hasAllRelations = new Set(learnt.relations).size === relationCount;
-    const enough = given.counts.used > REFIT_ROWS && options.split !== "terms" && hasAllRelations;
-    const remember = enough && fit.features.includes("graph") ? learner.remember : undefined;
-    learnt = given.rows;
-    fitted = remember?.(fitted, learnt) ?? (await fitOn(learnt, "refit"))[0].fitted;
-  }
+  const scored = splits.length > 0;
+  if (scored) warnOfUnlearnt(joined(...unlearnt), names, run);
+  const [fit, training] = saved as [Fit, Training];
 
   run.stage("score");
+  const validationScores = validation && scoresOf(await answer(fit, training, validation, scoring, run));
   const terms = data.terms.slice(0, data.givenTerms);
   const relations = names.slice(0, relationCount);
-  const parts = { ...data, ...protocol, terms, relations, fitted, features: fit.features, triples: learnt };
-  const folds = options.folds ? answers.map((own) => scoresOf(own).accuracy) : undefined;
+  const parts = { ...data, ...protocol, ...fit, terms, relations, triples: training.train };
+  const folds = splits.length > 1 ? answers.map((own) => scoresOf(own).accuracy) : undefined;
   return {
     kind: "train",
     model: await buildModel(parts, options, run),
@@ -112,11 +117,11 @@ export async function train(pairs: readonly Pair[], options: TrainOptions = {}):
     pairs: given.counts,
     testPairs: test?.counts,
     coverage: data.coverage,
-    ...(last && { split: { ...summariseSplits(splits, options), folds } }),
+    ...(scored && { split: { ...summariseSplits(splits, options), folds } }),
     loss: fit.loss,
     curve: fit.curve,
     dimensionWeights: fit.dimensionWeights,
-    ...(last && tested(joinAnswers(answers), test ?? data.scorable, { names, protocol, whole: Boolean(test) })),
+    ...(scored && tested(joinRows(answers), test ?? data.scorable, scoring, Boolean(test))),
     validationScores,
     seconds: run.seconds(),
     warnings: run.warnings,

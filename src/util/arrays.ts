@@ -15,6 +15,10 @@ export function groupBy(keys: Int32Array, keyCount: number): Groups {
   return { starts, members };
 }
 
+export function membersOf({ starts, members }: Groups, key: number): Int32Array {
+  return members.subarray(starts[key], starts[key + 1]);
+}
+
 /** How often each key below `keyCount` occurs. */
 export function tally(keys: Int32Array, keyCount: number): Int32Array {
   const counts = new Int32Array(keyCount);
@@ -50,7 +54,8 @@ export function firstAlike(a: Int32Array, b: Int32Array): Int32Array {
   return firsts;
 }
 
-function bound(values: Int32Array): number {
+/** One more than the largest value. */
+export function bound(values: Int32Array): number {
   let largest = -1;
   for (let i = 0; i < values.length; i++) if (values[i] > largest) largest = values[i];
   return largest + 1;

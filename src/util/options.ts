@@ -12,7 +12,7 @@ export const RUN_OPTIONS = {
 export const LANGUAGE = {
   type: "string",
   value: "tag",
-  help: "the language of RDF labels, and of multilingual Numberbatch's words (default: en)",
+  help: "the language of a graph's labels, and of multilingual Numberbatch's words (default: en)",
 } as const;
 
 export const READ_OPTIONS = {
@@ -23,7 +23,10 @@ export const READ_OPTIONS = {
   },
   sheet: { type: "string", value: "name", help: "xlsx: the worksheet to read" },
   language: LANGUAGE,
-  keepSchema: { type: "boolean", help: "RDF: keep schema declarations and blank nodes" },
+  keepSchema: {
+    type: "boolean",
+    help: "graphs: keep schema declarations, annotations, obsolete terms and blank nodes",
+  },
   select: {
     type: "string",
     list: true,
@@ -58,6 +61,10 @@ export const PREDICT_OPTIONS = {
   top: { type: "integer", min: 1, help: "give the n likeliest relations" },
   minProbability: { type: "number", min: 0, max: 1, help: "name no relation whose probability is below this" },
   eitherOrder: { type: "boolean", help: "try each pair both ways round, and add the column `reversed`" },
+  excludeStated: {
+    type: "boolean",
+    help: "give other relations than those that the model's graph states for the pair",
+  },
   probabilities: { type: "boolean" },
   digits: { type: "integer", min: 1, max: 15 },
   ...RUN_OPTIONS,

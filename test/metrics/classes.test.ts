@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { likeliest, otherRelations } from "../../src/dataset/filter.js";
 import { weighClasses } from "../../src/dataset/relations.js";
-import { baselineAnswers, countTraining } from "../../src/metrics/baselines.js";
+import { baselineAnswers } from "../../src/metrics/baselines.js";
 import { areaUnderCurve, scoreAnswers } from "../../src/metrics/classes.js";
 import { close } from "../support/assert.js";
 import { seeded } from "../support/random.js";
@@ -17,14 +18,16 @@ const TRAINING = triplesOf([
 ]);
 
 /** Rows are head, tail, relation, answer and its probability. */
-function score(rows, paper = false) {
+function score(rows, filtered = false) {
   const triples = triplesOf(rows);
-  const baselines = baselineAnswers(countTraining(TRAINING, 6, 3), triples.heads, triples.tails);
+  const stated = filtered ? [TRAINING, triples] : [];
+  const baselines = baselineAnswers(TRAINING, triples, 3, otherRelations(triples, stated));
   const answers = {
     predicted: Int32Array.from(rows, (row) => row[3]),
     probability: Float32Array.from(rows, (row) => row[4] ?? 1),
+    known: Int32Array.from(rows, ([head, tail]) => head < 6 && tail < 6),
   };
-  return scoreAnswers({ ...triples, ...baselines, ...answers }, ["a", "b", "c"], { groupPairs: !paper }).scores;
+  return scoreAnswers({ ...triples, ...baselines, ...answers }, ["a", "b", "c"], stated).scores;
 }
 
 test("averages agree with a worked example, in which a row has no answer", () => {
@@ -74,13 +77,22 @@ test("each relation's scores equal their naive twins", () => {
   fc.assert(fc.property(tables, check), seeded(100));
 });
 
-test("any relation that is stated for a pair is right, except under paper", () => {
+test("a pair's other relations are set aside, for the model and for the baselines", () => {
   const rows = [
-    [0, 1, 0, 1],
     [0, 1, 1, 1],
-    [1, 0, 0, 1],
+    [0, 1, 2, 1],
+    [0, 2, 0, 0],
   ];
-  close([score(rows).accuracy, score(rows, true).accuracy], [2 / 3, 1 / 3], 1e-12);
+  const setAside = otherRelations(triplesOf(rows), [TRAINING, triplesOf(rows)]);
+  assert.equal([0, 1, 2].map(setAside), [[0, 2], [0, 1], []]);
+  close(likeliest(Float32Array.of(0.9, 0.075, 0.025), [0]), [1, 0.75], 1e-6);
+  assert.equal(likeliest(Float32Array.of(0.5, 0.5), [0, 1]), [-1, 0]);
+  const { baselines, relations } = score(rows, true);
+  close([score(rows).baselines.headLookup.accuracy, baselines.headLookup.accuracy], [1 / 3, 1], 1e-12);
+  assert.equal(
+    relations.map(({ support }) => support),
+    [1, 1, 1],
+  );
 });
 
 test("baselines, leakage and known terms come from training alone", () => {
@@ -92,7 +104,7 @@ test("baselines, leakage and known terms come from training alone", () => {
   ]);
   assert.equal(
     Object.values(scores.baselines).map(({ accuracy }) => accuracy),
-    [0.75, 0.5, 0.5],
+    [0.75, 0.5, 0.5, 0.75],
   );
   assert.equal(scores.leakage, { duplicate: 0.25, reverse: 0.25 });
   assert.equal(

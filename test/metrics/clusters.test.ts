@@ -20,7 +20,8 @@ function score(relations, clusters) {
 
 test("scores equal scikit-learn's, also with tied majorities and clusters of one", () => {
   for (const { relations, clusters, scores } of cases) {
-    const ours = score(relations, clusters);
+    const { count, ...ours } = score(relations, clusters);
+    assert.is(count, relations.length);
     assert.equal(Object.keys(ours), Object.keys(scores));
     close(Object.values(ours), Object.values(scores), 1e-9);
   }

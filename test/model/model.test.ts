@@ -119,7 +119,7 @@ test("a model knows its vectors by content", async () => {
   await rejects(warningsWith(other), /made with other vectors/);
   await rejects(warningsWith({ [words[1]]: other.get(words[1]) }), /made with other vectors/);
   await rejects(warningsWith(world({ dimensions: 8 }).vectors), /9 dimensions/);
-  await rejects(loadModel(bytes), /--vectors/);
+  await rejects(loadModel(bytes), /`vectors`/);
 });
 
 test("prints equal their naive twin for every remainder", async () => {

@@ -21,7 +21,9 @@ test("both models learn, with and without paper, and evaluate repeats their scor
       );
       const again = await evaluate(result.model, held);
       assert.equal(again.rows, result.rows);
-      assert.equal(again.scores.baselines, result.scores.baselines);
+      const { baselines } = result.scores;
+      assert.equal(again.scores.baselines.majority, baselines.majority);
+      if (result.features.includes("graph")) assert.equal(again.scores.baselines, baselines);
       const [answer] = await result.model.predict([{ head: words[0], tail: words[1] }]);
       assert.equal(Object.keys(answer).sort(), ["head", "tail", ...result.model.columns()].sort());
     }
@@ -38,10 +40,15 @@ test("nothing that is fitted sees a test row", async () => {
 });
 
 test("after its own split, the saved model has learnt from every triple", async () => {
-  const [split, whole] = [await train(pairs, linear), await train(pairs, { ...linear, testShare: 0 })];
-  assert.equal(split.model.toBytes(), whole.model.toBytes());
-  assert.is(split.split.train + split.split.test, 240);
-  assert.is(whole.scores, undefined);
+  for (const model of ["logistic", "mlp"]) {
+    const [split, whole] = await Promise.all(
+      [0.2, 0].map((testShare) => train(pairs, { ...linear, model, testShare })),
+    );
+    assert.equal(split.model.toBytes(), whole.model.toBytes());
+    for (const key of ["loss", "curve", "dimensionWeights"]) assert.equal(split[key], whole[key]);
+    assert.is(split.split.train + split.split.test, 240);
+    assert.is(whole.scores, undefined);
+  }
 });
 
 test("folds score every row, and a split by terms scores only new terms", async () => {
@@ -138,13 +145,24 @@ test("bad input is refused with its cause", async () => {
   await refused(pairs, { folds: 500 }, /too few/);
 });
 
-test("two triples give a model with no score", async () => {
-  const { model, scores, warnings } = await train([pairs[0], { ...pairs[1], relation: "other" }], {
-    vectors,
-    threads: 1,
-  });
-  assert.equal([model.relations.length, scores], [2, undefined]);
-  assert.match(warnings.join(), /no score/);
+test("few triples are scored by cross-validation, down to two", async () => {
+  const { split, scores } = await train(pairs.slice(0, 40), linear);
+  assert.equal([split.folds.length, scores.count], [5, 40]);
+  const two = await train([pairs[0], { ...pairs[1], relation: "other" }], { vectors, threads: 1 });
+  assert.equal([two.model.relations.length, two.scores.count, two.scores.accuracy], [2, 2, 0]);
+});
+
+test("a pair's relations in training are set aside, and each test row counts under its own", async () => {
+  const also = (rows) => rows.map((row) => ({ ...row, relation: `also ${row.relation}` }));
+  const [early, late] = [pairs.slice(0, 160), pairs.slice(160)];
+  const test = also(late);
+  const { model, scores } = await train([...pairs, ...also(early)], { vectors, test, threads: 1 });
+  assert.ok(scores.accuracy > 0.9, `${scores.accuracy}`);
+  assert.is((await evaluate(model, test)).scores.accuracy, scores.accuracy);
+  const both = await train([...pairs, ...also(pairs)], linear);
+  for (const { relation, support } of both.scores.relations) {
+    assert.is(support, both.rows.filter((row) => row.relation === relation).length);
+  }
 });
 
 test("a model transfers through a mapping in either direction, also one against the rest", async () => {

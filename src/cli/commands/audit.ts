@@ -45,7 +45,7 @@ function describe(summary: Summary, result: AuditResult): void {
     summary.line(`Out of fold, the networks agree with ${own} of the relations; the commonest relation with ${base}.`);
   }
   const kinds = Object.entries(reasons).flatMap(([reason, n]) => (n ? [`${count(n)} ${reason}`] : []));
-  summary.line(`Suspicion is above 0.5 for ${count(suspects, "triple")}${suspects ? `: ${kinds.join(", ")}` : ""}.`);
+  summary.line(`Suspicion is above 0.5 for ${count(suspects, "row")}${suspects ? `: ${kinds.join(", ")}` : ""}.`);
   summary.heading("Most suspect");
   const columns = ["line", "head", "relation", "tail", "suspicion", "reason", "predicted"] as const;
   summary.table(

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { BASELINE_NAMES, scoreName } from "../../report/wording.js";
+import { namedBaselines, scoreName } from "../../report/wording.js";
 import { type CompareOptions, type CompareResult, compare } from "../../tasks/compare.js";
 import { OPTIONS } from "../../tasks/options.js";
 import { READ_OPTIONS } from "../../util/options.js";
@@ -42,16 +42,19 @@ async function run(path: string, flags: Flags & { vectors?: string[]; contextVec
   await session.finish(result, (summary) => describe(summary, result));
 }
 
-function describe(summary: Summary, { sources, pairs, axes, scoreNames, rows, baselines }: CompareResult): void {
+function describe(
+  summary: Summary,
+  { sources, pairs, scored, axes, scoreNames, rows, baselines }: CompareResult,
+): void {
   summary.table(
     ["vectors", "dimensions", "terms found", "of", "pairs covered"],
     sources.map(({ name, dimensions, coverage, pairs }) => [name, dimensions, coverage.found, coverage.terms, pairs]),
   );
-  summary.heading(`Every cell uses the same ${count(pairs.used)} of ${count(pairs.read, "pair")}`);
+  summary.heading(
+    `Every cell uses the same ${count(pairs.used)} of ${count(pairs.read, "pair")}, and is scored on ${count(scored)}`,
+  );
   const shown = sources.length > 1 ? axes : axes.slice(1);
-  const toBeat: Record<string, Cell>[] = baselines
-    ? BASELINE_NAMES.map(([key, name]) => ({ ...baselines[key], [shown[0]]: name }))
-    : [];
+  const toBeat: Record<string, Cell>[] = namedBaselines(baselines).map(([name, own]) => ({ ...own, [shown[0]]: name }));
   const keys = [...shown, ...scoreNames];
   summary.table(
     keys.map(scoreName),

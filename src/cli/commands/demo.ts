@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { Pair } from "../../pairs/pair.js";
-import { BASELINE_NAMES, MODEL_NAMES } from "../../report/wording.js";
+import { MODEL_NAMES, namedBaselines } from "../../report/wording.js";
 import type { DemoOptions } from "../../tasks/demo.js";
 import { type DemoResult, demo } from "../../tasks/demo.js";
 import { OPTIONS } from "../../tasks/options.js";
@@ -36,7 +36,7 @@ function describeTraining(summary: Summary, { scores, split }: DemoResult["train
   summary.heading(
     `2. Train: learn the relations from ${count(split.train, "pair")}, and test on ${count(split.test)} others`,
   );
-  const baselines = BASELINE_NAMES.map(([key, name]) => [name, scores.baselines[key].accuracy] as const);
+  const baselines = namedBaselines(scores.baselines).map(([name, own]) => [name, own.accuracy] as const);
   const accuracies = [[MODEL_NAMES.logistic, scores.accuracy] as const, ...baselines.toReversed()];
   summary.table(
     ["answers from", "right"],

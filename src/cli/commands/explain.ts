@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { BASELINE_NAMES, capital, describeSplit, scoreName } from "../../report/wording.js";
+import { capital, describeSplit, namedBaselines, scoreName } from "../../report/wording.js";
 import type { ExplainOptions } from "../../tasks/explain.js";
 import { explain } from "../../tasks/explain.js";
 import { OPTIONS } from "../../tasks/options.js";
@@ -46,7 +46,7 @@ async function run(path: string, flags: Flags): Promise<void> {
       `${i + 1 < all.length ? "top" : "all"} ${own.dimensions}`,
       ...keys.map((key) => own[key]),
     ]);
-    const baselines = BASELINE_NAMES.map(([key, name]) => [name, result.scores.baselines[key].accuracy]);
+    const baselines = namedBaselines(result.scores.baselines).map(([name, own]) => [name, own.accuracy]);
     summary.table(["dimensions", ...keys.map(scoreName)], [...models, ...baselines]);
   });
 }

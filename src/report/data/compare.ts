@@ -22,6 +22,7 @@ export function compareData(result: CompareResult): CompareData {
     facts: [
       count(rows.length, task === "cluster" ? "clustering" : "classifier"),
       `all on the same ${count(pairs.used, "pair")}${pairs.used < pairs.read ? `, of ${count(pairs.read)} read` : ""}`,
+      `scored on ${count(result.scored)}`,
     ],
     warnings: warnings.map(withoutFolders),
     axes,

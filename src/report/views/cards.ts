@@ -1,7 +1,7 @@
 import type { ClusterDescription } from "../../metrics/descriptions.js";
 import { count } from "../../util/text.js";
 import type { CutData } from "../data/cluster.js";
-import { percent } from "../wording.js";
+import { outOf, percent } from "../wording.js";
 import { button, type Child, h } from "./dom.js";
 import { type Choose, clusterTitle } from "./explorer.js";
 import { bar, colourOf, decimal, pair, term } from "./parts.js";
@@ -48,7 +48,7 @@ function card(cut: CutData, description: ClusterDescription, choose: Choose, ren
         relations
           .slice(0, 3)
           .map(({ relation, count }) =>
-            h("li", {}, term(relation), bar([[count / labelled, colour]]), percent(count / labelled)),
+            h("li", {}, term(relation), bar([[count / labelled, colour]]), outOf(count, labelled)),
           ),
       ),
     button("Show on the map", show, { class: "link", "aria-label": `Show cluster ${cluster + 1} on the map` }),

@@ -20,13 +20,13 @@ function headline({ cut: { clusters, labels, scores }, pairs }: ClusterData): HT
     !scores && ["Pairs", count(labels.length), `of ${count(pairs.terms.length - 1, "term")}`],
     !scores && ["Cohesion", decimal(cohesion, 2), "a pair's mean cosine with its cluster's centre"],
     scores && [scoreName("vMeasure"), decimal(scores.vMeasure), `${scoreName("bCubed")} ${decimal(scores.bCubed)}`],
-    scores && [scoreName("ari"), decimal(scores.ari), "0 by chance"],
+    scores && [scoreName("ari"), decimal(scores.ari), `0 by chance; on ${count(scores.count, "pair")}`],
     scores && [
       scoreName("f1"),
       decimal(scores.f1),
       `${scores.classesFound} of ${count(pairs.relations.length, "relation")} found`,
     ],
-    scores && ["Purity", percent(scores.purity), "in their cluster's majority"],
+    scores && ["Purity", percent(scores.purity), `of ${count(scores.count, "labelled pair")}`],
   ]);
 }
 

@@ -2,7 +2,7 @@ import type { Averages } from "../../metrics/classes.js";
 import type { CompareRow } from "../../tasks/compare.js";
 import { count } from "../../util/text.js";
 import type { CompareData } from "../data/compare.js";
-import { BASELINE_NAMES, capital, percent, scoreName } from "../wording.js";
+import { capital, namedBaselines, percent, scoreName } from "../wording.js";
 import { type Child, fill, h, stack, toggle } from "./dom.js";
 import { decimal, figures, gauge, panel, term } from "./parts.js";
 import { type Column, namedTable, Table } from "./table.js";
@@ -59,7 +59,7 @@ function grid(data: CompareData, name: string): Child {
       ),
   ];
   const toBeat =
-    baselines && BASELINE_NAMES.map(([key, title]) => `${title} ${decimal(baselines[key][name as keyof Averages])}`);
+    baselines && namedBaselines(baselines).map(([title, own]) => `${title} ${decimal(own[name as keyof Averages])}`);
   return [
     new Table(columns, { label: titleOf(name), pageSize: 50 }).show(distinct(down)).element,
     toBeat && h("p.aside.footnote", {}, `To beat, with no vectors: ${toBeat.join(", ")}.`),

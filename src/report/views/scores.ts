@@ -2,19 +2,23 @@
 
 import type { Averages, ClassifierScores, RelationScores, Subset } from "../../metrics/classes.js";
 import { count } from "../../util/text.js";
-import { BASELINE_NAMES, capital, percent, scoreName } from "../wording.js";
+import { capital, namedBaselines, percent, scoreName } from "../wording.js";
 import { type Child, h } from "./dom.js";
 import { decimal, type Figure, figures, GREY, gauge, panel, term } from "./parts.js";
 import { type Column, namedTable, Table } from "./table.js";
 
 export function scoreFigures(scores: ClassifierScores): HTMLElement {
   const { accuracy, accuracyInterval, baselines, macroF1, harmonicF1, newTerms, leakage } = scores;
-  const [[best, name]] = BASELINE_NAMES.toSorted(([a], [b]) => baselines[b].accuracy - baselines[a].accuracy);
+  const [[name, best]] = namedBaselines(baselines).sort(([, a], [, b]) => b.accuracy - a.accuracy);
   const subset = (title: string, { accuracy, count: rows }: Subset): Figure | undefined =>
     accuracy === undefined ? undefined : [title, percent(accuracy), `accuracy on ${count(rows, "pair")}`];
   return figures([
-    ["Accuracy", percent(accuracy), `95% interval ${accuracyInterval.map(percent).join(" to ")}`],
-    ["Best baseline", percent(baselines[best].accuracy), `${name}, with no vectors`],
+    [
+      "Accuracy",
+      percent(accuracy),
+      `on ${count(scores.count, "pair")}; 95% interval ${accuracyInterval.map(percent).join(" to ")}`,
+    ],
+    ["Best baseline", percent(best.accuracy), `${name}, with no vectors`],
     ["Macro F1", decimal(macroF1), `harmonic F1 ${decimal(harmonicF1)}`],
     subset("With a new term", newTerms),
     leakage && ["Reverse in training", percent(leakage.reverse), `the same pair: ${percent(leakage.duplicate)}`],
@@ -25,7 +29,7 @@ export function baselinesPanel(scores: ClassifierScores): Child {
   type Row = { name: string; averages: Averages };
   const rows: Row[] = [
     { name: "This model", averages: scores },
-    ...BASELINE_NAMES.map(([key, name]) => ({ name: capital(name), averages: scores.baselines[key] })),
+    ...namedBaselines(scores.baselines).map(([name, averages]) => ({ name: capital(name), averages })),
   ];
   const score = (key: keyof Averages, minor = true): Column<Row> => ({
     title: capital(scoreName(key)),
@@ -43,7 +47,7 @@ export function baselinesPanel(scores: ClassifierScores): Child {
   ];
   return panel(
     "Against the baselines",
-    `A lookup answers with the relation that training most often gives the pair's head, or its tail. A blind guess is right ${percent(scores.chance)} of the time.`,
+    `A lookup answers with the relation that training most often gives the pair's head, its tail, or both. A blind guess is right ${percent(scores.chance)} of the time.`,
     new Table(columns, { label: "Baselines" }).show(rows).element,
   );
 }
@@ -68,11 +72,13 @@ export function relationsPanel({ relations }: ClassifierScores): Child {
       key: ({ f1 }) => f1,
       cell: (row) => gauge(decimal(row.f1), row.f1, row.f1 < toBeat(row) ? "var(--wrong)" : undefined, toBeat(row)),
     },
-    ...BASELINE_NAMES.map(([key, name]) => number(capital(name), ({ baselines }) => baselines[key])),
+    ...namedBaselines(relations[0].baselines).map(([name], i) =>
+      number(capital(name), ({ baselines }) => namedBaselines(baselines)[i][1]),
+    ),
   ];
   return panel(
     "Scores by relation",
-    "The last three columns are the baselines' F1. The tick on a bar is the best of them, and a bar that falls short of it is orange.",
+    "The last columns are the baselines' F1. The tick on a bar is the best of them, and a bar that falls short of it is orange.",
     namedTable(relations, columns, "Relations", ({ relation }) => relation),
   );
 }
