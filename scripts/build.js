@@ -132,6 +132,7 @@ if (!process.argv.includes("--kernels")) {
     // The CommonJS packages in the bundle ask for Node's own modules, and nothing else.
     banner: { js: "const require = process.getBuiltinModule;" },
   });
+  await bundle({ entryPoints: ["src/platform/http.ts"], outfile: "dist/http.cjs", platform: "node", minify: true });
   await buildPlayground(modules);
   writeNotices();
   copyFileSync("dist/NOTICES.txt", "dist/playground/NOTICES.txt");

@@ -27,24 +27,51 @@ function withZlib(chunks: AsyncIterable<Uint8Array>, load: NonNullable<typeof bu
   return { output, consumed: () => output.bytesWritten };
 }
 
+/** Small pieces, since a browser expands all that it is given at once. A gzip member can only start where one does. */
+async function* piecesOf(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array<ArrayBuffer>> {
+  for await (const chunk of chunks) {
+    for (let start = 0, end = 0; start < chunk.length; start = end) {
+      const limit = Math.min(start + (1 << 15), chunk.length);
+      do end++;
+      while (end < limit && !(chunk[end] === 0x1f && (chunk[end + 1] ?? 0x8b) === 0x8b));
+      yield chunk.slice(start, end);
+    }
+  }
+}
+
+/** A DecompressionStream reads one member of a joined file, and refuses the next piece. A new one goes on from there. */
 function withWebStreams(chunks: AsyncIterable<Uint8Array>): Inflater {
-  const { readable, writable } = new DecompressionStream("gzip");
-  const [reader, writer] = [readable.getReader(), writable.getWriter()];
+  const pieces = piecesOf(chunks);
+  let piece: Uint8Array<ArrayBuffer> | undefined;
   let consumed = 0;
-  async function feed(): Promise<void> {
-    for await (const chunk of chunks) {
-      // A browser expands all that it is given at once.
-      for (let at = 0; at < chunk.length; at += 1 << 15) {
-        const piece = chunk.slice(at, at + (1 << 15));
-        consumed += piece.length;
-        await writer.write(piece);
-      }
+  /** If a piece is refused, gives the four bytes before it: where a member ends, they state its length. */
+  async function feed(writer: WritableStreamDefaultWriter<BufferSource>): Promise<number | undefined> {
+    let lastWord = -1;
+    for (piece ??= (await pieces.next()).value; piece; piece = (await pieces.next()).value) {
+      const refused = await writer.write(piece).catch(() => true);
+      if (refused) return lastWord;
+      consumed += piece.length;
+      for (const byte of piece.subarray(-4)) lastWord = (lastWord >>> 8) | (byte << 24);
     }
     await writer.close();
   }
-  feed().catch((error) => writer.abort(error).catch(() => {}));
-  const next = () => reader.read() as Promise<IteratorResult<Uint8Array>>;
-  return { output: { [Symbol.asyncIterator]: () => ({ next }) }, consumed: () => consumed };
+  async function* output(): AsyncGenerator<Uint8Array> {
+    do {
+      const { readable, writable } = new DecompressionStream("gzip");
+      const [reader, writer] = [readable.getReader(), writable.getWriter()];
+      const statedLength = feed(writer).catch((error) => writer.abort(error).catch(() => {}));
+      let length = 0;
+      try {
+        for (let step = await reader.read(); !step.done; step = await reader.read()) {
+          length += step.value.length;
+          yield step.value;
+        }
+      } catch (error) {
+        if ((await statedLength) !== (length | 0)) throw error;
+      }
+    } while (piece);
+  }
+  return { output: output(), consumed: () => consumed };
 }
 
 export async function* gunzip(

@@ -1,4 +1,6 @@
+import { abortable, untilAborted } from "../util/abort.js";
 import { RelvecError } from "../util/errors.js";
+import { download } from "./download.js";
 import { gunzip } from "./gzip.js";
 import { builtin } from "./runtime.js";
 
@@ -78,14 +80,22 @@ function seekable(size: number, read: NonNullable<Stored["readAt"]>): Stored {
   return { size, readAt, chunks: inTurn(readAt) };
 }
 
+function fromNodeStream(stream: import("node:stream").Readable): Stored {
+  return { chunks: stream, close: () => stream.destroy() };
+}
+
 async function openFile(path: string | URL, load: NonNullable<typeof builtin>): Promise<Stored> {
-  const file = await load("node:fs/promises").open(path);
-  const stats = await file.stat();
-  if (!stats.isFile()) {
-    const stream = file.createReadStream();
-    return { chunks: stream, close: () => stream.destroy() };
+  const fs = load("node:fs");
+  const stats = fs.statSync(path);
+  if (path === "/dev/stdin" && !stats.isFile()) return fromNodeStream(process.stdin);
+  // A read that blocks would keep the process from exiting. Only Linux can be relied on to poll a named pipe instead.
+  if (stats.isFIFO() && !("Deno" in globalThis) && process.platform === "linux") {
+    const fd = fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
+    return fromNodeStream(new (load("node:net").Socket)({ fd, writable: false }));
   }
-  const stored = seekable(stats.size, async (offset, length) => {
+  if (!stats.isFile()) return fromNodeStream(fs.createReadStream(path));
+  const file = await fs.promises.open(path);
+  const stored = seekable((await file.stat()).size, async (offset, length) => {
     // Unlike a new Uint8Array, this is not filled with zeros first.
     const bytes = new Uint8Array(load("node:buffer").Buffer.allocUnsafeSlow(length).buffer);
     for (let filled = 0; filled < length; ) {
@@ -96,43 +106,57 @@ async function openFile(path: string | URL, load: NonNullable<typeof builtin>): 
     return bytes;
   });
   const readInto = (target: Uint8Array, offset: number): number =>
-    load("node:fs").readSync(file.fd, target, 0, target.length, offset);
+    fs.readSync(file.fd, target, 0, target.length, offset);
   return { ...stored, readInto, close: () => file.close() };
 }
 
 function openStream(stream: ReadableStream<Uint8Array>): Stored {
   const reader = stream.getReader();
   const next = () => reader.read() as Promise<IteratorResult<Uint8Array>>;
-  return { chunks: { [Symbol.asyncIterator]: () => ({ next }) }, close: () => reader.cancel().catch(() => {}) };
+  return { chunks: { [Symbol.asyncIterator]: () => ({ next }) }, close: () => void reader.cancel().catch(() => {}) };
 }
 
-function openResponse(response: Response, signal?: AbortSignal): Stored {
-  const { headers, status, url } = response;
-  const stored = openStream(response.body ?? new Blob().stream());
-  if (!response.ok) {
+function openResponse({ body, headers, ok, status, statusText, type }: Response): Stored {
+  const stored = openStream(body ?? new Blob().stream());
+  const [, last, total] = /^bytes 0-(\d+)\/(\d+)$/.exec(headers.get("content-range") ?? "") ?? [];
+  const partial = status === 206 && Number(last) + 1 !== Number(total);
+  if (!ok || partial) {
     stored.close?.();
-    throw new Error(`the server answered ${status} ${response.statusText}`.trim());
+    const answer = `the server answered ${status} ${statusText}`.trim();
+    throw new Error(partial ? "the server sent only a part of it (206)" : answer);
   }
   // The stated length is that of the encoded body, and another origin may hide that there is an encoding.
-  if (headers.has("content-encoding") || response.type === "cors") return stored;
-  const size = Number(headers.get("content-length")) || undefined;
-  if (!size || !url || headers.get("accept-ranges") !== "bytes") return { ...stored, size };
+  if (headers.has("content-encoding") || type === "cors") return stored;
+  return { ...stored, size: Number(total ?? headers.get("content-length")) || undefined };
+}
+
+/** Only a URL is read by ranges: a caller's Response does not tell which headers its request needed. */
+async function openUrl(address: string, signal?: AbortSignal): Promise<Stored> {
+  const response = await download(address, { signal });
+  const { headers, url } = response;
+  const stored = openResponse(response);
+  const { size } = stored;
+  if (!size || !url || headers.get("accept-ranges") !== "bytes") return stored;
   const { readAt } = seekable(size, async (offset, length) => {
-    const part = await fetch(url, { signal, headers: { range: `bytes=${offset}-${offset + length - 1}` } });
+    const part = await download(url, { signal, headers: { range: `bytes=${offset}-${offset + length - 1}` } });
     const bytes = part.status === 206 ? new Uint8Array(await part.arrayBuffer()) : await part.body?.cancel();
     if (bytes?.length !== length) throw new Error("the server did not send the part asked for. Download the file");
+    const total = Number(part.headers.get("content-range")?.split("/")[1]) || size;
+    const tags = [part.headers.get("etag"), headers.get("etag")];
+    if (total !== size || (tags[0] && tags[1] && tags[0] !== tags[1]))
+      throw new Error("it changed while it was being read");
     return bytes;
   });
-  return { ...stored, size, readAt };
+  return { ...stored, readAt };
 }
 
 async function openStored(source: Source, signal?: AbortSignal): Promise<Stored> {
   if (typeof source === "string" || source instanceof URL) {
     const text = String(source);
-    if (builtin && text === "-") return { chunks: process.stdin, close: () => process.stdin.destroy() };
+    if (builtin && text === "-") return fromNodeStream(process.stdin);
     if (builtin && !isUrl(text)) return openFile(text, builtin);
     if (builtin && text.startsWith("file:")) return openFile(new URL(text), builtin);
-    return openResponse(await fetch(text, { signal }), signal);
+    return openUrl(text, signal);
   }
   if (source instanceof Uint8Array || source instanceof ArrayBuffer) {
     const bytes = source instanceof Uint8Array ? source : new Uint8Array(source);
@@ -143,7 +167,8 @@ async function openStored(source: Source, signal?: AbortSignal): Promise<Stored>
     return seekable(source.size, async (at, n) => new Uint8Array(await source.slice(at, at + n).arrayBuffer()));
   }
   if (source instanceof ReadableStream) return openStream(source);
-  if (source instanceof Response) return openResponse(source, signal);
+  // Each copy of undici has a Response class of its own.
+  if (String(source) === "[object Response]") return openResponse(source as Response);
   throw new Error("it is not a path, URL, Blob, Response, stream or array of bytes");
 }
 
@@ -182,8 +207,7 @@ export async function openSource(source: Source, signal?: AbortSignal): Promise<
 
   async function* checked(): AsyncGenerator<Uint8Array> {
     try {
-      for await (const chunk of stored.chunks) {
-        signal?.throwIfAborted();
+      for await (const chunk of abortable(stored.chunks, signal)) {
         if (!(chunk instanceof Uint8Array)) throw new Error("the stream must give bytes, not text");
         position += chunk.length;
         // One class of array, never a Buffer, keeps the readers' loops fast.
@@ -209,7 +233,8 @@ export async function openSource(source: Source, signal?: AbortSignal): Promise<
     throw error;
   });
   if (magic[0] === 0x1f && magic[1] === 0x8b) return { ...common, ...peekable(gunzip(plain.chunks, name, signal)) };
-  const seek: Stored["readAt"] = readAt && ((offset, length) => readAt(offset, length).catch(fail));
+  const seek: Stored["readAt"] =
+    readAt && ((offset, length) => untilAborted(readAt(offset, length), signal).catch(fail));
   return { ...common, ...plain, size, readAt: seek, readInto: stored.readInto };
 }
 
