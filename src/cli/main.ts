@@ -26,6 +26,10 @@ async function main(): Promise<void> {
     .description(`${manifest.description}.`)
     .version(manifest.version)
     .configureOutput({ outputError: (text, write) => write(text.split("\n").map(printable).join("\n")) })
+    .hook("preAction", (_, command) => {
+      // So that no file beside it is written, such as context vectors.
+      if (command.opts().output === "/dev/stdout") command.setOptionValue("output", "-");
+    })
     .addHelpText("after", "\nExample:\n  relvec cluster pairs.csv -o clusters.tsv");
   // A bare `npm start` runs the demo.
   if (process.argv.length === 2 && process.env.npm_lifecycle_event === "start") process.argv.push("demo");
@@ -38,11 +42,8 @@ async function main(): Promise<void> {
   await program.parseAsync();
 }
 
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  // A reader such as `head` has all that it wants.
-  if (error.code === "EPIPE") process.exit(0);
-  fail(error);
-});
+// Each write of a result hears of its own failure. A message that nobody reads is no reason to stop.
+for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 
 function fail(error: unknown): never {
   const expected = error instanceof RelvecError || (error instanceof Error && "syscall" in error);

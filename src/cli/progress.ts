@@ -1,5 +1,6 @@
 import { SingleBar } from "cli-progress";
 import type { Progress } from "../engine/run.js";
+import { printable } from "./terminal.js";
 
 /** A stage that ends sooner than this shows no bar. */
 const DELAY_MS = 200;
@@ -24,7 +25,7 @@ export class ProgressBar {
     if (!this.bar.isActive && ms < DELAY_MS) return;
     const seconds = Math.ceil((ms / 1000) * (1 / fraction - 1));
     const time = seconds < 90 ? `${seconds} s` : `${Math.round(seconds / 60)} min`;
-    const payload = { stage, detail, left: fraction > 0.01 && ms >= DELAY_MS ? `${time} left` : "" };
+    const payload = { stage, detail: printable(detail), left: fraction > 0.01 && ms >= DELAY_MS ? `${time} left` : "" };
     if (this.bar.isActive) this.bar.update(fraction, payload);
     else this.bar.start(1, fraction, payload);
   }

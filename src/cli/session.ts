@@ -27,7 +27,6 @@ export class Session {
   private readonly files: OutputFiles;
   private readonly warnings = new Set<string>();
   private readonly laps: Record<string, number> = {};
-  private stdoutTaken = false;
 
   private constructor(
     readonly flags: Flags,
@@ -38,8 +37,6 @@ export class Session {
     this.run = { threads: flags.threads, onProgress: bar?.show.bind(bar), onWarning: (text) => this.warn(text) };
     this.files = new OutputFiles(outputs, inputs);
     process.on("exit", () => bar?.clear());
-    // Exiting, unlike dying of the signal, removes the drafts.
-    process.on("SIGINT", () => process.exit(130)).on("SIGTERM", () => process.exit(143));
   }
 
   /** `files` are those besides `-o`, `--report` and the table's. No output may be among the inputs. */
@@ -98,10 +95,7 @@ export class Session {
 
   /** Writes a file that was named at the start; `-` is stdout. It takes its place in `finish`. */
   write(path: string, content: Content, stage = "write"): Promise<void> {
-    if (path === "-") {
-      this.stdoutTaken = true;
-      this.bar?.clear();
-    }
+    if (path === "-") this.bar?.clear();
     return this.timed(stage, () => this.files.write(path, content));
   }
 
@@ -124,17 +118,17 @@ export class Session {
   async finish<Result>(result: Result & { seconds?: Seconds }, describe: (summary: Summary) => void): Promise<void> {
     this.files.commit();
     this.bar?.clear();
-    const stream = this.stdoutTaken ? process.stderr : process.stdout;
+    const stream = this.files.stdoutTaken ? process.stderr : process.stdout;
     let text: string;
     if (this.flags.json) {
       text = `${printable(JSON.stringify({ ...result, warnings: [...this.warnings], seconds: this.seconds(result.seconds) }))}\n`;
-    } else if (this.stdoutTaken && this.flags.quiet) return;
+    } else if (this.files.stdoutTaken && this.flags.quiet) return;
     else {
       const summary = new Summary(paint(stream));
       describe(summary);
       text = summary.toString();
     }
-    stream.write(text);
+    await this.files.print(text);
   }
 
   private seconds({ total: _, ...stages }: Seconds = { total: 0 }): Record<string, number> {

@@ -35,7 +35,7 @@ test("a failure or Ctrl-C leaves an earlier output whole", async () => {
   while (child.exitCode === null && readdirSync(folder).length === 4) await setTimeout(10);
   await setTimeout(300);
   child.kill("SIGINT");
-  assert.is((await exit)[0], 130);
+  assert.is((await exit)[1], "SIGINT");
   assert.equal(contents(), files);
 });
 
