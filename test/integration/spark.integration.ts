@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { gzipSync } from "node:zlib";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { relvec, scratch } from "../support/cli.js";
@@ -103,6 +104,32 @@ test("Spark gives the rows of one machine, from files with headers", async () =>
   cli(folder, "train", TRIPLES, "--model", "logistic", "-o", "relations.model");
   const { ended } = await submit(folder, ["pairs.tsv,none.tsv", "out", "--header", "--partitions", "8", "--top", "2"]);
   assertSameRows(folder, await ended, cli(folder, "predict", "relations.model", "pairs.tsv", "--top", "2"));
+});
+
+test("Spark ships the files that go with the vectors", async () => {
+  const folder = scratch({ "bare.tsv": PAIRS, "terms.tsv": `left\t${terms[0]}\n` });
+  cli(folder, "embed", TRIPLES, "-o", "source.txt");
+  const text = readFileSync(join(folder, "source.txt"), "utf8");
+  const rows = text
+    .split("\n")
+    .slice(1, -1)
+    .map((line) => line.split(" "));
+  const shape = `{'descr': '<f4', 'fortran_order': False, 'shape': (${rows.length}, ${rows[0].length - 1}), }`;
+  const values = Float32Array.from(rows.flatMap((row) => row.slice(1)));
+  const header = Buffer.from(`\x93NUMPY\x01\x00\x76\x00${shape.padEnd(117)}\n`, "latin1");
+  writeFileSync(join(folder, "matrix.npy"), Buffer.concat([header, Buffer.from(values.buffer)]));
+  writeFileSync(join(folder, "matrix.vocab"), rows.map(([word]) => `${word}\n`).join(""));
+  for (const name of ["x.txt.gz", "x.context.txt.gz"]) writeFileSync(join(folder, name), gzipSync(text));
+  writeFileSync(join(folder, "matrix.context.npy"), readFileSync(join(folder, "matrix.npy")));
+  writeFileSync(join(folder, "matrix.context.vocab"), readFileSync(join(folder, "matrix.vocab")));
+  const options = ["--vectors", "matrix.npy", "--vectors", "x.txt.gz", "--terms", "terms.tsv"];
+  cli(folder, "cluster", TRIPLES, "--measure", "in-out-add", "-k", "3", ...options, "--save-model", "relations.model");
+  const { ended } = await submit(folder, ["bare.tsv", "out", ...options, "--partitions", "8"]);
+  assertSameRows(
+    folder,
+    await ended,
+    cli(folder, "predict", "relations.model", "bare.tsv", ...options, "--columns", "head,tail"),
+  );
 });
 
 test("Spark gives the same rows when an executor is killed in mid-task", async () => {
