@@ -8,17 +8,18 @@ const MOST_SHOWN = 20;
 const LONGEST_TERM = 24;
 const LOPSIDED = 0.9;
 
-const short = (term: string): string => {
-  const characters = [...term.replace(/^\w+:\/\/.*[/#](?=.)/, "")];
+const shorten = (name: string): string => {
+  const characters = [...name];
   return characters.length > LONGEST_TERM ? `${characters.slice(0, LONGEST_TERM - 1).join("")}…` : characters.join("");
 };
 
 function describeClusters(summary: Summary, { clusters }: Cut): void {
+  const short = (term: string): string => shorten(summary.name(term));
   for (const { cluster, size, cohesion, typical, heads, tails, relations } of clusters.slice(0, MOST_SHOWN)) {
     const known = relations?.reduce((sum, { count }) => sum + count, 0);
     const mostly =
       known && relations
-        ? `; ${outOf(relations[0].count, known)}${known < size ? " labelled" : ""} are ${relations[0].relation}`
+        ? `; ${outOf(relations[0].count, known)}${known < size ? " labelled" : ""} are ${summary.name(relations[0].relation)}`
         : "";
     summary.heading(`Cluster ${cluster}: ${count(size, "pair")}, cohesion ${cohesion.toFixed(2)}${mostly}`);
     const examples = typical.slice(0, 4).map(({ head, tail }) => `${short(head)} → ${short(tail)}`);

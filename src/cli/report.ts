@@ -1,10 +1,7 @@
-import { statSync } from "node:fs";
 import { basename } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { filesOf } from "../pairs/origin.js";
 import type { Pair } from "../pairs/pair.js";
-import { readMapping } from "../pairs/read.js";
-import { labelsOf } from "../report/data/labels.js";
 import { type Reportable, report } from "../report/index.js";
 import { withFlags } from "./options.js";
 import type { Session } from "./session.js";
@@ -23,16 +20,10 @@ export async function writeReport(
   opening: string,
   pairs: readonly Pair[],
 ): Promise<void> {
-  const { report: path, terms } = session.flags as { report?: string; terms?: string };
+  const path = session.flags.report;
   if (path === undefined) return;
   const title = `${opening} ${basename(filesOf(pairs)?.name ?? "the pairs")}`;
-  const html = await session.timed("report", async () => {
-    // A pipe cannot be read again.
-    const names = terms && statSync(terms, { throwIfNoEntry: false })?.isFile() ? await readMapping(terms) : undefined;
-    return report(
-      { ...result, warnings: result.warnings.map(withFlags) },
-      { ...session.run, title, labels: labelsOf(pairs, names) },
-    );
-  });
+  const shown = { ...result, warnings: result.warnings.map(withFlags) };
+  const html = await session.timed("report", () => report(shown, { ...session.run, title, labels: session.labels }));
   await session.write(path, html);
 }

@@ -1,11 +1,14 @@
+import { labelsOf } from "../dataset/labels.js";
 import type { RunOptions, Seconds } from "../engine/run.js";
 import type { ReadOptions } from "../pairs/options.js";
 import type { Pair } from "../pairs/pair.js";
 import { checkRowsPath } from "../pairs/write.js";
+import { shortName } from "../report/wording.js";
 import { READ_OPTIONS, RUN_OPTIONS } from "../util/options.js";
 import type { OptionRule, OptionTable } from "../util/rules.js";
 import { pickOptions } from "../util/rules.js";
 import { contextBeside, wordsBeside } from "../vectors/paths.js";
+import type { VectorOptions } from "../vectors/terms.js";
 import type { Flags } from "./options.js";
 import { isFile, withFlags } from "./options.js";
 import { type Content, OutputFiles } from "./output.js";
@@ -24,6 +27,8 @@ function withCompanions(path: string): string[] {
 export class Session {
   /** For every call of the library. */
   readonly run: RunOptions;
+  /** Of all that has been read. */
+  readonly labels = new Map<string, string>();
   private readonly files: OutputFiles;
   private readonly warnings = new Set<string>();
   private readonly laps: Record<string, number> = {};
@@ -62,6 +67,7 @@ export class Session {
       if (type === "pairs") options[name] = await this.readPairs(path, added);
       if (type === "mapping") options[name] = await (await import("../pairs/read.js")).readMapping(path, this.run);
     }
+    if (options.terms) this.addLabels(labelsOf(options.terms as VectorOptions["terms"]));
     return options as Options;
   }
 
@@ -71,10 +77,15 @@ export class Session {
     return { ...(await this.options<ReadOptions>({ ...READ_OPTIONS, ...RUN_OPTIONS })), reserved: added };
   }
 
-  readPairs(path: string, added?: readonly string[]): Promise<Pair[]> {
-    return this.timed("read", async () =>
-      (await import("../pairs/read.js")).readPairs(path, await this.readOptions(added)),
-    );
+  async readPairs(path: string, added?: readonly string[]): Promise<Pair[]> {
+    const options = await this.readOptions(added);
+    const pairs = await this.timed("read", async () => (await import("../pairs/read.js")).readPairs(path, options));
+    this.addLabels(labelsOf(undefined, pairs.slice(0, 1)));
+    return pairs;
+  }
+
+  addLabels(labels: Iterable<[string, string]>): void {
+    for (const [name, label] of labels) this.labels.set(name, label);
   }
 
   warn(text: string): void {
@@ -124,7 +135,7 @@ export class Session {
       text = `${printable(JSON.stringify({ ...result, warnings: [...this.warnings], seconds: this.seconds(result.seconds) }))}\n`;
     } else if (this.files.stdoutTaken && this.flags.quiet) return;
     else {
-      const summary = new Summary(paint(stream));
+      const summary = new Summary(paint(stream), (text) => shortName(text, this.labels));
       describe(summary);
       text = summary.toString();
     }

@@ -26,7 +26,11 @@ export type Cell = string | number | undefined;
 export class Summary {
   private readonly blocks: string[] = [];
 
-  constructor(private readonly paint: Paint) {}
+  constructor(
+    private readonly paint: Paint,
+    /** What to call a term or a relation. Tables apply it to their cells. */
+    readonly name: (text: string) => string = String,
+  ) {}
 
   heading(text: string): void {
     this.blocks.push(`${this.blocks.length ? "\n" : ""}${this.paint.bold(printable(text))}`);
@@ -46,7 +50,7 @@ export class Summary {
     const numeric = header.map((_, i) => rows.some((row) => typeof row[i] === "number"));
     const whole = header.map((_, i) => rows.every((row) => typeof row[i] !== "number" || Number.isInteger(row[i])));
     const show = (cell: Cell, i: number): string =>
-      typeof cell === "number" ? cell.toFixed(whole[i] ? 0 : digits) : printable(cell ?? "");
+      typeof cell === "number" ? cell.toFixed(whole[i] ? 0 : digits) : printable(this.name(cell ?? ""));
     const rules =
       "top top-mid top-left top-right bottom bottom-mid bottom-left bottom-right left-mid mid mid-mid right";
     const table = new Table({

@@ -1,4 +1,5 @@
 // A job's rows as indices, built once, and then one table of their terms' vectors.
+
 import type { Run, RunOptions } from "../engine/run.js";
 import type { Pair } from "../pairs/pair.js";
 import { RelvecError } from "../util/errors.js";
@@ -7,6 +8,8 @@ import { type Coverage, checkCoverage } from "../vectors/lookup/coverage.js";
 import type { Recipe } from "../vectors/recipe.js";
 import type { TermTable } from "../vectors/table.js";
 import { embedTerms, type VectorOptions } from "../vectors/terms.js";
+import type { Labels } from "./labels.js";
+import { labelsOf } from "./labels.js";
 import { expandName, Names, type Naming, namingOf } from "./names.js";
 import type { Protocol } from "./protocol.js";
 import { checkMapping, listNames, type RelationOptions, relationFilter, respell } from "./relations.js";
@@ -56,6 +59,8 @@ export interface Dataset {
 
 /** `given` and `validation` have only the rows that can be used. */
 export interface EmbeddedDataset extends Dataset {
+  /** Of the terms and the relations, for people. */
+  labels: Labels;
   table: TermTable;
   coverage: Coverage;
   recipe: Recipe;
@@ -120,7 +125,14 @@ export async function embedDataset(dataset: Dataset, options: VectorOptions, run
   const given = usable(dataset.given);
   checkRelations(given, dataset.relations, rules);
   return {
-    ...{ ...dataset, table, coverage, recipe, given },
+    ...{
+      ...dataset,
+      labels: labelsOf(options.terms, given.pairs, validation?.pairs, test?.pairs),
+      table,
+      coverage,
+      recipe,
+      given,
+    },
     scorable: rules.scoreUnusable ? dataset.given : given,
     validation: validation && nonEmpty(usable(validation, dataset.relationCount), "validation"),
     test: test && nonEmpty(rules.scoreUnusable ? test : usable(test), "test"),

@@ -1,6 +1,8 @@
 // Scoring a learner on rows that it was not fitted on.
 
 import { likeliest, otherRelations } from "../dataset/filter.js";
+import type { Labels, RowLabels } from "../dataset/labels.js";
+import { addLabels } from "../dataset/labels.js";
 import type { Protocol } from "../dataset/protocol.js";
 import { listNames } from "../dataset/relations.js";
 import type { RowSet, Rows } from "../dataset/rows.js";
@@ -17,7 +19,7 @@ import { count } from "../util/text.js";
 import { scoreBatches } from "./scorers.js";
 
 /** A test row with the model's answer. The answer is absent if the model could not use the row. */
-export interface TestRow extends Pair {
+export interface TestRow extends Pair, RowLabels {
   predicted?: string;
   probability?: number;
   /** Absent for a row that was not scored. */
@@ -34,6 +36,7 @@ export interface Tested {
 
 export interface Scoring {
   names: readonly string[];
+  labels: Labels;
   protocol: Protocol;
   /** The triples whose relations are set aside where a test row states another for the same pair. */
   stated: Triples[];
@@ -78,7 +81,7 @@ export async function answer(
 export function tested(
   answered: Answered,
   { pairs, firsts }: RowSet,
-  { names, stated }: Scoring,
+  { names, labels, stated }: Scoring,
   whole: boolean,
 ): Tested {
   const scored = answered.positions;
@@ -92,7 +95,7 @@ export function tested(
     const correct = cell && cell.predicted === cell.relation;
     return withFields(pairs[i], { predicted: cell?.predicted, probability, correct });
   });
-  return { scores, rows, cells: shown.map((i) => cells[places[i]] ?? -1) };
+  return { scores, rows: addLabels(rows, labels), cells: shown.map((i) => cells[places[i]] ?? -1) };
 }
 
 /** Names the relations of test rows that the model could not have given. */

@@ -1,5 +1,6 @@
 // The playground's state and all its work. It knows nothing of the page, so it can live in a worker.
 
+import { type Labels, labelsOf } from "../dataset/labels.js";
 import type { RunOptions } from "../engine/run.js";
 import type { Measure } from "../methods/upgma/measures.js";
 import { TEST_COLUMNS, type TestRow } from "../model/testing.js";
@@ -11,7 +12,7 @@ import { formatRows, outputColumns } from "../pairs/write.js";
 import { type AuditData, auditData } from "../report/data/audit.js";
 import { type ClassifierData, trainData } from "../report/data/classifier.js";
 import { type ClusterData, type CutData, clusterData, cutData } from "../report/data/cluster.js";
-import { type Labels, labelsOf } from "../report/data/labels.js";
+import { nameRelations } from "../report/data/labels.js";
 import { report } from "../report/index.js";
 import { AUDIT_COLUMNS, type AuditResult, audit } from "../tasks/audit.js";
 import { cluster, clusterColumns } from "../tasks/cluster.js";
@@ -106,13 +107,13 @@ export class Workbench {
     const result = await cluster(this.pairs, { ...this.options(run), ...settings });
     const data = await clusterData(result, { ...run, names: this.names.of(result), labels: this.labels });
     this.results.cluster = result;
-    return data;
+    return nameRelations(data, this.labels);
   }
 
   async cut(run: RunOptions, k: number): Promise<CutData> {
     const cut = await this.clustering.cut(k, run);
     this.results.cluster = { ...this.clustering, ...cut };
-    return cutData(cut, { names: this.names.of(this.clustering), labels: this.labels });
+    return nameRelations(cutData(cut, { names: this.names.of(this.clustering), labels: this.labels }), this.labels);
   }
 
   /** `members` are the pairs of the cluster that the user saw. */
@@ -128,7 +129,7 @@ export class Workbench {
     this.results.train = await train(pairs, { ...this.options(run), model });
     const { rows = pairs } = this.results.train;
     const { head, tail } = rows.find((row: TestRow) => row.correct) ?? rows[0];
-    return { ...trainData(this.results.train, this.labels), example: { head, tail } };
+    return { ...nameRelations(trainData(this.results.train, this.labels), this.labels), example: { head, tail } };
   }
 
   async predict(run: RunOptions, pair: Pair): Promise<PairAnswer> {
@@ -142,7 +143,7 @@ export class Workbench {
 
   async audit(run: RunOptions): Promise<AuditData> {
     this.results.audit = await audit(this.pairs, this.options(run));
-    return auditData(this.results.audit, this.labels);
+    return nameRelations(auditData(this.results.audit, this.labels), this.labels);
   }
 
   async rows(_: RunOptions, task: Task): Promise<Blob> {
@@ -173,7 +174,7 @@ export class Workbench {
   }
 
   private get labels(): Labels {
-    return labelsOf(this.pairs, this.terms);
+    return labelsOf(this.terms, this.pairs);
   }
 
   private options(run: RunOptions): RunOptions & VectorOptions {

@@ -1,5 +1,6 @@
 // What results are called, in the terminal, the reports and the playground alike.
 
+import type { Labels } from "../dataset/labels.js";
 import type { PairCounts } from "../dataset/rows.js";
 import type { SplitSummary } from "../dataset/splitter.js";
 import type { Baseline, Baselines } from "../metrics/classes.js";
@@ -41,6 +42,16 @@ export function scoreName(key: string): string {
 
 export function capital(text: string): string {
   return text === "k" ? text : text[0].toUpperCase() + text.slice(1);
+}
+
+/** A label may be a whole definition. */
+const LONGEST_LABEL = 48;
+
+/** A term or a relation as people read it: its label, or the last part of its IRI. */
+export function shortName(name: string, labels: Labels | undefined): string {
+  const label = [...(labels?.get(name) ?? "")];
+  if (!label.length) return name.replace(/^<?\w+:\/\/\S*[/#]([^\s/#>]+)\/?>?$/, "$1");
+  return label.length > LONGEST_LABEL ? `${label.slice(0, LONGEST_LABEL).join("").trimEnd()}…` : label.join("");
 }
 
 export function percent(share: number): string {

@@ -1,12 +1,14 @@
 import type { DataOptions } from "../dataset/dataset.js";
 import { loadTriples } from "../dataset/dataset.js";
+import type { RowLabels } from "../dataset/labels.js";
+import { addLabels } from "../dataset/labels.js";
 import { protocolOf } from "../dataset/protocol.js";
 import type { PairCounts } from "../dataset/rows.js";
 import { Run, type Seconds } from "../engine/run.js";
 import { type Feature, orderFeatures } from "../methods/features.js";
 import { auditTriples, REASONS } from "../methods/network/audit.js";
 import { checkNetworkOptions, type NetworkOptions, networkFeatures } from "../methods/network/settings.js";
-import { lineOf } from "../pairs/origin.js";
+import { lineOf, withFields } from "../pairs/origin.js";
 import type { Pair } from "../pairs/pair.js";
 import { indicesWhere, pick, placesOf, tally } from "../util/arrays.js";
 import { seedOf } from "../util/random.js";
@@ -24,7 +26,7 @@ export interface AuditOptions extends Omit<DataOptions, "test" | "validation" | 
 }
 
 /** A row that was not judged, for want of a relation or because its relation was left out, has only its `line`. */
-export interface AuditRow extends Pair {
+export interface AuditRow extends Pair, RowLabels {
   /** From 0 to 1: an estimate of the probability that the triple is wrong. */
   suspicion?: number;
   /** The likeliest way in which it is wrong, if it is. */
@@ -66,7 +68,14 @@ export async function audit(pairs: readonly Pair[], options: AuditOptions = {}):
   checkNetworkOptions(options);
   const [features, seed] = [networkFeatures(orderFeatures(options.features), false), seedOf(options)];
   const rules = { ...protocolOf(), graph: features.includes("graph"), fewestRelations: 1 };
-  const { given, table, relationCount, relations: names, coverage } = await loadTriples(pairs, options, rules, run);
+  const {
+    given,
+    table,
+    relationCount,
+    relations: names,
+    coverage,
+    labels,
+  } = await loadTriples(pairs, options, rules, run);
   const { relations, positions } = given.rows;
   const n = relations.length;
   // Many triples get little regularisation, so a longer course would learn their mistakes.
@@ -85,7 +94,7 @@ export async function audit(pairs: readonly Pair[], options: AuditOptions = {}):
     (row): AuditRow => {
       const place = placeOf[row];
       const [suspicion, reason, predicted] = [suspicions[place], REASONS[reasons[place]], names[predictions[place]]];
-      return { ...given.pairs[row], suspicion, reason, predicted, line: lineOf(given.pairs[row]) || row + 1 };
+      return withFields(given.pairs[row], { suspicion, reason, predicted, line: lineOf(given.pairs[row]) || row + 1 });
     },
   );
 
@@ -102,7 +111,7 @@ export async function audit(pairs: readonly Pair[], options: AuditOptions = {}):
   const sizes = tally(relations, relationCount);
   return {
     kind: "audit",
-    rows,
+    rows: addLabels(rows, labels),
     suspects: suspects.length,
     reasons: Object.fromEntries(REASONS.map((reason, k) => [reason, byReason[k]])) as AuditResult["reasons"],
     relations: Array.from(tally(pick(relations, judged), relationCount), (triples, k) => ({

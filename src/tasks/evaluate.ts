@@ -1,4 +1,5 @@
 import { likeliest, otherRelations } from "../dataset/filter.js";
+import { labelsOf } from "../dataset/labels.js";
 import { expandName, namingOf } from "../dataset/names.js";
 import { protocolOf } from "../dataset/protocol.js";
 import {
@@ -140,7 +141,8 @@ export async function evaluate(
     probability,
   };
   const names = target === undefined ? relations.names : restNames(relations.names[target]);
-  const result = tested(answered, set, { names, protocol, stated }, true);
+  const labels = new Map([...model.content.labels, ...labelsOf(options.terms, file)]);
+  const result = tested(answered, set, { names, labels, protocol, stated }, true);
   if (target !== undefined) result.scores.auc = areaUnderCurve(chances, (i) => answered.relations[i] === 0);
   return {
     kind: "evaluate",

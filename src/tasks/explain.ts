@@ -112,7 +112,7 @@ export async function explain(pairs: readonly Pair[], options: ExplainOptions): 
 
   run.stage("train");
   const names = restNames(relation);
-  const scoring = { names, protocol, stated: [] };
+  const scoring = { names, labels: data.labels, protocol, stated: [] };
   const table = paper ? data.table : await standardTable(data.table, train, run);
   const common = { relationCount: 2, classWeights: weighClasses(options.classWeights, counts), seed: seedOf(options) };
   /** The table is scaled already, so it is fitted as it is. */

@@ -82,7 +82,7 @@ export async function train(pairs: readonly Pair[], options: TrainOptions = {}):
     return [await learner.fit(training, options, run), training];
   };
   const stated = [data.scorable, data.validation, test].flatMap((set) => (protocol.groupPairs && set ? set.rows : []));
-  const scoring = { names, protocol, stated };
+  const scoring = { names, labels: data.labels, protocol, stated };
   const scoresOf = (answered: Answered): ClassifierScores => scoreAnswers(answered, names, stated).scores;
 
   const splits = splitDataset(data, options, protocol);

@@ -32,8 +32,8 @@ async function run(path: string, flags: Flags): Promise<void> {
   await writeTable(session, flags.output, weights, ["rank", "side", "dimension", "weight"]);
   await session.finish(result, (summary) => {
     showInput(summary, result);
-    summary.heading(`The dimensions that tell ${result.relation} from the rest`);
-    const first = (terms: string[] = []): string => terms.slice(0, 2).join(", ");
+    summary.heading(`The dimensions that tell ${summary.name(result.relation)} from the rest`);
+    const first = (terms: string[] = []): string => terms.slice(0, 2).map(summary.name).join(", ");
     summary.table(
       ["rank", "side", "dimension", "weight", "highest in", "lowest in"],
       result.dimensions

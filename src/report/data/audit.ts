@@ -1,5 +1,5 @@
+import type { Labels } from "../../dataset/labels.js";
 import type { AuditResult } from "../../tasks/audit.js";
-import type { Labels } from "./labels.js";
 import { indexer, type PairColumns, pairColumns, shown } from "./pairs.js";
 import { type ReportHeading, summaryOf } from "./summary.js";
 

@@ -1,11 +1,12 @@
+import type { Labels } from "../../dataset/labels.js";
 import type { Fit } from "../../methods/learner.js";
 import type { ClassifierScores } from "../../metrics/classes.js";
 import type { Tested } from "../../model/testing.js";
 import type { EvaluateResult } from "../../tasks/evaluate.js";
 import type { ExplainResult } from "../../tasks/explain.js";
 import type { TrainResult, UnscoredResult } from "../../tasks/train.js";
-import { describeSplit, MODEL_NAMES } from "../wording.js";
-import { type Labels, labelled } from "./labels.js";
+import { describeSplit, MODEL_NAMES, shortName } from "../wording.js";
+import { labelled } from "./labels.js";
 import { type PairColumns, pairColumns, shown } from "./pairs.js";
 import { type ReportHeading, summaryOf } from "./summary.js";
 
@@ -73,7 +74,7 @@ export function explainData(result: ExplainResult, labels?: Labels): ExplainData
   const show = (terms?: string[]) => terms?.map((term) => labelled(term, labels));
   return {
     kind: "explain",
-    ...summaryOf(result, `${relation} against the rest`, describeSplit(split)),
+    ...summaryOf(result, `${shortName(relation, labels)} against the rest`, describeSplit(split)),
     relation,
     retrained,
     dimensions: result.dimensions.map((each) => ({ ...each, highest: show(each.highest), lowest: show(each.lowest) })),

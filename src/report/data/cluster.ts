@@ -1,3 +1,4 @@
+import type { Labels } from "../../dataset/labels.js";
 import type { RunOptions } from "../../engine/run.js";
 import type { ClusterScores } from "../../metrics/clusters.js";
 import type { ClusterDescription } from "../../metrics/descriptions.js";
@@ -5,7 +6,7 @@ import type { ClusterResult, Cut } from "../../tasks/cluster-result.js";
 import { RUN_OPTIONS } from "../../util/options.js";
 import { pickOptions } from "../../util/rules.js";
 import { describeMethod } from "../wording.js";
-import { type Labels, labelled } from "./labels.js";
+import { labelled } from "./labels.js";
 import { type PairColumns, pairColumns, shown } from "./pairs.js";
 import { type ReportHeading, summaryOf } from "./summary.js";
 import { type TreeTop, treeTop } from "./tree.js";

@@ -1,6 +1,8 @@
 // From a result to the plain data that the views draw and a report holds.
 
+import { labelsOf } from "../../dataset/labels.js";
 import type { RunOptions } from "../../engine/run.js";
+import type { Pair } from "../../pairs/pair.js";
 import type { AuditResult } from "../../tasks/audit.js";
 import type { ClusterResult } from "../../tasks/cluster-result.js";
 import type { CompareResult } from "../../tasks/compare.js";
@@ -12,6 +14,7 @@ import { type AuditData, auditData } from "./audit.js";
 import { type ClassifierData, type ExplainData, evaluateData, explainData, trainData } from "./classifier.js";
 import { type ClusterData, clusterData, type DisplayNames } from "./cluster.js";
 import { type CompareData, compareData } from "./compare.js";
+import { nameRelations } from "./labels.js";
 
 export type Reportable = ClusterResult | UnscoredResult | EvaluateResult | ExplainResult | AuditResult | CompareResult;
 export type ReportData = ClusterData | ClassifierData | ExplainData | AuditData | CompareData;
@@ -22,6 +25,11 @@ export interface ReportOptions extends RunOptions, DisplayNames {
 }
 
 export async function reportData(result: Reportable, options: ReportOptions): Promise<ReportData> {
+  const labels = options.labels ?? labelsOf(undefined, (result as { rows?: Pair[] })?.rows);
+  return nameRelations(await plainData(result, { ...options, labels }), labels);
+}
+
+async function plainData(result: Reportable, options: ReportOptions): Promise<ReportData> {
   // A result that has been through JSON keeps its kind, but not its methods; the CLI's summary has no rows either.
   if (["rows", "model"].some((key) => key in Object(result))) {
     if (result.kind === "cluster" && typeof result.map === "function") return clusterData(result, options);

@@ -1,24 +1,28 @@
-// An identifier such as Q42 tells a reader nothing, so the views show its label.
-import { filesOf } from "../../pairs/origin.js";
-import type { Pair } from "../../pairs/pair.js";
+// The names under which the views show terms and relations.
+import type { Labels } from "../../dataset/labels.js";
 import { isCode, localName } from "../../vectors/lookup/spelling.js";
-
-export type Labels = ReadonlyMap<string, string>;
-
-/** A label may be a whole definition. */
-const LONGEST = 48;
-
-/** The labels of the pairs' RDF file, and those of the `terms` option's texts that stand for serial numbers. */
-export function labelsOf(pairs: readonly Pair[], terms?: Labels): Labels {
-  const named = [...(terms ?? [])].filter(([term]) => isCode(localName(term)));
-  return new Map([...(filesOf(pairs)?.labels ?? []), ...named]);
-}
+import { shortName } from "../wording.js";
 
 /** A serial number stays beside its label, since two terms can have the same one. */
 export function labelled(term: string, labels: Labels | undefined): string {
-  const label = labels?.get(term);
-  if (!label) return term;
   const name = localName(term);
-  const short = label.length > LONGEST ? `${label.slice(0, LONGEST).trimEnd()}…` : label;
-  return isCode(name) ? `${short} (${name})` : short;
+  return labels?.has(term) && isCode(name) ? `${shortName(term, labels)} (${name})` : shortName(term, labels);
+}
+
+/** Plain data with a short name wherever it names a relation. No two relations get the same one. */
+export function nameRelations<Data>(data: Data, labels: Labels | undefined): Data {
+  const [names, taken] = [new Map<string, string>(), new Set<string>()];
+  const nameOf = (relation: string): string => {
+    const short = shortName(relation, labels);
+    if (!names.has(relation)) names.set(relation, taken.has(short) ? relation : short);
+    taken.add(short);
+    return names.get(relation) as string;
+  };
+  const visit = (value: unknown, key: string): unknown => {
+    if (typeof value === "string") return /^(relations?|predicted)$/.test(key) ? nameOf(value) : value;
+    if (Array.isArray(value)) return typeof value[0] === "number" ? value : value.map((item) => visit(item, key));
+    if (typeof value !== "object" || !value) return value;
+    return Object.fromEntries(Object.entries(value).map(([own, item]) => [own, visit(item, own)]));
+  };
+  return visit(data, "") as Data;
 }

@@ -1,5 +1,6 @@
+import type { Labels } from "../../dataset/labels.js";
 import type { Pair } from "../../pairs/pair.js";
-import { type Labels, labelled } from "./labels.js";
+import { labelled } from "./labels.js";
 
 /** Pairs as the views hold them. Each text stands once, and of the input's other columns nothing is kept. */
 export interface PairColumns {
