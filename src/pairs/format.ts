@@ -3,7 +3,7 @@ import type { OpenSource } from "../platform/source.js";
 import { RelvecError } from "../util/errors.js";
 import { isOwnHeader, textRows } from "./formats/table.js";
 import { GRAPH_FORMATS } from "./graph-formats.js";
-import type { FileStart, PairFormat } from "./options.js";
+import type { FileStart, PairFormat, ReadOptions } from "./options.js";
 import { lookAhead } from "./text.js";
 
 /** How much of a file decides its format and its separator. */
@@ -64,7 +64,7 @@ const FORMATS: PairFormat[] = [
 ];
 
 /** Reads the start of a source. Returns it, and the source as if it were still unread. */
-async function readStart(source: OpenSource, oneLine: boolean): Promise<[FileStart, OpenSource]> {
+async function readStart(source: OpenSource, oneLine: boolean, hasColumns: boolean): Promise<[FileStart, OpenSource]> {
   const magic = String.fromCharCode(...(await source.peek(oneLine ? 1 : 8)));
   const decoder = new TextDecoder();
   let [sample, size, ended] = ["", 0, true];
@@ -82,14 +82,14 @@ async function readStart(source: OpenSource, oneLine: boolean): Promise<[FileSta
   const lines = split().map((line) => line.replace(/^\ufeff+/, ""));
   if (!ended && lines.length > 1) lines.pop();
   const first = lines.map((line) => line.slice(0, 1 << 12).trim()).find((line) => line && !/^(#|\/\/)/.test(line));
-  const start = { name: source.name, magic, text: sample.trimStart(), lines, first: first ?? "" };
+  const start = { name: source.name, hasColumns, magic, text: sample.trimStart(), lines, first: first ?? "" };
   return [start, { ...source, chunks }];
 }
 
 /** The content tells the format, except in a part of a split table, whose first row may look like anything. */
-export async function findFormat(opened: OpenSource, header = true) {
+export async function findFormat(opened: OpenSource, { header = true, columns }: ReadOptions) {
   const isPart = !header && !FORMATS.some(({ extension }) => extension?.test(opened.name));
-  const [start, source] = await readStart(opened, isPart);
+  const [start, source] = await readStart(opened, isPart, Boolean(columns));
   const format = isPart ? undefined : FORMATS.find(({ matches }) => matches(start));
   return { format: format ?? TEXT_TABLE, start, source };
 }

@@ -35,6 +35,8 @@ export interface ReaderOptions extends Omit<ReadOptions, "columns"> {
 /** The start of a file, by which its format is recognised. Bytes that are not UTF-8 are U+FFFD here. */
 export interface FileStart {
   name: string;
+  /** Whether the user has said which columns to read, and so takes the file for a table. */
+  hasColumns: boolean;
   /** The first 8 bytes, one character each. */
   magic: string;
   /** From the first character that is not a space: 200 lines or more, or 1 MiB. A first line of JSON Lines may be all. */

@@ -37,7 +37,7 @@ async function* readSource<T>(
     warn: run.warn.bind(run),
   };
   try {
-    const { format, source, start } = await findFormat(opened, options.header);
+    const { format, source, start } = await findFormat(opened, options);
     for await (const item of await read(format, source, resolved, start)) {
       yield item;
       await run.poll(opened.fraction());

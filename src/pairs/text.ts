@@ -47,8 +47,8 @@ function wholeLines(bytes: Uint8Array, returns: boolean | undefined): number {
   return bytes.findLastIndex((byte, i) => bytes[i - 1] === CR && byte !== CR);
 }
 
-/** A source's text, without byte-order marks and with every line ending in a line feed. */
-export async function* readBlocks({ name, chunks }: OpenSource): AsyncGenerator<TextBlock> {
+/** A source's text, without byte-order marks and with every line ending in a line feed. With `cutLines`, a long line comes in pieces. */
+export async function* readBlocks({ name, chunks }: OpenSource, cutLines = false): AsyncGenerator<TextBlock> {
   let line = 1;
   let held: Uint8Array[] = [];
   let heldBytes = 0;
@@ -59,7 +59,7 @@ export async function* readBlocks({ name, chunks }: OpenSource): AsyncGenerator<
     let text = decode(concatBytes([...held, last]), name, line);
     [held, heldBytes] = [[], 0];
     if (text.includes("\ufeff")) text = text.replace(/^\ufeff+/gm, "");
-    returns ??= /[\r\n]/.exec(text)?.[0] === "\r";
+    if (returns === undefined && /[\r\n]/.test(text)) returns = /^[^\n]*\r/.test(text);
     const made = { text: returns ? text.replace(/\r{0,2}\n|\r/g, "\n") : text, line };
     line += countLines(made.text);
     return made;
@@ -68,7 +68,8 @@ export async function* readBlocks({ name, chunks }: OpenSource): AsyncGenerator<
   for await (const chunk of chunks) {
     for (let at = 0; at < chunk.length; at += BLOCK_BYTES) {
       const bytes = chunk.subarray(at, at + BLOCK_BYTES);
-      const end = Math.max(0, wholeLines(bytes, returns));
+      let end = Math.max(0, wholeLines(bytes, returns));
+      if (cutLines) end ||= bytes.findLastIndex((byte) => byte > CR && byte < 128) + 1;
       if (end) yield block(bytes.subarray(0, end));
       held.push(bytes.subarray(end));
       heldBytes += bytes.length - end;
