@@ -17,7 +17,6 @@ export type { ReadOptions } from "./pairs/options.js";
 export { type Origin, originOf } from "./pairs/origin.js";
 export type { Pair } from "./pairs/pair.js";
 export { readMapping, readPairs, streamPairs } from "./pairs/read.js";
-export { withoutSchema } from "./pairs/schema.js";
 export { labelledPairs } from "./pairs/select.js";
 export { type FormatOptions, formatRows, outputColumns } from "./pairs/write.js";
 export type { Source } from "./platform/source.js";

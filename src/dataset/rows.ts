@@ -2,7 +2,6 @@
 import type { Run } from "../engine/run.js";
 import { filesOf } from "../pairs/origin.js";
 import { checkPair, type Pair } from "../pairs/pair.js";
-import { withoutSchema } from "../pairs/schema.js";
 import { labelledPairs } from "../pairs/select.js";
 import { indicesWhere, range, tally } from "../util/arrays.js";
 import { RelvecError } from "../util/errors.js";
@@ -53,10 +52,10 @@ export function checkPairs(pairs: readonly Pair[]): void {
   if (!Array.isArray(pairs)) throw new RelvecError("Expected an array of pairs, such as readPairs gives.");
 }
 
-/** A caller's pairs without RDF schema, in an array that the caller cannot change. */
-export function dataPairs<P extends Pair>(given: readonly P[], run: Run): readonly P[] {
+/** A caller's pairs in an array that the caller cannot change. */
+export function dataPairs<P extends Pair>(given: readonly P[], _run?: Run): readonly P[] {
   checkPairs(given);
-  return [...withoutSchema(given, (message) => run.warn(message))];
+  return [...given];
 }
 
 /** Like `dataPairs`, where some must have a relation. */

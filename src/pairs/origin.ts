@@ -5,17 +5,28 @@ import type { Pair } from "./pair.js";
 export interface PairFile {
   /** The file as messages name it. */
   name: string;
-  /** From RDF: the label of each term that has one. */
+  /** The short name, for people, of each term and relation that has one. */
   labels?: ReadonlyMap<string, string>;
+  /** A longer text, made by `termText`, for each term that has a synonym or a definition. */
+  texts?: ReadonlyMap<string, string>;
   /** From RDF: the IRI that each prefix stands for. */
   prefixes?: Record<string, string>;
-  /** From RDF: whether `withoutSchema` has anything to do. */
-  dropSchema?: boolean;
 }
 
 export interface Origin extends PairFile {
   /** Each pair's line in its file, or 0 for one that was not read from a file. */
   lines: ArrayLike<number>;
+}
+
+/** More than these would push the definition out of a sentence encoder's window. */
+const MOST_SYNONYMS = 5;
+
+/** "label, synonym, synonym: definition". The shortest synonyms are taken, whatever their order in the file. */
+export function termText(label: string, synonyms: readonly string[], definition?: string): string {
+  const others = [...new Set(synonyms)].filter((synonym) => synonym.toLowerCase() !== label.toLowerCase());
+  others.sort((a, b) => a.length - b.length || (a < b ? -1 : 1));
+  const names = [label, ...others.slice(0, MOST_SYNONYMS)].filter(Boolean).join(", ");
+  return [names, definition].filter(Boolean).join(": ");
 }
 
 /** A constructor that returns its argument lets a subclass add private fields to any object. */
@@ -72,8 +83,8 @@ export function filesOf(...lists: (readonly Pair[] | undefined)[]): PairFile | u
   return {
     name,
     labels: new Map(files.flatMap(({ labels }) => [...(labels ?? [])])),
+    texts: new Map(files.flatMap(({ texts }) => [...(texts ?? [])])),
     prefixes: Object.fromEntries(files.flatMap(({ prefixes }) => Object.entries(prefixes ?? {}))),
-    dropSchema: files.some(({ dropSchema }) => dropSchema),
   };
 }
 
