@@ -38,7 +38,15 @@ export const READ_OPTIONS = {
 } satisfies OptionTable;
 
 export const VECTOR_FILE_OPTIONS = {
-  vectorWords: { type: "source", help: "the words of a .npy matrix, one to a line (default: x.vocab beside x.npy)" },
+  vectorWords: {
+    type: "source",
+    help: "the words of a matrix that has none: a list, or a table of ids and names (default: x.vocab beside x.npy)",
+  },
+  vectorWordsColumns: {
+    type: "string",
+    list: "orOne",
+    help: "in a table of words or vectors: the column of the words, then that of the row numbers if any",
+  },
   ignoreCount: { type: "boolean", help: "read a vector file that has fewer rows than its header declares" },
 } satisfies OptionTable;
 
@@ -48,12 +56,21 @@ export const VECTOR_OPTIONS = {
     type: "source",
     list: "orOne",
     value: "source",
-    help: "a vector file or its URL, a model folder, or hf:OWNER/MODEL; repeat it to join several (default: builtin, or a saved model's own)",
+    help: "a vector file or its URL, a model folder, hf:OWNER/MODEL, openai:MODEL or none; repeat it to join several (default: builtin, or a saved model's own)",
+  },
+  pooling: {
+    type: "string",
+    choices: ["mean", "cls", "max", "lasttoken"],
+    help: "how a transformer's tokens become one vector (default: as its files, or its original's, say)",
   },
   contextVectors: { type: "source", help: "output vectors (default: the source's own, or x.context.bin beside x.bin)" },
   terms: { type: "mapping", help: "two columns: a term as the pairs spell it, and the text to embed for it" },
   ...VECTOR_FILE_OPTIONS,
-  cache: { type: "boolean", flag: "--no-cache", help: "keep a transformer's vectors out of the cache on disk" },
+  cache: {
+    type: "boolean",
+    flag: "--no-cache",
+    help: "keep the vectors of a transformer or a service out of the cache on disk",
+  },
   transformers: { type: "any" },
 } satisfies OptionTable;
 
