@@ -72,7 +72,7 @@ export const GRAPH_FORMATS: PairFormat[] = [
     pairs: async () => (await import("./formats/rdf.js")).rdfPairs,
   },
   {
-    matches: ({ lines, hasColumns }) => !hasColumns && isTaxonomy(lines.slice(0, 200)),
+    matches: ({ lines, hasColumns }) => !hasColumns && isTaxonomy(lines),
     pairs: async () => (await import("./formats/paths.js")).pathPairs,
   },
 ];

@@ -73,6 +73,12 @@ test("RDF/XML may have no base, or no rdf:RDF", async () => {
   assert.equal((await read(alone)).rows, [["#a", "#b", `${EX}r`]]);
 });
 
+test("blank nodes have the same names each time, and other XML is refused", async () => {
+  const rows = async () => (await read(ONTOLOGY.xml, { keepSchema: true })).rows;
+  assert.equal(await rows(), await rows());
+  await rejects(read(xml("<g><g/></g>").replaceAll("rdf:RDF", "svg")), /line 1, .*XML but not RDF/);
+});
+
 test("entities that multiply, refer to themselves or are external are refused, as is deep nesting", async () => {
   const using = (entities, text) => read(xml(node(`<r>${text}</r>`), `<!DOCTYPE r [${entities}]>`));
   const levels = Array.from({ length: 12 }, (_, i) => `<!ENTITY e${i + 1} "${`&e${i};`.repeat(10)}">`);
@@ -108,10 +114,12 @@ test("paths give the same tree however they are written", async () => {
     "A>B, C>D\n",
     'id,path\n1,A\n2,"A > B, C"\n3,"A > B, C > D"\n',
     "gid://shop/a-1   : A\ngid://shop/a-1-1 : A > B, C > D\n",
+    "1 – A\n2 – A > B, C\n3\u00a0- A > B,\u00a0C > D\nA > B, C\n",
     "10\tA › B, C › D\n",
   ]) {
     assert.equal((await readGraph(text)).edges, ["B, C < A", "D < B, C"], text);
   }
+  assert.is((await readGraph("1990 - 99\n1990 - 99 > A\n1990 - 99 > A > 1,000\n")).edges[0], "A < 1990 - 99");
   await rejects(read("A\nA > B\nA > B >\n"), /line 3, is not a path/);
 });
 

@@ -39,11 +39,11 @@ const unescaped = (text: string): string => text.replace(/\\(.)/g, (_, letter) =
 function splitValue(value: string, isQuoted: boolean): [text: string | undefined, rest: string] {
   // With escapes masked, no pattern has to step over them.
   const masked = value.replace(/\\./g, "__");
-  if (isQuoted) {
-    const end = masked.startsWith('"') ? masked.indexOf('"', 1) : -1;
+  if (isQuoted && masked.startsWith('"')) {
+    const end = masked.indexOf('"', 1);
     return [end < 0 ? undefined : unescaped(value.slice(1, end)), ""];
   }
-  const end = masked.search(/(^|\s)!|\{\s*[^\s{}=]+\s*=|$/);
+  const end = masked.search(/(^|\s|(?<=\d))!|\{\s*[^\s{}=]+\s*=|$/);
   return [unescaped(value.slice(0, end).trim()), /^\{[^}]*/.exec(value.slice(end))?.[0] ?? ""];
 }
 
@@ -55,7 +55,7 @@ function addStanza(store: TripleStore, name: string, [header, ...clauses]: Claus
   const isRelation = header.tag === "Typedef";
   for (const { tag, value, line } of clauses) {
     const [text, qualifiers] = splitValue(value, /^def$|synonym$/.test(tag));
-    if (text === undefined) throw lineError(name, line, `needs a text in quotes after "${tag}:"`);
+    if (text === undefined) throw lineError(name, line, `has no closing quote after "${tag}:"`);
     const property = LITERALS.get(tag);
     if (property) {
       store.literal(id, property, { value: text }, line);
@@ -75,7 +75,7 @@ function addStanza(store: TripleStore, name: string, [header, ...clauses]: Claus
         throw lineError(name, line, `needs ${wanted} after "${tag}:", and has ${quote(text)}`);
       }
       let form: Form = tag === "intersection_of" ? Form.definition : Form.asserted;
-      if (isRelation && !LINKS.has(tag)) form = Form.annotation;
+      if (isRelation && (tag === "equivalent_to" || !LINKS.has(tag))) form = Form.annotation;
       const isOptional = /maxCardinality/.test(qualifiers) && !/minCardinality/.test(qualifiers);
       if (isOptional || NOT_EXISTENTIAL.test(qualifiers)) store.skipped.expressions++;
       else store.link(id, words[0], words[1], line, form);

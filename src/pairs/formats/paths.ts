@@ -3,7 +3,7 @@ import { count, quote } from "../../util/text.js";
 import { graphReader } from "../graph/pairs.js";
 import { RDFS } from "../graph/vocabulary.js";
 import { lineError, linesOf, readBlocks } from "../text.js";
-import { isContent, isHeader, pathStyle, splitPath } from "./path-lines.js";
+import { isPath, pathReader } from "./path-lines.js";
 
 const MAX_LEVELS = 100;
 
@@ -14,16 +14,16 @@ interface Category {
 }
 
 export const pathPairs = graphReader(async function* (source, store, { warn }, start) {
-  const style = pathStyle(start.lines.slice(0, 200));
+  const { split } = pathReader(start.lines);
   /** By their whole paths. */
   const categories = new Map<string, Category>();
   const uses = new Map<string, number>();
   for await (const block of readBlocks(source)) {
-    for (const [i, text] of linesOf(block.text).entries()) {
-      if (!isContent(text) || isHeader(text)) continue;
-      const line = block.line + i;
-      const names = splitPath(text, style);
-      if (!names?.every(Boolean)) throw lineError(source.name, line, `is not a path like A > B > C: ${quote(text)}`);
+    for (const [i, raw] of linesOf(block.text).entries()) {
+      const [text, line] = [raw.trim(), block.line + i];
+      if (!isPath(text)) continue;
+      const names = split(text);
+      if (!names.every(Boolean)) throw lineError(source.name, line, `is not a path like A > B > C: ${quote(text)}`);
       if (names.length > MAX_LEVELS) throw lineError(source.name, line, `is past the limit of ${MAX_LEVELS} levels`);
       let parent = "";
       for (const name of names) {

@@ -1,6 +1,7 @@
 // RDF/XML, which is what most .owl and .rdf files hold.
 import type { NamedNode, Quad } from "@rdfjs/types";
 import type { SaxesParser, SaxesTagNS } from "@rubensworks/saxes";
+import { DataFactory } from "rdf-data-factory";
 import { type IActiveTag, RdfXmlParser } from "rdfxml-streaming-parser";
 import { RelvecError } from "../../util/errors.js";
 import { count, quote } from "../../util/text.js";
@@ -29,7 +30,7 @@ class XmlReader extends RdfXmlParser {
     private readonly store: TripleStore,
   ) {
     // Published files have IRIs with spaces and repeated ids, which harm nothing here.
-    super({ validateUri: false, allowDuplicateRdfIds: true });
+    super({ validateUri: false, allowDuplicateRdfIds: true, dataFactory: new DataFactory({ blankNodePrefix: "#" }) });
     this.xml.on("error", (error) => {
       throw error;
     });
@@ -67,8 +68,10 @@ class XmlReader extends RdfXmlParser {
         // The library would copy these declarations into every element.
         delete tag.attributes[`xmlns:${prefix}`];
       }
+      const isRdf = [tag, ...Object.values(tag.attributes)].some(({ uri }) => uri === RDF);
+      if (!isRdf) this.refuse(`starts with ${quote(tag.name)} in place of rdf:RDF, so it is XML but not RDF`);
       // A file of one node may leave out rdf:RDF, and the library then passes over the node's name.
-      if (tag.uri + tag.local !== `${RDF}RDF`) super.onTag(RDF_ROOT);
+      if (tag.local !== "RDF") super.onTag(RDF_ROOT);
     }
     this.text = "";
     super.onTag(tag);

@@ -48,7 +48,7 @@ export class TermTexts {
     const best = this.fields[field].get(node);
     const order = best ? fit - best.fit || (isList ? 0 : rank - best.rank) : -1;
     if (order > 0 || (order === 0 && !isList)) return;
-    const text = detached(value.replace(/\s{2,}|[\t-\r]/g, " ").trim());
+    const text = detached(value.replace(/\s{2,}|[^\S ]/g, " ").trim());
     if (order < 0) this.fields[field].set(node, { values: [text], language, fit, rank });
     else if (fit < FOREIGN || language === best?.language) best?.values.push(text);
   }
