@@ -123,7 +123,7 @@ test("Spark ships the files that go with the vectors", async () => {
   writeFileSync(join(folder, "matrix.context.npy"), readFileSync(join(folder, "matrix.npy")));
   writeFileSync(join(folder, "matrix.context.vocab"), readFileSync(join(folder, "matrix.vocab")));
   const options = ["--vectors", "matrix.npy", "--vectors", "x.txt.gz", "--terms", "terms.tsv"];
-  cli(folder, "cluster", TRIPLES, "--measure", "in-out-add", "-k", "3", ...options, "--save-model", "relations.model");
+  cli(folder, "cluster", TRIPLES, "-k", "3", ...options, "--save-model", "relations.model");
   const { ended } = await submit(folder, ["bare.tsv", "out", ...options, "--partitions", "8"]);
   assertSameRows(
     folder,
