@@ -56,12 +56,18 @@ function optionOf(name: string, rule: OptionRule): Option {
   return option.makeOptionMandatory(Boolean(rule.required));
 }
 
+/** The library takes a mapping that has been read, so only the CLI has this option. */
+function mappingColumns(name: string): OptionRule {
+  return { type: "string", list: true, help: `the two columns to read from ${flagOf(name)}, by name or number` };
+}
+
 /** Ends a command's definition with a flag for each option that it has not defined itself, and examples for its help. */
 export function addOptions(command: Command, tables: OptionTable[], ...examples: string[]): Command {
   const rules: OptionTable = Object.assign({}, ...tables);
   const own = command.options.map((option) => option.attributeName());
   for (const [name, rule] of Object.entries(rules)) {
     if (rule.help && !own.includes(name)) command.addOption(optionOf(name, rule));
+    if (rule.help && rule.type === "mapping") command.addOption(optionOf(`${name}Columns`, mappingColumns(name)));
   }
   return command
     .option("--json", "print the summary as one JSON object")

@@ -65,7 +65,12 @@ export class Session {
       const path = options[name] as string | undefined;
       if (path === undefined) continue;
       if (type === "pairs") options[name] = await this.readPairs(path, added);
-      if (type === "mapping") options[name] = await (await import("../pairs/read.js")).readMapping(path, this.run);
+      if (type === "mapping") {
+        const { readMapping } = await import("../pairs/mapping.js");
+        const option = `${name}Columns`;
+        const columns = (this.flags as Record<string, unknown>)[option] as string[] | undefined;
+        options[name] = await readMapping(path, { ...this.run, columns }, option);
+      }
     }
     if (options.terms) this.addLabels(labelsOf(options.terms as VectorOptions["terms"]));
     return options as Options;

@@ -1,9 +1,12 @@
 // The table of pair formats: how each is recognised, and which reader it loads.
-import type { OpenSource } from "../platform/source.js";
+import { Run } from "../engine/run.js";
+import { type OpenSource, openSource, type Source } from "../platform/source.js";
 import { RelvecError } from "../util/errors.js";
+import { rolesByChoice } from "./formats/columns.js";
+import { rolesByName } from "./formats/headers.js";
 import { isOwnHeader, textRows } from "./formats/table.js";
 import { GRAPH_FORMATS } from "./graph-formats.js";
-import type { FileStart, PairFormat, ReadOptions } from "./options.js";
+import type { FileStart, PairFormat, ReaderOptions, ReadOptions } from "./options.js";
 import { lookAhead } from "./text.js";
 
 /** How much of a file decides its format and its separator. */
@@ -21,7 +24,15 @@ function refused(matches: PairFormat["matches"], what: string): PairFormat {
 const binary = (pattern: RegExp, what: string) => refused(({ magic }) => pattern.test(magic), what);
 const text = (pattern: RegExp, what: string) => refused((start) => pattern.test(start.text), what);
 
-const TEXT_TABLE: PairFormat = { matches: () => true, rows: async () => textRows };
+/** Whether the first line is a whole object, or a whole array with more below it. */
+function isJsonLines({ lines }: FileStart): boolean {
+  const [first = "", second = ""] = lines.map((line) => line.trim()).filter(Boolean);
+  const balanced = first.replace(/"[^"\\]*(?:\\.[^"\\]*)*"?/g, "");
+  if (balanced.split(/[[{]/).length !== balanced.split(/[\]}]/).length) return false;
+  return /^\{\s*".*\}$/s.test(first) || (/^\[\s*["\d].*\]$/s.test(first) && second.startsWith("["));
+}
+
+export const TEXT_TABLE: PairFormat = { matches: () => true, rows: async () => textRows };
 
 /** The first that matches is taken. */
 const FORMATS: PairFormat[] = [
@@ -30,11 +41,18 @@ const FORMATS: PairFormat[] = [
     matches: ({ magic }) => magic.startsWith("PK\x03\x04"),
     rows: async () => (await import("./formats/xlsx.js")).sheetRows,
   },
+  {
+    extension: /\.parquet(\.gz)?$/i,
+    matches: ({ magic }) => /^PAR[1E]\p{Cc}/u.test(magic),
+    records: async () => (await import("./formats/parquet.js")).parquetRecords,
+  },
   binary(
     /^\xd0\xcf.\xe0/,
     "an old Excel file, or one with a password. Save it as .xlsx or CSV UTF-8, with no password",
   ),
-  binary(/^PAR1\p{Cc}|^ARROW1/u, "a Parquet or Arrow file. Export it as CSV, TSV or JSON Lines"),
+  binary(/^ARROW1|^\xff{4}/, "an Arrow or Feather file. Save it as Parquet, CSV or JSON Lines"),
+  binary(/^SQLite f/, "an SQLite database. Export the table as CSV"),
+  binary(/^RD[XA]\d\n|^X\n\0\0\0/, "an R data file. Save the table with write.csv"),
   binary(/^\x80\p{Cc}/u, "a Python pickle. Export it as CSV, TSV or JSON Lines"),
   binary(/^BZh\d1AY|^\xfd7zXZ|^\x28\xb5\x2f\xfd|^7z\xbc\xaf/, "compressed, but not with gzip. Unpack it first"),
   binary(/^\xba.O\/|^\x93NUMPY/, VECTORS),
@@ -45,17 +63,27 @@ const FORMATS: PairFormat[] = [
   text(/^version https:\/\/git-lfs/, "a Git LFS pointer. Fetch the file with `git lfs pull`"),
   text(/^```/, "Markdown. Remove the lines with ```"),
   text(/^\S+( -?\d\S*){10}|^\d+ \d+\s+\S+( -?\d\S*){3}/, VECTORS),
+  text(
+    /^((strict )?(di)?graph\b[^\n,\t]*\{|graph\s+\[|\*vertices\s+\d)/i,
+    "a graph in DOT, GML or Pajek. Export its edges as CSV or JSON",
+  ),
+  text(/^(---\s*\n)?(\w+:\s*\n)?\s*- \w+: .*\n +\w+: /, "YAML. Convert it to JSON"),
+  text(/^\[?\s*\{\s*'\w+':/, "Python's print of a dict. Write it with json.dump"),
   ...GRAPH_FORMATS,
-  text(/^<(\?xml|rdf:RDF)/, "XML. Convert RDF/XML or OWL to Turtle, or save a table as .xlsx or CSV UTF-8"),
+  text(/^<(\?xml|graphml|gexf)/, "XML, but not RDF/XML. Save a table as .xlsx or CSV UTF-8"),
   {
     extension: /\.(jsonl|ndjson)(\.gz)?$/i,
-    matches: ({ first }) => /^\{\s*("|$)/.test(first),
-    pairs: async () => (await import("./formats/json.js")).jsonLinesPairs,
+    matches: isJsonLines,
+    records: async () => (await import("./formats/json.js")).lineRecords,
   },
   {
     extension: /\.json(\.gz)?$/i,
-    matches: ({ text }) => /^\[\s*(\{\s*("|$)|\[\s*"|\]?$)/.test(text.split("\n", 1)[0].trim()),
-    pairs: async () => (await import("./formats/json.js")).jsonArrayPairs,
+    matches: ({ text }) => /^(\{\s*("|\}\s*$|$)|\[\s*([{"]|\[\s*["\d[-]|\]?\s*$))/.test(text),
+    records: async () => (await import("./formats/json.js")).documentRecords,
+  },
+  {
+    matches: ({ first, lines }) => /^: \S/.test(first) && lines.some((line) => /^[^:]\S*(\s+\S+){3}\s*$/.test(line)),
+    pairs: async () => (await import("./formats/analogies.js")).analogyPairs,
   },
   {
     matches: ({ first }) => /^\d+\s.*<e[12]>/.test(first),
@@ -86,10 +114,43 @@ async function readStart(source: OpenSource, oneLine: boolean, hasColumns: boole
   return [start, { ...source, chunks }];
 }
 
+export interface FoundFile {
+  format: PairFormat;
+  source: OpenSource;
+  start: FileStart;
+}
+
 /** The content tells the format, except in a part of a split table, whose first row may look like anything. */
-export async function findFormat(opened: OpenSource, { header = true, columns }: ReadOptions) {
+async function findFormat(opened: OpenSource, { header = true, columns }: ReadOptions): Promise<FoundFile> {
   const isPart = !header && !FORMATS.some(({ extension }) => extension?.test(opened.name));
   const [start, source] = await readStart(opened, isPart, Boolean(columns));
   const format = isPart ? undefined : FORMATS.find(({ matches }) => matches(start));
   return { format: format ?? TEXT_TABLE, start, source };
+}
+
+/** Opens a source, and yields what `read` makes of it, with progress and room for cancellation in between. */
+export async function* readSource<T>(
+  source: Source,
+  options: ReadOptions,
+  read: (file: FoundFile, options: ReaderOptions) => AsyncIterable<T>,
+): AsyncGenerator<T> {
+  const run = new Run(options);
+  run.stage("read");
+  run.towards(1);
+  const listed = typeof options.columns === "string" ? options.columns.split(",") : options.columns;
+  const columns = listed?.map((name) => name.trim());
+  const isHeader = (row: string[]) => Boolean((columns && rolesByChoice(row, columns)) ?? rolesByName(row));
+  const opened = await openSource(source, options.signal);
+  try {
+    const resolved = { ...options, name: opened.name, columns, isHeader, warn: run.warn.bind(run) };
+    for await (const item of read(await findFormat(opened, options), resolved)) {
+      yield item;
+      await run.poll(opened.fraction());
+    }
+  } catch (cause) {
+    if (!(cause instanceof RangeError)) throw cause;
+    throw new RelvecError(`${opened.name} has a value that is too large or too deeply nested to read.`, { cause });
+  } finally {
+    await opened.close();
+  }
 }

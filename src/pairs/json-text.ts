@@ -35,8 +35,8 @@ export function hasOddNumbers(text: string): boolean {
 export function parseExactly(text: string): unknown {
   const numbers: ExactNumber[] = [];
   const marked = text.replace(new RegExp(NUMBERS, "g"), (token, number) => {
-    if (!number || String(Number(token)) === token.replace(/^NaN|Infinity$/, "")) return token;
-    if (/NaN|Infinity/.test(token)) return "null";
+    if (/^(NaN|-?Infinity)$/.test(number)) return "null";
+    if (!number || String(Number(number)) === number) return token;
     const significant = token.replace(/^[-0.]+|\.|e.*/gi, "").length;
     const fits = /[.e]/i.test(token) ? significant <= 17 && !/e[+-]?\d{3}/i.test(token) : significant < 16;
     return fits ? token : JSON.stringify({ [MARK]: numbers.push(new ExactNumber(token)) - 1 });

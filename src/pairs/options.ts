@@ -1,17 +1,17 @@
 import type { RunOptions } from "../engine/run.js";
 import type { OpenSource } from "../platform/source.js";
-import type { PairBatch, TableRows } from "./pair.js";
+import type { PairBatch, Records, TableRows } from "./pair.js";
 
 export type Selection = "single-words" | "no-other" | "no-direction" | "lower-case";
 
 export interface ReadOptions extends RunOptions {
-  /** The columns' order (`head,relation,tail`), their names (`head=from,tail=to`) or their numbers (`head=2,tail=4`). */
+  /** The columns' order (`head,relation,tail`), their names (`head=from,tail=to.name`) or their numbers (`head=2,tail=4`). */
   columns?: string | readonly string[];
-  /** The name of the worksheet to read from an xlsx file. */
+  /** The worksheet to read from an xlsx file, or the list to read from a JSON object. */
   sheet?: string;
-  /** RDF: the language of the labels. Default: `en`. */
+  /** Graphs: the language of the labels. Default: `en`. */
   language?: string;
-  /** RDF: let `train`, `cluster` and `audit` use schema declarations and blank nodes. */
+  /** Graphs: keep schema declarations, annotations, obsolete terms and blank nodes. */
   keepSchema?: boolean;
   /** The first three are how Gábor et al. chose their pairs from SemEval-2010 Task 8. */
   select?: readonly Selection[];
@@ -30,6 +30,8 @@ export interface ReaderOptions extends Omit<ReadOptions, "columns"> {
   name: string;
   columns?: string[];
   warn(message: string): void;
+  /** Whether a row is the header of the table that is wanted, for a file that has several. */
+  isHeader(row: string[]): boolean;
 }
 
 /** The start of a file, by which its format is recognised. Bytes that are not UTF-8 are U+FFFD here. */
@@ -49,8 +51,9 @@ export interface FileStart {
 /** A reader takes bytes from `source.chunks`, or whole lines from `readBlocks(source)`. */
 type Reader<T> = (source: OpenSource, options: ReaderOptions, start: FileStart) => AsyncIterable<T>;
 
-/** A format loads a reader of pairs or, if it is a table, of rows. */
+/** A format loads a reader of pairs, of rows of cells, or of records with named fields. */
 export type PairFormat = { extension?: RegExp; matches(start: FileStart): boolean } & (
   | { pairs(): Promise<Reader<PairBatch>> }
+  | { records(): Promise<Reader<Records>> }
   | { rows(): Promise<Reader<TableRows>> }
 );

@@ -23,6 +23,25 @@ export interface PairBatch {
 export interface TableRows {
   cells: string[][];
   lines: number[];
+  /** What messages call a line, if the file has none. */
+  unit?: string;
+}
+
+/** Parsed values, such as those of JSON, with the line of each. */
+export interface Records<T = unknown> {
+  values: T[];
+  lines: number[];
+  unit?: string;
+}
+
+const BATCH = 4096;
+
+/** Values whose numbers stand in for their lines. */
+export async function* inBatches<T>(all: T[], unit: string, before = 0): AsyncGenerator<Records<T>> {
+  for (let start = 0; start < all.length; start += BATCH) {
+    const values = all.slice(start, start + BATCH);
+    yield { values, lines: values.map((_, i) => before + start + i + 1), unit };
+  }
 }
 
 /** A relation as it was typed. Spellings that look the same must not become two relations. */

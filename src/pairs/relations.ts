@@ -1,9 +1,9 @@
 import { quote } from "../util/text.js";
 import type { Pair } from "./pair.js";
 
-/** A relation without what differs when people type it. Codes of a letter or two may differ by case alone. */
-function typedForm(relation: string): string {
-  if (relation.length < 3) return relation;
+/** A relation without what differs when people type it. Codes of a letter or two, IRIs and prefixed names may differ by case alone. */
+export function typedForm(relation: string): string {
+  if (relation.length < 3 || /^(<?[\w.+-]*:|\/)\S+$/.test(relation)) return relation;
   return relation
     .normalize("NFKC")
     .toLowerCase()

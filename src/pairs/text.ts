@@ -13,8 +13,8 @@ const BLOCK_BYTES = 1 << 16;
 const MAX_LINE_MIB = 16;
 const [LF, CR] = [10, 13];
 
-export function lineError(name: string, line: number, problem: string): RelvecError {
-  return new RelvecError(`${name}, line ${line}, ${problem}.`);
+export function lineError(name: string, line: number, problem: string, unit = "line"): RelvecError {
+  return new RelvecError(`${name}, ${unit} ${line}, ${problem}.`);
 }
 
 export function countLines(text: string): number {

@@ -4,9 +4,10 @@ import { type Labels, labelsOf } from "../dataset/labels.js";
 import type { RunOptions } from "../engine/run.js";
 import type { Measure } from "../methods/upgma/measures.js";
 import { TEST_COLUMNS, type TestRow } from "../model/testing.js";
+import { readMapping } from "../pairs/mapping.js";
 import { withFields } from "../pairs/origin.js";
 import type { Pair } from "../pairs/pair.js";
-import { readMapping, readPairs } from "../pairs/read.js";
+import { readPairs } from "../pairs/read.js";
 import { samplePairs } from "../pairs/sample/pairs.js";
 import { formatRows, outputColumns } from "../pairs/write.js";
 import { type AuditData, auditData } from "../report/data/audit.js";
@@ -148,7 +149,7 @@ export class Workbench {
 
   async rows(_: RunOptions, task: Task): Promise<Blob> {
     const rows = task === "cluster" ? this.clusterRows() : needed(this.results[task]?.rows, "Get a result");
-    const parts: string[] = [];
+    const parts: BlobPart[] = [];
     for await (const text of formatRows(rows, { path: ".csv", columns: outputColumns(rows, ADDED[task]) }))
       parts.push(text);
     return new Blob(parts, { type: "text/csv" });

@@ -19,9 +19,13 @@ export const READ_OPTIONS = {
   columns: {
     type: "string",
     list: "orOne",
-    help: "the columns' order (head,relation,tail) or their headers (head=from,tail=to)",
+    help: "the columns' order (head,relation,tail) or their names (head=from,tail=to.name)",
   },
-  sheet: { type: "string", value: "name", help: "xlsx: the worksheet to read" },
+  sheet: {
+    type: "string",
+    value: "name",
+    help: "the worksheet of an xlsx file, or the list in a JSON object, to read",
+  },
   language: LANGUAGE,
   keepSchema: {
     type: "boolean",
@@ -64,7 +68,7 @@ export const VECTOR_OPTIONS = {
     help: "how a transformer's tokens become one vector (default: as its files, or its original's, say)",
   },
   contextVectors: { type: "source", help: "output vectors (default: the source's own, or x.context.bin beside x.bin)" },
-  terms: { type: "mapping", help: "two columns: a term as the pairs spell it, and the text to embed for it" },
+  terms: { type: "mapping", help: "a table of nodes, or an ontology: each term as the pairs spell it, and its name" },
   ...VECTOR_FILE_OPTIONS,
   cache: {
     type: "boolean",

@@ -1,37 +1,8 @@
-import fc from "fast-check";
-import { strToU8, zipSync } from "fflate";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { labelledPairs, originOf } from "../../src/index.js";
+import { labelledPairs } from "../../src/index.js";
 import { rejects } from "../support/assert.js";
-import { seeded } from "../support/random.js";
 import { read } from "./support.js";
-
-test("JSON Lines and a JSON array give the same pairs, with their other values", async () => {
-  const items = [
-    { Subject: " wheel", object: 7, label: "part of", tags: ["a"] },
-    { object: "b", Subject: "a", label: null },
-  ];
-  const expected = [
-    { head: "wheel", tail: "7", relation: "part of", tags: ["a"] },
-    { head: "a", tail: "b", relation: undefined },
-  ];
-  const lines = items.map((item) => JSON.stringify(item)).join("\r\n\r\n");
-  for (const text of [lines, JSON.stringify(items), JSON.stringify(items, null, 2)]) {
-    assert.equal((await read(text)).pairs, expected);
-  }
-});
-
-test("faults in JSON are placed", async () => {
-  const good = '{"head":"a","tail":"b"}';
-  await rejects(read(`${good}\n${good},\n`), /line 2, is not one JSON object/);
-  await rejects(read(`${good}\n{"head":"a"}\n`), /line 2, has no "tail"/);
-  await rejects(read(`${good}\n{"head":"a","tail":1.10}\n`), /line 2, .*Make it a string/);
-  await rejects(read(`[${good},null]`), /item 2, is not an object/);
-  await rejects(read(`[${good},`), /is not valid JSON/);
-  await rejects(read('{"p":"a","q":"b"}'), /has the keys "p", "q".*`columns/);
-  assert.equal((await read('{"p":"a","q":"b"}', { columns: "head=q,tail=p" })).rows, [["b", "a", null]]);
-});
 
 const SEMEVAL = [
   ['1\t"A <e1>Wheel</e1> of a <e2>car</e2>."', "Component-Whole(e1,e2)"],
@@ -51,57 +22,6 @@ test("SemEval is read with or without labels, and selected as in the first paper
   await rejects(read(labelled, { select: ["nouns"] }), /`select` must be one of/);
 });
 
-function sheetXml(rows) {
-  const value = (cell) => (typeof cell === "number" ? `><v>${cell}</v>` : ` t="inlineStr"><is><t>${cell}</t></is>`);
-  const cells = (row, r) => row.map((cell, i) => `<c r="${"ABCD"[i]}${r}"${value(cell)}</c>`).join("");
-  const body = Object.entries(rows).map(([r, row]) => `<row r="${r}">${cells(row, r)}</row>`);
-  return `<worksheet><sheetData>${body.join("")}</sheetData></worksheet>`;
-}
-
-/** An xlsx file, from the rows of each sheet by their numbers. */
-function workbook(sheets, level = 6) {
-  const space = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
-  const each = (write) => Object.keys(sheets).map(write).join("");
-  const files = {
-    "xl/workbook.xml": `<workbook xmlns:r="${space}"><sheets>${each((name, i) => `<sheet name="${name}" sheetId="${i + 1}" r:id="${name}"/>`)}</sheets></workbook>`,
-    "xl/_rels/workbook.xml.rels": `<Relationships>${each((name) => `<Relationship Id="${name}" Type="${space}/worksheet" Target="worksheets/${name}.xml"/>`)}</Relationships>`,
-  };
-  for (const [name, rows] of Object.entries(sheets)) files[`xl/worksheets/${name}.xml`] = sheetXml(rows);
-  const entries = Object.entries(files).map(([name, text]) => [name, strToU8(text)]);
-  return zipSync(Object.fromEntries(entries), { level, mtime: "2020-01-01" });
-}
-
-const SHEETS = {
-  Notes: { 1: ["oak", "tree"] },
-  Parts: { 1: ["Spring list"], 3: ["Head", "Tail", "Label"], 4: ["café", 12, "part of"], 6: ["007", "b"] },
-};
-
-test("xlsx gives the sheet with a header, or the one asked for", async () => {
-  const { pairs, rows, warnings } = await read(workbook(SHEETS));
-  assert.equal(rows, [
-    ["café", "12", "part of"],
-    ["007", "b", null],
-  ]);
-  assert.equal(originOf(pairs).lines, [4, 6]);
-  assert.match(warnings[0], /only the sheet "Parts"/);
-  assert.equal((await read(workbook(SHEETS), { sheet: "notes" })).rows, [["oak", "tree", null]]);
-  await rejects(read(workbook(SHEETS), { sheet: "x" }), /Its sheets are "Notes", "Parts"/);
-});
-
-test("a workbook that is damaged, vast or no workbook is refused", async () => {
-  await rejects(read(workbook(SHEETS).subarray(0, 300)), /cut short or damaged/);
-  await rejects(read(workbook({ A: { 1: ["a", "b"], 900000000: ["c", "d"] } })), /limit of 50,000,000 cells/);
-  await rejects(read(zipSync({ "pairs.csv": strToU8("a,b") })), /zip archive, but no xlsx/);
-  const bytes = workbook(SHEETS, 0);
-  const property = fc.asyncProperty(fc.nat(bytes.length - 1), fc.nat(255), (at, byte) =>
-    read(bytes.with(at, byte)).then(
-      ({ rows }) => rows.length > 0,
-      (error) => assert.is(error.name, "RelvecError", error.stack),
-    ),
-  );
-  await fc.assert(property, seeded(150));
-});
-
 test("a file of another kind is named", async () => {
   const kinds = {
     "a web page": "<!DOCTYPE html>\n<p>a,b</p>",
@@ -109,6 +29,10 @@ test("a file of another kind is named", async () => {
     "Git LFS": "version https://git-lfs.github.com/spec/v1\nsize 1",
     Markdown: "```csv\na,b\n```",
     Parquet: "PAR1\x15\x04\x15\x10",
+    YAML: "- head: a\n  tail: b\n",
+    "a graph in DOT": "digraph G {\n  a -> b\n}",
+    "print of a dict": "[{'head': 'a', 'tail': 'b'}]",
+    "backslash before a quote": 'head,tail\n"a \\"b\\" c",d\n',
     pickle: "\x80\x04\x95abcde",
     "old Excel": "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1",
     "file of vectors": "2 3\nwheel 0.1 -0.2 0.3\n",

@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { originOf, readMapping, streamPairs } from "../../src/index.js";
+import { originOf, streamPairs } from "../../src/index.js";
 import { rejects } from "../support/assert.js";
 import { bytesOf, collect, read } from "./support.js";
 
@@ -39,6 +39,31 @@ const SAVED = {
   "numbered headers": table([["Word 1", "Word 2", "label"], ...ROWS]),
   "an index column": table(HEADED.map((row, i) => [i || "", ...row])),
   "two files joined": table(HEADED.slice(0, 3)) + table([HEADED[0], ...HEADED.slice(3)]),
+  "many comments": `${"# a remark, and more\n".repeat(40)}${table(HEADED, "\t")}`,
+  "its header in a comment": `# by hand\n# ${table(HEADED, "\t")}`,
+  "comments among the rows": `${table(HEADED.slice(0, 3))}# more\n${table(HEADED.slice(3))}# end\n`,
+  "the rules of Markdown": table(
+    [HEADED[0], [":--", "---", "---"], ...ROWS].map((row) => ["", ...row, ""]),
+    "|",
+  ),
+  "the rule and count of psql": `${table([HEADED[0], ["---+---+---"], ...ROWS], " | ")}(6 rows)\n`,
+  "R's default names": table([["", "V1", "V2", "V3"], ...ROWS.map((row, i) => [i + 1, ...row])]),
+  "R's short header": table(
+    [["V1", "V2", "V3"], ...ROWS.map((row, i) => [i + 1, ...row])].map((row) => row.map((cell) => `"${cell}"`)),
+    " ",
+  ),
+  "Spark's default names": table([["_c0", "_c1", "_c2"], ...ROWS]),
+  "Python's tuples": `[${ROWS.map((row) => `('${row.join("', '")}')`).join(",\n ")}]`,
+  "an empty relation beside a full type": table([
+    ["source", "target", "type", "relation"],
+    ...ROWS.map((row) => [...row, ""]),
+  ]),
+  "a p-value beside its type": table([["source", "target", "type", "p"], ...ROWS.map((row, i) => [...row, `0.0${i}`])]),
+  "a column of any name between the terms": table([["source", "how", "target"], ...ROWS.map(([h, t, r]) => [h, r, t])]),
+  "no header and a count": `6\n${table(ROWS)}`,
+  "no header and a title": `Parts\n\n${table(ROWS, "\t")}`,
+  "no header and row numbers with gaps": table(ROWS.map((row, i) => [i * i, ...row])),
+  "no header and a date": table(ROWS.map((row) => [...row, "2020-01-02"])),
   "no header": table(ROWS),
   "no header and the relation in the middle": table(ROWS.map(([head, tail, relation]) => [head, relation, tail])),
   "no header and the relation first": table(ROWS.map(([head, tail, relation]) => [relation, head, tail])),
@@ -79,10 +104,7 @@ test("columns are chosen by order, name or number", async () => {
 });
 
 test("what is not plain is asked for", async () => {
-  await rejects(
-    read(table([["von", "nach", "art"], ...ROWS])),
-    /whether the first row.*`columns: "head,tail,relation"`/,
-  );
+  await rejects(read(table([["von", "nach", "art"], ...ROWS])), /whether the row.*`columns: "head,tail,relation"`/);
   await rejects(read("a,b,see note\nc,d,\ne,f,\ng,h,\n"), /which column holds the relation/);
   await rejects(read("wheel\ncar\n"), /has one column/);
 });
@@ -93,6 +115,74 @@ test("a pair that looks like a header is kept, or the guess is told", async () =
   assert.is(guessed.rows.length, 1);
   assert.match(guessed.warnings[0], /for the headers/);
   assert.is((await read("part,whole\nwheel,car\n", { columns: "head,tail" })).rows.length, 2);
+});
+
+const generated = (n, row) =>
+  table(
+    Array.from({ length: n }, (_, i) => row(i)),
+    "\t",
+  );
+const word = (n, kind = "") => kind + n.toString(26).replace(/\d/g, (digit) => "qrstuvwxyz"[digit]);
+
+test("the relation is found by plain evidence in any place, and the guess is told", async () => {
+  const graphs = {
+    "share their values": (i) => [word(i % 14), word(i % 55, "rel"), word((i * 5) % 13)],
+    "identifiers of one form": (i) => [`Q${i}`, `P${i % 20}`, `Q${1000 + (i % 3)}`],
+    "worded as such": (i) => [word(i), `${word(i % 20)}_of`, word(i % 3, "hub")],
+    "far fewer values": (i) => [word(i), word(i % 5, "rel"), word(i, "tail")],
+  };
+  for (const [reason, row] of Object.entries(graphs)) {
+    for (const order of [
+      [0, 1, 2],
+      [0, 2, 1],
+      [1, 0, 2],
+    ]) {
+      const { rows, warnings } = await read(generated(300, (i) => order.map((at) => row(i)[at])));
+      assert.equal([rows.length, rows[7]], [300, [0, 2, 1].map((at) => row(7)[at])]);
+      assert.match(warnings[0], reason);
+    }
+  }
+});
+
+test("hubs and relations that only their numbers tell apart are asked for", async () => {
+  for (const [middle, last] of [
+    [20, 3],
+    [3, 20],
+  ]) {
+    await rejects(
+      read(generated(300, (i) => [word(i), word(i % middle, "a"), word(i % last, "b")])),
+      /which column holds/,
+    );
+  }
+  await rejects(read("1,wheel\n2,door\n3,seat\n"), /which columns hold the head and the tail/);
+});
+
+test("a header with unknown names is no pair", async () => {
+  const { rows, warnings } = await read(`gene\tillness\n${generated(6, (i) => [`HGNC:${i}`, `MONDO:${i}`])}`);
+  assert.is(rows.length, 6);
+  assert.match(warnings[0], '"gene", "illness" for a header');
+  for (const header of ["Drug,Illness", "drug_name,illness_name", "left,right"]) {
+    await rejects(read(`${header}\naspirin,pain\ninsulin,diabetes\n`), /cannot tell whether the row/);
+  }
+  assert.equal((await read("0 1\n0 2\n1 2\n")).rows[0], ["0", "1", null]);
+  assert.equal((await read("#nlp #ai\n#cat #pet\n")).rows[0], ["#nlp", "#ai", null]);
+});
+
+test("an order leaves out the index of pandas", async () => {
+  assert.equal((await read(",0,1,2\n0,a,r,b\n1,c,s,d\n", { columns: "head,relation,tail" })).rows[0], ["a", "b", "r"]);
+});
+
+test("a count that the rows do not reach is told", async () => {
+  assert.match((await read("3\n0 1 0\n2 3 1\n")).warnings[1], "declares 3 rows above its first, but has 2");
+});
+
+test("relations that are IRIs or prefixed names keep their case", async () => {
+  const names = ["ns1:otherUsedBy", "ns1:OtherUsedBy", "http://e.org/a", "http://e.org/A", "/r/isa", "/r/IsA"];
+  const { pairs } = await read(table([HEADED[0], ...names.map((relation) => ["a", "b", relation])]));
+  assert.equal(
+    pairs.map(({ relation }) => relation),
+    names,
+  );
 });
 
 test("other columns are carried, under names of their own", async () => {
@@ -144,14 +234,6 @@ test("with no header, every part of a table gives the pairs of its own lines", a
   }
   assert.equal((await read('head,tail\n"a,b",c\n', { header: false })).rows[1], ["a,b", "c", null]);
   await rejects(read("a\tr\tb\n", { header: false }), /Give the order/);
-});
-
-test("a mapping has two columns, and perhaps a header", async () => {
-  const expected = new Map([["007", "spy, british"]]);
-  assert.equal(await readMapping(bytesOf("007\tspy, british\n")), expected);
-  assert.equal(await readMapping(bytesOf('ID,Name\r\n007,"spy, british"\r\n')), expected);
-  await rejects(readMapping(bytesOf("a\tb\na\tc\n")), /line 2, gives "a" a second value/);
-  await rejects(readMapping(bytesOf("a\tb\nc\td\te\n")), /line 2, expected 2 fields, found 3/);
 });
 
 test.run();

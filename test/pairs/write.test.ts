@@ -27,7 +27,7 @@ test("a missing value is an empty cell, or null", async () => {
   assert.is(await write([], "x.tsv"), "head\ttail\n");
 });
 
-test("a format that is not written is refused", () => rejects(write([], "x.xlsx"), /Cannot write x.xlsx.*\.csv/));
+test("a format that is not written is refused", () => rejects(write([], "x.ods"), /Cannot write x.ods.*\.csv/));
 
 const unit = fc.constantFrom(..."=+-@'\",;|\t\n\r #\\aé1🌿");
 const term = fc
@@ -36,7 +36,7 @@ const term = fc
   .filter(Boolean);
 const someRows = fc.array(fc.record({ head: term, tail: term, "=note": term }), { minLength: 1, maxLength: 5 });
 
-for (const path of ["x.csv", "x.tsv", "x.jsonl", "x.json"]) {
+for (const path of ["x.csv", "x.tsv", "-", "x.jsonl", "x.json"]) {
   test(`${path} reads back unchanged, under any name`, async () => {
     const property = fc.asyncProperty(someRows, fc.constantFrom(path, "stdin"), async (rows, name) => {
       const { pairs } = await read(await write(rows, path), { name });
@@ -57,6 +57,15 @@ test("no cell of a CSV starts as a formula does", async () => {
     }
   });
   await fc.assert(property, seeded(300));
+});
+
+test("a TSV file guards what would run, and stdout is left alone", async () => {
+  const running = ["=1+1", "+A1", "-2+3", "@SUM(A1)", "-cmd|x!A0"];
+  const harmless = ["-ing", "-0.5", "+44", "@name1", "-", "a=b"];
+  const rows = [...harmless, ...running].map((tail) => ({ head: "a", tail }));
+  const tails = async (path) => (await write(rows, path, { header: false })).match(/(?<=\t).*/g);
+  assert.equal(await tails("x.tsv"), [...harmless, ...running.map((cell) => `'${cell}`)]);
+  for (const path of ["-", "/dev/stdout", undefined]) assert.equal(await tails(path), [...harmless, ...running]);
 });
 
 test("a formula after many plain rows is still guarded", async () => {

@@ -1,38 +1,90 @@
+// Where a table's pairs start, and which column is which.
 import { RelvecError } from "../../util/errors.js";
 import { quote } from "../../util/text.js";
 import type { ReaderOptions } from "../options.js";
-import { plainName, type Roles, relationByName, rolesByName } from "./headers.js";
+import type { TableRows } from "../pair.js";
+import { column, filled, isComment, isInteger, isNumber, isRule, show } from "./cells.js";
+import { guessRoles, isPlainlyHeader, standsOut } from "./guess.js";
+import { plainName, type Roles, relationByName, rolesByName, unnamedColumns } from "./headers.js";
 
-/** How to read a table. */
-export interface TableLayout extends Roles {
+/** Where the rows of pairs are. */
+interface Body {
   /** The name of each column; empty where it has none. */
   header: string[];
   /** The index of the first row of pairs. */
   start: number;
   hasHeader: boolean;
+  /** The number on a line above the rows, which should be how many they are. */
+  declared?: number;
 }
+
+export type TableLayout = Body & Roles;
 
 /** How many rows a title may take up. */
 export const TITLE_ROWS = 30;
 const ROLES = ["head", "relation", "tail"] as const;
+const BY_NAME = '`columns: "head=NAME,relation=NAME,tail=NAME"`';
+/** Headers that are as likely to be the first of a list of opposites. */
+const OPPOSITES = /^(left,right|first,second|start,end)$/;
 
-const filled = (row: string[]): number => row.filter(Boolean).length;
-const column = (rows: string[][], i: number): string[] => rows.map((row) => row[i] ?? "").filter(Boolean);
-const isNumber = (cell: string): boolean => /^[+-]?(\d+([.,]\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(cell);
-const show = (row: string[]): string => row.slice(0, 12).map(quote).join(", ");
+const median = (numbers: number[]): number => numbers.sort((a, b) => a - b)[numbers.length >> 1] ?? 0;
+
+/** The first row that is no comment, count or title. `counted` says that the one above it is a count. */
+export function firstRow({ cells, lines }: TableRows): { start: number; counted: boolean } {
+  const body = cells.filter((row) => !isComment(row, -1));
+  const width =
+    Math.max(median(body.slice(0, 100).map(filled)), body.length === 2 ? filled(body[1]) : 0) || filled(cells[0] ?? []);
+  const isCount = (row: string[]): boolean =>
+    row[0] !== "" && filled(row) < width && row.every((cell) => !cell || isInteger(cell));
+  // A spreadsheet pads its title with empty cells. Any other is told from a broken row by the empty line below it.
+  const isTitle = (row: string[], i: number): boolean =>
+    filled(row) === 1 && width > 1 && (row.length > 2 || lines[i + 1] > lines[i] + 1);
+  const start = Math.max(
+    0,
+    cells.findIndex((row, i) => !isComment(row, width) && !isCount(row) && !isTitle(row, i)),
+  );
+  return { start, counted: start > 0 && isCount(cells[start - 1]) && filled(cells[start - 1]) === 1 };
+}
+
+/** The rows from `at` on as a header and its table. R's header has no cell above the row numbers. */
+function bodyUnder(rows: string[][], at: number, header = rows[at]): Body {
+  const start = at + 1 + Number(isRule(rows[at + 1] ?? []));
+  const below = rows.slice(start);
+  const numbered =
+    below.length > 0 &&
+    below.every((row) => row.length === header.length + 1 && isInteger(row[0])) &&
+    below.some((row) => row.at(-1));
+  return { header: numbered ? ["", ...header] : header, start, hasHeader: true };
+}
+
+/** A table whose columns have no names. */
+function bareBody(sample: TableRows): Body {
+  const { start, counted } = firstRow(sample);
+  const widths = sample.cells.slice(start, start + 100).map((row) => row.length);
+  const header = Array(Math.max(2, widths[0] > 1 ? widths[0] : median(widths))).fill("");
+  return { header, start, hasHeader: false, declared: counted ? Number(sample.cells[start - 1].join("")) : undefined };
+}
 
 /** The rows above a header that are as full as it is, and so might be pairs and not a title. */
-function fullRowsAbove(rows: string[][], at: number): string[][] {
-  return rows.slice(0, at).filter((above) => filled(above) >= filled(rows[at]) && above[0][0] !== "#");
+function fullRowsAbove(rows: string[][], from: number, at: number): string[][] {
+  return rows.slice(from, at).filter((above) => filled(above) >= filled(rows[at]) && !isComment(above, -1));
 }
 
 /**
- * Whether a row with the right words is the header. "head, tail, antonym" and "label, tag, synonym" may be pairs: then
- * there are pairs above them, or their relation comes again below.
+ * Whether a row with the right words is the header; undefined if that cannot be told. "head, tail, antonym" and "label,
+ * tag, synonym" may be pairs: then there are pairs above them, or their relation comes again below.
  */
-function isHeader(rows: string[][], at: number, { head, tail, relation, doubtful }: Roles): boolean {
+function isHeader(
+  { cells: rows, lines }: TableRows,
+  from: number,
+  at: number,
+  { head, tail, relation, doubtful }: Roles,
+): boolean | undefined {
   const row = rows[at];
-  if (fullRowsAbove(rows, at).length > (doubtful ? 0 : relation < 0 ? 1 : 3)) return false;
+  const above = fullRowsAbove(rows, from, at);
+  if (above.length > (doubtful ? 0 : relation < 0 ? 1 : 3)) return false;
+  if (filled(row) === 2 && above.includes(rows[at - 1]) && lines[at] === lines[at - 1] + 1) return undefined;
+  if (doubtful && OPPOSITES.test(row.join())) return undefined;
   if (row.length !== 3 || (relation >= 0 && !doubtful)) return true;
   const suspects = relation < 0 ? [3 - head - tail] : [1, 2];
   const again = (below: string[]): boolean =>
@@ -40,97 +92,108 @@ function isHeader(rows: string[][], at: number, { head, tail, relation, doubtful
   return !rows.slice(at + 1).some(again);
 }
 
-function findHeader(rows: string[][], rolesOf: (row: string[]) => Roles | undefined): TableLayout | undefined {
-  for (const [at, row] of rows.slice(0, TITLE_ROWS).entries()) {
-    const roles = rolesOf(row);
-    if (roles && isHeader(rows, at, roles)) return { ...roles, header: row, start: at + 1, hasHeader: true };
+type RolesOf = (header: string[], rows?: string[][]) => Roles | undefined;
+
+/** `ifUnsure` decides about a row that could be a pair as well as a header. */
+function findHeader(
+  sample: TableRows,
+  rolesOf: RolesOf,
+  ifUnsure: (row: string[]) => boolean,
+): TableLayout | undefined {
+  const rows = sample.cells;
+  const { start } = firstRow(sample);
+  const under = (body: Body) => ({ ...body, ...(rolesOf(body.header, rows.slice(body.start)) as Roles) });
+  for (let at = start; at < Math.min(rows.length, start + TITLE_ROWS); at++) {
+    const roles = rolesOf(rows[at]);
+    if (roles && (isHeader(sample, start, at, roles) ?? ifUnsure(rows[at]))) return under(bodyUnder(rows, at));
   }
-  return undefined;
+  // The last comment may name the columns.
+  const names = rows[start - 1]?.map((name, i) => (i ? name : name.replace(/^#+\s*/, "")));
+  return names?.length === rows[start].length && rolesOf(names) ? under(bodyUnder(rows, start - 1, names)) : undefined;
 }
 
-/** A table whose columns have no names. Above it may stand comments, or a title in a spreadsheet's first cell. */
-function bareLayout(rows: string[][], titled = true): Omit<TableLayout, keyof Roles> {
-  const isTitle = (row: string[]): boolean =>
-    titled && filled(row) === 1 && (row.length > 2 || /^(#|sep=)/.test(row[0]));
-  const start = Math.max(
-    0,
-    rows.slice(0, TITLE_ROWS).findIndex((row) => !isTitle(row)),
-  );
-  const widths = rows.slice(start, start + 100).map((row) => row.length);
-  const usual = [...widths].sort((a, b) => a - b)[widths.length >> 1];
-  return { header: Array(Math.max(2, widths[0] > 1 ? widths[0] : usual)).fill(""), start, hasHeader: false };
+/** A table with no header that relvec knows. `among` are the columns that may hold the pair. */
+function unknownBody(sample: TableRows, { name, warn }: ReaderOptions): Body & { among?: number[] } {
+  const bare = bareBody(sample);
+  const rows = sample.cells.slice(bare.start);
+  const [first] = rows;
+  // Above rows of numbers, `0 1 2` is a row like them, and so is `v1 v2` above `v2 v3`.
+  const unnamed = unnamedColumns(first);
+  const alike = (cell: string, i: number) => rows[1]?.[i]?.replace(/\d+$/, "0") === cell.replace(/\d+$/, "0");
+  if (unnamed && !first.every(alike)) {
+    const body = bodyUnder(sample.cells, bare.start);
+    return { ...body, among: unnamedColumns(body.header) };
+  }
+  const body = bodyUnder(sample.cells, bare.start);
+  const indexed = body.header[0] === "" && column(rows, 0).length > 1 && column(rows, 0).every(isInteger);
+  if (!indexed && body.start === bare.start + 1 && !isPlainlyHeader(rows)) return bare;
+  warn(`${name}: took ${show(first)} for a header, and not for a pair.`);
+  return body;
 }
 
-/** Of three columns, the one with so few different values that it must be the relation. */
-function plainRelation(rows: string[][], columns: number[]): number | undefined {
-  // Scaled to a full column, or one with a few remarks would pass for the relation.
-  const distinct = (cells: string[]): number => Math.round((new Set(cells).size * rows.length) / cells.length);
-  const [first, middle, last] = columns.map((i) => distinct(column(rows, i)));
-  // A file that is sorted by head repeats its first column too, so that one needs more evidence.
-  if (first > 1 && 3 * first <= Math.min(middle, last) && 2 * Math.min(middle, last) > rows.length) return columns[0];
-  if (2 * middle <= last && (middle < first || 3 * middle <= last)) return columns[1];
-  if (2 * last <= middle && (last < first || (3 * last <= middle && last > 1))) return columns[2];
-  return undefined;
-}
-
-/** Whether the first row is unlike all the rest, as a header with names of its own would be. */
-function standsOut([first, ...rest]: string[][], relation: number): boolean {
-  if (first.every((cell, i) => new RegExp(`^(|col(umn)?|v|x|field)(${i}|${i + 1})$`).test(plainName(cell))))
-    return true;
-  if (rest.length < 5 || first.length < 2) return false;
-  if (first.some((cell, i) => cell && !isNumber(cell) && rest.every((row) => isNumber(row[i] ?? "")))) return true;
-  const cells = new Set(rest.flat());
-  if (relation < 0 || first.some((cell) => cells.has(cell))) return false;
-  const counts = new Map<string, number>();
-  for (const name of column(rest, relation)) counts.set(name, (counts.get(name) ?? 0) + 1);
-  return ![...counts.values()].includes(1);
-}
-
-function guessLayout(all: string[][], name: string): TableLayout {
-  const bare = bareLayout(all);
-  const rows = all.slice(bare.start);
-  let columns = [...bare.header.keys()].filter((i) => column(rows, i).length);
+function guessLayout(sample: TableRows, options: ReaderOptions): TableLayout {
+  const { name, warn } = options;
+  const { among, ...body } = unknownBody(sample, options);
+  const below = sample.cells.slice(body.start);
+  const rows = below.filter((row, i) => !i || !isComment(row, body.header.length));
+  if (!rows.length) return { ...body, head: 0, tail: 1, relation: -1 };
+  const columns = among ?? [...body.header.keys()].filter((i) => column(rows, i).length);
   if (columns.length < 2) {
     throw new RelvecError(
       `${name} has one column, from rows like ${show(rows[0])}. Put a tab or a comma between head and tail.`,
     );
   }
-  // Beside three columns of words, numbers are scores or indices. Fractions are never a relation.
-  const words = columns.filter((i) => !column(rows.slice(1), i).every(isNumber));
-  if (words.length === 3) columns = words;
-  else if (
-    words.length === 2 &&
-    columns.some((i) => !words.includes(i) && column(rows, i).some((cell) => /[.,]/.test(cell)))
-  )
-    columns = words;
+  const guess = guessRoles(rows, columns, body.declared !== undefined);
+  if (!guess) {
+    const [doubt, orders] =
+      columns.length === 3
+        ? ["column holds the relation", '`columns: "head,relation,tail"` or `columns: "head,tail,relation"`']
+        : ["columns hold the head and the tail", '`columns: "head=1,tail=2"`'];
+    throw new RelvecError(
+      `${name}: cannot tell which ${doubt}, from rows like ${show(rows[0])}. Give their order, as in ${orders}, or their names in a header, as in ${BY_NAME}.`,
+    );
+  }
+  const { reason, ...roles } = guess;
+  const order = body.header.map((_, i) => ROLES.find((role) => roles[role] === i) ?? "_");
+  const ambiguous =
+    rows[0].length > 2 &&
+    body.declared === undefined &&
+    unnamedColumns(rows[0])?.length === rows[0].length &&
+    rows[0][0] === "0";
+  if (!body.hasHeader && (ambiguous || standsOut(rows, roles))) throw headerOrPair(name, rows[0], order);
+  const taken = ROLES.filter((role) => roles[role] >= 0).map(
+    (role) => `${quote(rows[0][roles[role]] ?? "")} for a ${role}`,
+  );
+  warn(
+    `${name}: with no header to go by, took ${taken.join(", ")}${reason ? `, as ${reason}` : ""}. If not, give \`columns\`.`,
+  );
+  return { ...body, ...roles };
+}
 
-  const relation = columns.length === 2 ? -1 : columns.length === 3 ? plainRelation(rows, columns) : undefined;
-  const byHeader = 'if that row is a header, give its names, as in `columns: "head=NAME,relation=NAME,tail=NAME"`';
-  if (relation === undefined) {
-    throw new RelvecError(
-      `${name}: cannot tell which column holds the relation, from rows like ${show(rows[0])}. Give the order, as in \`columns: "head,relation,tail"\` or \`columns: "head,tail,relation"\`; or, ${byHeader}.`,
-    );
-  }
-  const [head, tail] = columns.filter((i) => i !== relation);
-  if (standsOut(rows, relation)) {
-    const order = bare.header.map((_, i) =>
-      i === head ? "head" : i === tail ? "tail" : i === relation ? "relation" : "_",
-    );
-    throw new RelvecError(
-      `${name}: cannot tell whether the first row, ${show(rows[0])}, is a pair. If it is, give \`columns: "${order}"\`; ${byHeader}.`,
-    );
-  }
-  return { ...bare, head, tail, relation };
+function headerOrPair(name: string, row: string[], order: string[]): RelvecError {
+  const names = order.flatMap((role, i) =>
+    role === "_" ? [] : `${role}=${row[i]?.replace(/[`",]/g, "").slice(0, 60)}`,
+  );
+  return new RelvecError(
+    `${name}: cannot tell whether the row ${show(row)} is a pair. If it is, give \`columns: "${order}"\`; if it is the header, give \`columns: "${names}"\`.`,
+  );
+}
+
+export function positionOf(header: string[], name: string): number {
+  return header.includes(name)
+    ? header.indexOf(name)
+    : header.findIndex((cell) => plainName(cell) === (plainName(name) || name));
+}
+
+/** The names in `columns`, without the roles that they are given. */
+export function chosenNames(wanted: string[]): string[] {
+  return [...(assignments(wanted)?.values() ?? wanted)];
 }
 
 /** Reads `wanted` as the names that a header gives to the head, the relation if there are three, and the tail. */
 export function rolesByChoice(header: string[], wanted: string[]): Roles | undefined {
-  const position = (name: string): number =>
-    header.includes(name)
-      ? header.indexOf(name)
-      : header.findIndex((cell) => plainName(cell) === (plainName(name) || name));
   const assigned = assignments(wanted);
-  const found = (assigned ? [...assigned.values()] : wanted).map(position);
+  const found = chosenNames(wanted).map((name) => positionOf(header, name));
   if (found.includes(-1) || new Set(found).size < found.length) return undefined;
   const order = assigned ? [...assigned.keys()] : impliedOrder(wanted);
   return order && rolesAt(order, found);
@@ -160,61 +223,101 @@ function impliedOrder(wanted: string[]): string[] | undefined {
   return order;
 }
 
-function chosenLayout(
-  rows: string[][],
-  wanted: string[],
-  { name, warn, header: headed = true }: ReaderOptions,
-): TableLayout {
+/** The header that a table has although `columns` gives an order or numbers, which then go before its names. */
+function bodyForOrder(sample: TableRows, options: ReaderOptions): Body {
+  const { name, warn, header: headed = true } = options;
+  if (!headed) return { header: Array(Math.max(2, sample.cells[0].length)).fill(""), start: 0, hasHeader: false };
+  const found = findHeader(sample, rolesByName, () => false);
+  if (!found) return unknownBody(sample, options);
+  // With the order given, "part, whole" is as likely a pair as a header, and a pair must not be lost.
+  if (!found.doubtful || found.relation >= 0 || filled(found.header) > 2) return found;
+  warn(`${name}: took ${show(found.header)} for a pair. If it is a header, give its names in \`columns\`.`);
+  return bareBody(sample);
+}
+
+function chosenLayout(sample: TableRows, wanted: string[], options: ReaderOptions): TableLayout {
   const assigned = assignments(wanted);
-  const names = assigned ? [...assigned.values()] : wanted;
+  const names = chosenNames(wanted);
   const numbered = names.every((item) => /^[1-9]\d*$/.test(item));
   const order = assigned ? [...assigned.keys()] : numbered ? impliedOrder(wanted) : wanted.map(plainName);
-  const named = headed && findHeader(rows, (row) => rolesByChoice(row, wanted));
+  const isOrder = !assigned && order?.includes("head");
+  const named =
+    options.header !== false &&
+    !numbered &&
+    findHeader(
+      sample,
+      (row) => rolesByChoice(row, wanted),
+      () => !isOrder,
+    );
   if (named && named.head >= 0 && named.tail >= 0) return named;
 
-  const found = headed ? findHeader(rows, rolesByName) : undefined;
-  // With the order given, "part, whole" is as likely a pair as a header, and a pair must not be lost.
-  const isPair = found?.doubtful && found.relation < 0;
-  if (isPair) warn(`${name}: took ${show(found.header)} for a pair. If it is a header, give its names in \`columns\`.`);
-  const table = found && !isPair ? found : bareLayout(rows, headed);
+  const { hasHeader, start, declared, header: given } = bodyForOrder(sample, options);
+  // An order leaves out the index that pandas and R put first, if it is too short to include it.
+  const skipped = Number(
+    hasHeader && given[0] === "" && names.length < given.length && ROLES.some((role) => role === order?.[0]),
+  );
   const roles = rolesAt(
     order ?? [],
-    names.map((item, i) => (numbered ? Number(item) - 1 : i)),
+    names.map((item, i) => (numbered ? Number(item) - 1 : i + skipped)),
   );
   const refuse = (problem: string): RelvecError =>
     new RelvecError(
-      `${name}: \`columns: "${wanted}"\` ${problem}. The table starts with ${show(rows[table.start - Number(table.hasHeader)])}.`,
+      `${options.name}: \`columns: "${wanted}"\` ${problem}. The table starts with ${show(hasHeader ? given : sample.cells[start])}.`,
     );
   if (roles.head < 0 || roles.tail < 0 || (assigned && !numbered)) {
     throw refuse("is neither an order, such as head,relation,tail, nor the table's names for those columns");
   }
   const used = Object.values(roles).filter((at) => at >= 0);
-  if (Math.max(...used) >= table.header.length) throw refuse("asks for more columns than there are");
+  if (Math.max(...used) >= given.length) throw refuse("asks for more columns than there are");
   if (new Set(used).size < used.length || ROLES.some((role) => order?.indexOf(role) !== order?.lastIndexOf(role))) {
     throw refuse("names a column twice");
   }
-  const header = table.header.map((cell, i) => cell || (!numbered && order?.[i] ? wanted[i] : ""));
-  return { ...table, ...roles, header };
+  const header = given.map((cell, i) => cell || (!numbered && order?.[i - skipped] ? wanted[i - skipped] : ""));
+  return { hasHeader, start, declared, header, ...roles };
 }
 
-/** Works out how to read a table from its first rows and, if they were given, the `wanted` columns. */
-export function findLayout(rows: string[][], options: ReaderOptions): TableLayout {
+function namedLayout(sample: TableRows, { name, warn }: ReaderOptions): TableLayout | undefined {
+  const layout = findHeader(sample, rolesByName, (row) => {
+    throw headerOrPair(name, row, ["head", "tail"]);
+  });
+  if (!layout) return undefined;
+  const { header, head, tail } = layout;
+  // A column between the terms is their relation, whatever it is called, if it holds the same few words.
+  const between = column(sample.cells.slice(layout.start), head + 1);
+  if (layout.relation < 0 && tail === head + 2 && !plainName(header[head + 1]).startsWith(plainName(header[head]))) {
+    if (!between.every(isNumber) && 2 * new Set(between).size <= between.length) layout.relation = head + 1;
+  }
+  if (layout.relation >= 0 && layout.relation !== rolesByName(header)?.relation) {
+    warn(
+      `${name}: took the column ${quote(header[layout.relation])} for the relation, by what it holds. If not, give \`columns\`.`,
+    );
+  }
+  if (layout.doubtful) {
+    warn(
+      `${name}: took ${quote(header[head])} and ${quote(header[tail])} for the headers of the head and the tail. If not, give \`columns\`.`,
+    );
+  }
+  return layout;
+}
+
+/** Works out how to read a table from its first rows and, if they were given, the columns. */
+export function findLayout(sample: TableRows, options: ReaderOptions): TableLayout {
   const { name, columns, warn } = options;
+  const rows = sample.cells;
   if (options.header === false && !columns) {
-    if (filled(rows[0]) === 2) return chosenLayout(rows, ["head", "tail"], options);
+    if (filled(rows[0]) === 2) return chosenLayout(sample, ["head", "tail"], options);
     throw new RelvecError(
       `${name} starts with ${show(rows[0])}, and not with two terms. Give the order, as in \`columns: "head,relation,tail"\`.`,
     );
   }
   const layout = columns
-    ? chosenLayout(rows, columns, options)
-    : (findHeader(rows, rolesByName) ?? guessLayout(rows, name));
-  const above = layout.hasHeader ? fullRowsAbove(rows, layout.start - 1) : rows.slice(0, layout.start);
-  const title = above.find(([first]) => !/^(#|sep=)/.test(first));
+    ? chosenLayout(sample, columns, options)
+    : (namedLayout(sample, options) ?? guessLayout(sample, options));
+  const at = layout.start - 1 - Number(isRule(rows[layout.start - 1] ?? []));
+  const above = layout.hasHeader
+    ? fullRowsAbove(rows, 0, at)
+    : rows.slice(0, layout.start - Number(layout.declared !== undefined));
+  const title = above.find((row) => !isComment(row, -1));
   if (title) warn(`${name}: took ${show(title)} for a title, and not for a pair.`);
-  if (layout.doubtful && !columns) {
-    const [head, tail] = [layout.head, layout.tail].map((i) => quote(layout.header[i]));
-    warn(`${name}: took ${head} and ${tail} for the headers of the head and the tail. \`columns\` says otherwise.`);
-  }
   return layout;
 }

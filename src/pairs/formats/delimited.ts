@@ -1,8 +1,16 @@
+import { removeGuards } from "../formulas.js";
 import type { TableRows } from "../pair.js";
 import { countLines, lineError, linesOf, type TextBlock } from "../text.js";
 
 /** A space stands for any run of spaces. */
 export const SEPARATORS = ["\t", ",", ";", "|", " "];
+
+/** In place of a separator: each line is `(a, b, c)`, as Python and language models print triples. */
+export const TUPLES = "()";
+export const TUPLE = /^(?:\d+[.)] |[-*] |\[(?=\())?[([](?=.*,)(.*?)[)\]](?:[,;.]|(?<=\))\])?$/s;
+const ITEM = /\s*("(?:\\.|[^"\\])*"(?=\s*,)|'(?:\\.|[^'\\])*'(?=\s*,)|[^,]*)\s*,/gs;
+/** R quotes its words, and NetworkX ends a line with attributes in braces. */
+const WORD = /"(?:\\"|[^"])*"(?!\S)|\{(?:['"].*)?\}$|[^ \t\r]+/g;
 
 /** How far a quoted cell may run on past its first line. */
 const MAX_CSV_ROW = 1 << 20;
@@ -37,6 +45,7 @@ function plainRows(text: string, separator: string, firstLine: number): TableRow
     addRow(rows, cells, line);
     start = end + 1;
   }
+  removeGuards(rows.cells, text, separator !== "\t");
   return rows;
 }
 
@@ -87,6 +96,7 @@ async function* tabRows(blocks: AsyncIterable<TextBlock>): AsyncGenerator<TableR
       addRow(rows, cells, line);
       if (cells.length > 1 && cells.some(Boolean)) width = cells.length;
     }
+    removeGuards(rows.cells, lines.slice(0, i).join("\n"), false);
     lines = lines.slice(i);
     first += i;
     return rows;
@@ -107,14 +117,16 @@ async function* tabRows(blocks: AsyncIterable<TextBlock>): AsyncGenerator<TableR
 
 async function* csvRows(blocks: AsyncIterable<TextBlock>, separator: string, name: string): AsyncGenerator<TableRows> {
   const padded = new RegExp(`(?<=^|[\\n${separator}])[ \\t\\xa0]*(${QUOTED})`, "g");
-  const unclosed = "has a quote that is not closed where its cell ends. Inside a quoted cell, write a quote as two";
+  const unclosed = (row: string): string =>
+    /^.*\\"/.test(row)
+      ? "has a backslash before a quote. Write a quote in a cell as two, as Spark does with escape='\"'"
+      : "has a quote that is not closed where its cell ends. Inside a quoted cell, write a quote as two";
   let rest = "";
   let line = 1;
   for await (const block of blocks) {
     if (!rest) line = block.line;
     let text = rest + block.text;
-    const hasEscapes = /'[\s=+\-@]/.test(text);
-    if (!hasEscapes && !text.includes('"')) {
+    if (!text.includes('"')) {
       yield plainRows(text, separator, line);
       continue;
     }
@@ -122,39 +134,55 @@ async function* csvRows(blocks: AsyncIterable<TextBlock>, separator: string, nam
     if (/[ \t\xa0]"/.test(text)) text = text.replace(padded, "$1");
     const { data, errors, meta } = new Papa.Parser({ delimiter: separator, newline: "\n" }).parse(text, 0, true);
     const rows: TableRows = { cells: [], lines: [] };
+    const first = line;
     for (const cells of data.slice(0, errors[0]?.row) as string[][]) {
       const start = line++;
       for (const cell of cells) line += countLines(cell);
-      addRow(rows, hasEscapes ? cells.map((cell) => cell.replace(/^'(?='*\s*[=+\-@])/, "")) : cells, start);
+      addRow(rows, cells, start);
     }
+    removeGuards(rows.cells, text, true);
     yield rows;
     rest = text.slice(meta.cursor);
-    if (errors.length || rest.length > MAX_CSV_ROW) throw lineError(name, line, unclosed);
+    if (errors.length || rest.length > MAX_CSV_ROW)
+      throw lineError(name, line, unclosed(linesOf(text)[line - first] ?? ""));
   }
-  if (rest) throw lineError(name, line, unclosed);
+  if (rest) throw lineError(name, line, unclosed(rest));
 }
 
 /** Rows that are one line each, whatever quotes they hold. */
 export async function* lineRows(blocks: AsyncIterable<TextBlock>, separator = "\t"): AsyncGenerator<TableRows> {
   for await (const { text, line } of blocks) {
-    if (separator !== " " && !text.includes('"')) {
+    if (separator === "\t" && !text.includes('"')) {
       yield plainRows(text, separator, line);
       continue;
     }
     const rows: TableRows = { cells: [], lines: [] };
     for (const [i, row] of linesOf(text).entries()) addRow(rows, roughCells(row, separator), line + i);
+    if (separator === "\t") removeGuards(rows.cells, text, false);
     yield rows;
   }
 }
 
 /** The cells of one line, read leniently: good enough to tell which separator a file uses. */
 export function roughCells(line: string, separator: string): string[] {
-  if (separator === " ") return (line.match(/"[^"]*"(?!\S)|[^ \t\r]+/g) ?? []).map(unquote);
+  if (separator === " " || separator === TUPLES) {
+    const text = line.trim();
+    if (/^(#+|%+|\/\/)\s/.test(text)) return [text];
+    const inner = separator === " " ? text : TUPLE.exec(text)?.[1];
+    if (inner === undefined) return [text];
+    const cells =
+      separator === " " ? (inner.match(WORD) ?? []) : Array.from(`${inner},`.matchAll(ITEM), ([, item]) => item.trim());
+    return cells.map((cell) =>
+      (separator === " " ? /^".*"$/s : /^(["']).*\1$/s).test(cell)
+        ? cell.slice(1, -1).replace(/\\(["'])/g, "$1")
+        : cell,
+    );
+  }
   const masked = separator === "\t" ? line : line.replace(/"[^"]*"/g, (cell) => cell.replaceAll(separator, " "));
   return masked.split(separator).map(unquote);
 }
 
 export function readRows(blocks: AsyncIterable<TextBlock>, separator: string, name: string): AsyncGenerator<TableRows> {
   if (separator === "\t") return tabRows(blocks);
-  return separator === " " ? lineRows(blocks, separator) : csvRows(blocks, separator, name);
+  return separator === " " || separator === TUPLES ? lineRows(blocks, separator) : csvRows(blocks, separator, name);
 }

@@ -1,20 +1,26 @@
 import type { OpenSource } from "../../platform/source.js";
 import { RelvecError } from "../../util/errors.js";
-import { count } from "../../util/text.js";
+import { count, quote } from "../../util/text.js";
 import type { FileStart, ReaderOptions } from "../options.js";
+import { markPair } from "../origin.js";
 import { type Pair, type PairBatch, relationOf, setField, type TableRows } from "../pair.js";
 import { lineError, lookAhead, readBlocks } from "../text.js";
+import { isComment, show } from "./cells.js";
 import { findLayout, type TableLayout, TITLE_ROWS } from "./columns.js";
-import { lineRows, readRows, roughCells, SEPARATORS } from "./delimited.js";
-import { fieldNames, rolesByName } from "./headers.js";
+import { lineRows, readRows, roughCells, SEPARATORS, TUPLE, TUPLES } from "./delimited.js";
+import { fieldNames, labelByName, relationByName, rolesByName } from "./headers.js";
 
 /** How many rows decide which column is which. */
-const SAMPLE_ROWS = 5000;
+export const SAMPLE_ROWS = 5000;
 const MAX_COLUMNS = 16384;
 
 /** The separator that gives a known header, or else the one that splits the most lines alike. */
 function findSeparator(lines: string[], name: string): string {
-  const sample = lines.filter((line) => line.trim());
+  const all = lines.filter((line) => line.trim());
+  const uncommented = all.filter((line) => !/^(#|%|\/\/)/.test(line));
+  const sample = uncommented.length ? uncommented : all;
+  const tuples = sample.filter((line) => !line.includes("\t") && TUPLE.test(line.trim().slice(0, 1 << 12)));
+  if (2 * tuples.length > sample.length) return TUPLES;
   const separators = /\.csv(\.gz)?$/i.test(name) ? new Set([",", ";", ...SEPARATORS]) : SEPARATORS;
   let [best, bestScore] = ["\t", 0];
   for (const separator of separators) {
@@ -25,7 +31,9 @@ function findSeparator(lines: string[], name: string): string {
     for (const { length } of rows) if (length > 1) counts.set(length, (counts.get(length) ?? 0) + 1);
     // Terms often hold commas and spaces, and seldom tabs.
     const score = Math.max(0, ...counts.values()) * (separator === "\t" ? 2 : 1);
-    if (score > bestScore && (separator !== " " || !bestScore)) [best, bestScore] = [separator, score];
+    const needed =
+      separator !== " " ? bestScore : best === "\t" && bestScore ? Number.POSITIVE_INFINITY : 3 * bestScore;
+    if (score > needed) [best, bestScore] = [separator, score];
   }
   return best;
 }
@@ -49,64 +57,139 @@ export function isOwnHeader(text: string): boolean {
   return /^head[\t,]tail([\t,]relation\b|$|\r?\n)/.test(text);
 }
 
-function pairMaker(layout: TableLayout, sample: string[][], { name, reserved, header: headed = true }: ReaderOptions) {
-  const { head, tail, relation, header, hasHeader } = layout;
-  const fields = fieldNames(header, layout, reserved);
-  // A spreadsheet pads its rows with columns that have neither a name nor a value.
-  const inUse = header.map(
-    (cell, i) => !headed || Boolean(cell) || [head, tail, relation].includes(i) || sample.some((row) => row[i]),
-  );
-  const width = inUse.lastIndexOf(true) + 1;
-  const carried = [...header.keys()].filter((i) => i !== head && i !== tail && i !== relation && inUse[i]);
-  const unused = [...header.keys()].filter((i) => !inUse[i]);
+/** Makes a batch's pairs know the labels that their file gives, if it gives any. */
+export function withLabels(name: string, labels: Map<string, string>): (batch: PairBatch) => PairBatch {
+  const file = { name, labels };
+  return (batch) => {
+    if (labels.size) for (const [i, pair] of batch.pairs.entries()) markPair(pair, file, batch.lines[i]);
+    return batch;
+  };
+}
 
-  return (cells: string[], line: number): Pair | undefined => {
-    if (cells.length < width || (cells.length > header.length && cells.slice(header.length).some(Boolean))) {
-      const advice =
-        cells.length < width ? "Look for a missing separator" : "Put quotes around a cell that holds the separator";
-      throw lineError(name, line, `expected ${width} fields, found ${cells.length}. ${advice}`);
-    }
-    if (!cells[head] || !cells[tail])
-      throw lineError(name, line, `has no ${cells[head] ? "tail" : "head"}. Fill it in or remove the row`);
+/** Turns the rows of a table into pairs. */
+class PairMaker {
+  readonly labels = new Map<string, string>();
+  /** The rows that were passed over as comments or as the header again. */
+  readonly skipped: { first?: string; count: number } = { count: 0 };
+  private readonly fields: string[];
+  private readonly width: number;
+  private readonly carried: number[];
+  private readonly unused: number[];
+
+  constructor(
+    private readonly layout: TableLayout,
+    sample: string[][],
+    private readonly options: ReaderOptions,
+  ) {
+    const { head, tail, relation, header } = layout;
+    const roles = [head, tail, relation];
+    this.fields = fieldNames(header, layout, options.reserved);
+    // A spreadsheet pads its rows with columns that have neither a name nor a value.
+    const inUse = header.map(
+      (cell, i) => options.header === false || Boolean(cell) || roles.includes(i) || sample.some((row) => row[i]),
+    );
+    this.width = inUse.lastIndexOf(true) + 1;
+    this.carried = [...header.keys()].filter((i) => inUse[i] && !roles.includes(i));
+    this.unused = [...header.keys()].filter((i) => !inUse[i]);
+  }
+
+  pairOf(cells: string[], line: number, unit?: string): Pair | undefined {
+    const { head, tail, relation, header, hasHeader } = this.layout;
+    const fits =
+      cells.length >= this.width && (cells.length <= header.length || !cells.slice(header.length).some(Boolean));
+    if (!fits || !cells[head] || !cells[tail]) return this.passOver(cells, fits, line, unit);
     // Files that were joined end to end repeat their header.
-    if (cells[head] === header[head] && hasHeader && width > 2 && header.every((cell, i) => cell === (cells[i] ?? "")))
-      return undefined;
+    const isHeader = hasHeader && cells[head] === header[head] && header.every((cell, i) => cell === (cells[i] ?? ""));
+    if (isHeader || (!hasHeader && cells[0][0] === "#" && this.options.header !== false && /^#+\s/.test(cells[0])))
+      return this.skip(cells, line);
     const pair: Pair =
       relation < 0
         ? { head: cells[head], tail: cells[tail] }
         : { head: cells[head], tail: cells[tail], relation: relationOf(cells[relation]) };
-    for (const i of carried) setField(pair, fields[i], cells[i]);
-    for (const i of unused) if (cells[i]) setField(pair, fields[i], cells[i]);
+    for (const i of this.carried) setField(pair, this.fields[i], cells[i]);
+    for (const i of this.unused) if (cells[i]) setField(pair, this.fields[i], cells[i]);
     return pair;
-  };
+  }
+
+  private skip(cells: string[], line: number): undefined {
+    this.skipped.first ??= `${show(cells)} on line ${line}`;
+    this.skipped.count++;
+  }
+
+  /** A row that is no pair is a comment, a node or a fault. */
+  private passOver(cells: string[], fits: boolean, line: number, unit?: string): undefined {
+    const { head, tail, header } = this.layout;
+    const { name, header: headed = true } = this.options;
+    if (headed && isComment(cells, -1)) return this.skip(cells, line);
+    // Neo4j's export lists the nodes above the edges.
+    if (fits && header[0] === "_id" && cells[0] && !cells[head] && !cells[tail]) {
+      const label = cells[labelByName(header)];
+      if (label) this.labels.set(cells[0], label);
+      return undefined;
+    }
+    if (fits)
+      throw lineError(name, line, `has no ${cells[head] ? "tail" : "head"}. Fill it in or remove the row`, unit);
+    const advice =
+      cells.length < this.width
+        ? "Look for a missing separator"
+        : "Look for a separator inside a cell, or a column that the first row lacks";
+    const found = cells.length === 1 ? quote(cells[0]) : show(cells);
+    throw lineError(name, line, `expected ${this.width} fields, found ${cells.length}: ${found}. ${advice}`, unit);
+  }
 }
 
-/** Reads the pairs of a table: TSV, CSV or a worksheet. */
-export async function* tablePairs(table: AsyncIterable<TableRows>, options: ReaderOptions): AsyncGenerator<PairBatch> {
-  const { name, columns, header } = options;
-  let seen = 0;
-  const [first, all] = await lookAhead(table, ({ cells }) => {
-    const known = header === false ? cells.length > 0 : !seen && !columns && isOwnHeader(cells[0]?.join("\t") ?? "");
-    seen += cells.length;
-    return known || seen >= SAMPLE_ROWS;
+/** The first rows of a table, and a way to read on from any of them. `enough` may end the sample early. */
+export async function sampleRows(table: AsyncIterable<TableRows>, enough = (_: string[][]) => false) {
+  const sample: TableRows = { cells: [], lines: [] };
+  const [, all] = await lookAhead(table, ({ cells, lines }) => {
+    const room = SAMPLE_ROWS - sample.cells.length;
+    sample.cells.push(...cells.slice(0, room));
+    sample.lines.push(...lines.slice(0, room));
+    return cells.length >= room || (cells.length > 0 && enough(sample.cells));
   });
-  const sample = first.flatMap(({ cells }) => cells).slice(0, SAMPLE_ROWS);
-  if (!sample.length) return;
-  if (sample.slice(0, TITLE_ROWS).some((row) => row.length > MAX_COLUMNS)) {
+  async function* after(skipped: number): AsyncGenerator<TableRows> {
+    let left = skipped;
+    for await (const rows of all) {
+      yield left > 0 ? { ...rows, cells: rows.cells.slice(left), lines: rows.lines.slice(left) } : rows;
+      left -= rows.cells.length;
+    }
+  }
+  return { sample, after };
+}
+
+/** Whether these first rows settle the layout, so that a program that feeds a pipe need not send more. */
+function isSettled([header, ...rows]: string[][]): boolean {
+  if (!isOwnHeader(header.join("\t"))) return false;
+  return rows.some((row) => row[2]) || relationByName(header, [2]) < 0;
+}
+
+/** Reads the pairs of a table: TSV, CSV, a worksheet or arrays in JSON. */
+export async function* tablePairs(table: AsyncIterable<TableRows>, options: ReaderOptions): AsyncGenerator<PairBatch> {
+  const { name, columns, header, warn } = options;
+  const { sample, after } = await sampleRows(table, (rows) => header === false || (!columns && isSettled(rows)));
+  if (!sample.cells.length) return;
+  if (sample.cells.some((row) => row.length > MAX_COLUMNS)) {
     throw new RelvecError(`${name} is past the limit of ${count(MAX_COLUMNS)} columns.`);
   }
   const layout = findLayout(sample, options);
-  const makePair = pairMaker(layout, sample.slice(layout.start), options);
-  let above = layout.start;
-  for await (const { cells, lines } of all) {
+  const maker = new PairMaker(layout, sample.cells.slice(layout.start), options);
+  const mark = withLabels(name, maker.labels);
+  let total = 0;
+  for await (const { cells, lines, unit } of after(layout.start)) {
     const batch: PairBatch = { pairs: [], lines: [] };
-    for (let i = above; i < cells.length; i++) {
-      const pair = makePair(cells[i], lines[i]);
+    for (let i = 0; i < cells.length; i++) {
+      const pair = maker.pairOf(cells[i], lines[i], unit);
       if (!pair) continue;
       batch.pairs.push(pair);
       batch.lines.push(lines[i]);
     }
-    above = Math.max(0, above - cells.length);
-    yield batch;
+    total += batch.pairs.length;
+    yield mark(batch);
   }
+  const { first, count: skipped } = maker.skipped;
+  if (skipped)
+    warn(`${name}: passed over ${count(skipped, "row")} with a comment or the header again, such as ${first}.`);
+  const { declared = total } = layout;
+  if (declared !== total)
+    warn(`${name} declares ${count(declared, "row")} above its first, but has ${count(total)}. It may be cut short.`);
 }
