@@ -1,3 +1,4 @@
+import { addressSpaceLeft, addressSpaceLimit } from "../platform/limits.js";
 import { canShareMemory, collectSoon, onPage } from "../platform/runtime.js";
 import { RelvecError } from "../util/errors.js";
 import { Queue } from "../util/queue.js";
@@ -20,6 +21,8 @@ const LARGE_BYTES = 1 << 25;
 const COPY_BYTES = 1 << 23;
 /** Starting a thread takes tens of milliseconds, so a job must show that it is not tiny before it gets any. */
 const SOLO_MS = 8;
+/** The address space that a thread takes, with room to spare. V8 ends the process if a new thread finds too little. */
+const THREAD_BYTES = 2 ** 28;
 
 type Arguments<P> = { [I in keyof P]: P[I] extends boolean ? boolean : number | Block };
 type CallArguments<F> = F extends (...args: infer P) => unknown ? Arguments<P> : never;
@@ -64,16 +67,22 @@ export class Engine<K> {
 
   /**
    * An engine outside the queue of jobs, for work that waits on a stream or serves many calls.
-   * A `light` one has no threads at all, even in a page, and needs no `close`.
+   * A `light` one has no threads at all, even in a page, and needs no `close`. `bytes` is the most that it
+   * will allocate.
    */
-  static async open<K>(kernels: Kernels<K>, run: Run, { light = false } = {}): Promise<Engine<K>> {
+  static async open<K>(kernels: Kernels<K>, run: Run, { light = false, bytes = 2 ** 32 } = {}): Promise<Engine<K>> {
+    // Under a limit, the rest is for threads, for other engines and for the copies that JavaScript holds.
+    const left = addressSpaceLeft();
+    const mostBytes = Math.min(bytes, left / (light ? 4 : 2));
+    const threads = Math.min(run.threads, 1 + Math.floor(left / 4 / THREAD_BYTES));
     const setUp = async (shared: boolean): Promise<ThreadSetup> => ({
       module: await kernels.compile(shared),
-      memory: shared ? newMemory(true) : undefined,
+      memory: shared ? newMemory(true, mostBytes) : undefined,
+      mostBytes,
       queue: newQueueBuffer(shared),
       thread: 0,
     });
-    let setup = await setUp(!light && canShareMemory && run.threads > 1);
+    let setup = await setUp(!light && canShareMemory && threads > 1);
     let host: Host | undefined;
     if (onPage && !light) {
       host = await workerHost(setup);
@@ -81,7 +90,7 @@ export class Engine<K> {
       if (!host) setup = await setUp(false);
     }
     host ??= localHost(setup);
-    return new Engine(host, setup, await host.ask("call", "heapBase", []), setup.memory ? run.threads : 1, run);
+    return new Engine(host, setup, await host.ask("call", "heapBase", []), setup.memory ? threads : 1, run);
   }
 
   /** Bytes that can still be allocated. */
@@ -214,7 +223,14 @@ export class Engine<K> {
     const dirty = [this.unprepared, Math.min(this.top, this.untouched)] as const;
     this.unprepared = Infinity;
     this.untouched = Math.max(this.untouched, this.top);
-    if (!(await this.host.ask("prepare", this.top + SLACK, ...dirty))) throw tooLarge(this.top, "this system gives it");
+    if (!(await this.host.ask("prepare", this.top + SLACK, ...dirty))) {
+      const limit = addressSpaceLimit();
+      if (limit === Infinity) throw tooLarge(this.top, "this system gives it");
+      throw tooLarge(
+        this.top,
+        `the ${size(this.setup.mostBytes)} that it can have under a ulimit -v of ${size(limit)}`,
+      );
+    }
   }
 }
 
@@ -226,9 +242,12 @@ function numbers(args: unknown): number[] {
   return (args as Value[]).map(toNumber);
 }
 
+function size(bytes: number): string {
+  return bytes < 2 ** 30 ? `${Math.round(bytes / 2 ** 20)} MiB` : `${(bytes / 2 ** 30).toFixed(1)} GiB`;
+}
+
 function tooLarge(bytes: number, limit: string): RelvecError {
-  const size = `${(bytes / 2 ** 30).toFixed(1)} GiB`;
   return new RelvecError(
-    `This job needs at least ${size} of memory, more than ${limit}. Use less data or shorter vectors.`,
+    `This job needs at least ${size(bytes)} of memory, more than ${limit}. Use less data or shorter vectors.`,
   );
 }

@@ -1,19 +1,32 @@
 import { instantiateSync } from "@assemblyscript/loader";
+import { RelvecError } from "../util/errors.js";
 import { type Exports, type Stage, TaskQueue } from "./task-queue.js";
 
 const PAGE_BYTES = 1 << 16;
-export const MAX_PAGES = 1 << 16;
+/** 32 MiB. A system that refuses this much refuses any. */
+const LEAST_PAGES = 1 << 9;
 
 /** What a thread needs to take part in a job. Without a memory, it makes one of its own. */
 export interface ThreadSetup {
   module: WebAssembly.Module;
   memory?: WebAssembly.Memory;
+  mostBytes: number;
   queue: ArrayBufferLike;
   thread: number;
 }
 
-export function newMemory(shared: boolean): WebAssembly.Memory {
-  return new WebAssembly.Memory({ initial: 1, maximum: MAX_PAGES, shared });
+/** A memory that can grow to `mostBytes`, or as near to that as the system will reserve. */
+export function newMemory(shared: boolean, mostBytes: number): WebAssembly.Memory {
+  for (let maximum = Math.max(1, Math.ceil(mostBytes / PAGE_BYTES)); ; maximum >>= 1) {
+    try {
+      return new WebAssembly.Memory({ initial: 1, maximum, shared });
+    } catch {
+      if (maximum > LEAST_PAGES) continue;
+      throw new RelvecError(
+        "This system gives WebAssembly no memory. Under a limit on address space, such as ulimit -v, raise the limit or set NODE_OPTIONS=--disable-wasm-trap-handler.",
+      );
+    }
+  }
 }
 
 /** One thread's wasm instance. Everything here is synchronous, and takes only what a message can carry. */
@@ -24,7 +37,7 @@ export class Instance {
     readonly queue: TaskQueue,
   ) {}
 
-  static start({ module, memory = newMemory(false), queue, thread }: ThreadSetup): Instance {
+  static start({ module, mostBytes, memory = newMemory(false, mostBytes), queue, thread }: ThreadSetup): Instance {
     // The loader's asynchronous call looks at `Response`, which makes Node load its whole HTTP client.
     const kernels = instantiateSync(module, { env: { memory } }).instance.exports as Exports;
     return new Instance(kernels, memory, new TaskQueue(queue, kernels, memory, thread));
@@ -69,6 +82,6 @@ export class Instance {
   }
 
   abandon(): void {
-    this.queue.close();
+    this.queue.abandon();
   }
 }

@@ -1,5 +1,6 @@
-import { coreCount, nextTurn } from "../platform/runtime.js";
-import { wholeNumber } from "../util/errors.js";
+import { coreCount, exhaustedHeap } from "../platform/limits.js";
+import { nextTurn } from "../platform/runtime.js";
+import { RelvecError, wholeNumber } from "../util/errors.js";
 
 export interface Progress {
   stage: string;
@@ -10,7 +11,7 @@ export interface Progress {
 }
 
 export interface RunOptions {
-  /** Default: every core. */
+  /** The most threads to use. Default, and most: one for each core. */
   threads?: number;
   /** Cancels the call, which then rejects with the signal's reason. */
   signal?: AbortSignal;
@@ -39,7 +40,7 @@ export class Run {
   private goal = 0;
 
   constructor(readonly options: RunOptions = {}) {
-    this.threads = wholeNumber("threads", options.threads ?? coreCount(), 1, 1024);
+    this.threads = Math.min(coreCount(), wholeNumber("threads", options.threads ?? coreCount(), 1, 1024));
   }
 
   /** Ends the current stage and starts another. A name that comes again adds to its time. */
@@ -67,6 +68,7 @@ export class Run {
     if (share === 1) this.reached = this.goal;
     if (performance.now() - this.sliceStart >= SLICE_MS) {
       this.options.onProgress?.({ stage: this.current, fraction, detail: this.detail });
+      checkHeap();
       await nextTurn();
       this.sliceStart = performance.now();
     }
@@ -91,4 +93,12 @@ export class Run {
     if (this.current) this.laps.set(this.current, (this.laps.get(this.current) ?? 0) + now - this.stageStart);
     this.stageStart = now;
   }
+}
+
+function checkHeap(): void {
+  const limit = exhaustedHeap();
+  if (!limit) return;
+  throw new RelvecError(
+    `This job has all but filled the ${limit} MiB that Node allows for JavaScript objects, such as pairs. Use less data, or allow more with NODE_OPTIONS=--max-old-space-size=${2 * limit}.`,
+  );
 }

@@ -9,10 +9,6 @@ export const onPage: boolean = !builtin && typeof document !== "undefined";
 
 export const canShareMemory: boolean = Boolean(builtin) || globalThis.crossOriginIsolated === true;
 
-export function coreCount(): number {
-  return globalThis.navigator?.hardwareConcurrency ?? builtin?.("node:os").availableParallelism() ?? 1;
-}
-
 /** Lets waiting events run. A timer would do, but browsers hold timers back by 4 ms, and by a second in a hidden tab. */
 export function nextTurn(): Promise<void> {
   return new Promise((resolve) => {

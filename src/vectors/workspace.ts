@@ -17,7 +17,8 @@ export class Workspace {
   ) {}
 
   static async open(size: number): Promise<Workspace> {
-    const engine = await Engine.open(vectorsKernels, new Run({ threads: 1 }), { light: true });
+    // A mebibyte holds the row and the static data.
+    const engine = await Engine.open(vectorsKernels, new Run({ threads: 1 }), { light: true, bytes: size + 2 ** 20 });
     const row = engine.alloc(Float32Array, MAX_DIMENSIONS);
     const free = engine.alloc(Uint8Array, size);
     const { kernels, bytes } = await engine.direct();
