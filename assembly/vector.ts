@@ -64,8 +64,18 @@ export function scale(y: usize, a: f32, x: usize, n: i32): void {
 /** y[n] = x[n] / |x|, and returns |x|. A zero vector stays zero, so its cosine with everything is 0. `y` may be `x`. */
 export function normalise(y: usize, x: usize, n: i32): f32 {
   const length = norm(x, n);
-  scale(y, length > 0 ? 1 / length : 0, x, n);
+  if (length < 1e-15 || length == Infinity) return normaliseExtreme(y, x, n);
+  scale(y, 1 / length, x, n);
   return length;
+}
+
+/** The same for values whose squares are too large or too small for f32. */
+function normaliseExtreme(y: usize, x: usize, n: i32): f32 {
+  let squares: f64 = 0;
+  for (let i = 0; i < n; i++) squares += <f64>load<f32>(at<f32>(x, i)) * load<f32>(at<f32>(x, i));
+  const factor = squares > 0 ? 1 / sqrt(squares) : 0;
+  for (let i = 0; i < n; i++) store<f32>(at<f32>(y, i), <f32>(factor * load<f32>(at<f32>(x, i))));
+  return <f32>sqrt(squares);
 }
 
 /** x[n] becomes the unit vector from mean[n] to it. Returns the distance between them. */

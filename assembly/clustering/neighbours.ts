@@ -4,7 +4,7 @@ import { Floats, Ints } from "../pointer";
 import { selectLargest } from "../select";
 import { thread } from "../task";
 import { axpy, normalise, row } from "../vector";
-import { BLOCK, blockSize, indexAt, pointBlock, PointRecord } from "./points";
+import { BLOCK, blockSize, pointBlock, PointRecord } from "./points";
 
 /** Rows of similarities that are held at once. */
 export const STRIP: i32 = 8;
@@ -50,11 +50,11 @@ export function smooth(task: i32, points: PointRecord, values: usize, nearest: I
 
 /**
  * Row i of out[count × width], which starts as zeros, becomes the unit sum of the values[count × width] of its
- * neighbours and of those whose neighbour it is. Its neighbours are row lists[i] of nearest[… × k].
+ * neighbours and of those whose neighbour it is. Its neighbours are row i of nearest[count × k].
  */
-export function diffuse(out: usize, values: usize, count: i32, width: i32, nearest: Ints, lists: Ints, k: i32): void {
+export function diffuse(out: usize, values: usize, count: i32, width: i32, nearest: Ints, k: i32): void {
   for (let i = 0; i < count; i++) {
-    const list = nearest.from(indexAt(lists, i) * k);
+    const list = nearest.from(i * k);
     for (let n = 0; n < k; n++) {
       const j = list[n];
       axpy(row(out, i, width), 1, row(values, j, width), width);

@@ -1,8 +1,8 @@
 // Pairs as points. A point is built from its terms' rows when it is needed, so wide points are never all in memory.
 import { multiply } from "../matrix";
-import { Floats, Ints } from "../pointer";
+import { Floats, Ints, Pointer } from "../pointer";
 import { thread } from "../task";
-import { at, axpy, centre, copy, dot, normalise, row } from "../vector";
+import { at, axpy, centre, copy, dot, norm, normalise, row } from "../vector";
 
 /** How a pair's two rows make a point. Model files hold these names. */
 export enum PointLayout {
@@ -64,6 +64,25 @@ function writeFeatures(out: usize, h: usize, t: usize, n: i32, weights: Floats):
   store<f32>(row(out, 3, n), lengths > 0 ? (weights[4] * dot(h, t, n)) / lengths : 0);
 }
 
+/**
+ * Where one term of a pair is unknown, and so a row of zeros, makes its centred features[3n + 1] say only what the other
+ * term says: all else is as in the average pair. Otherwise such pairs would be alike for what they lack.
+ */
+function imputeUnknown(features: Floats, points: PointRecord, i: i32): void {
+  const n = points.dimensions;
+  const noHead = norm(row(points.left, points.heads[i], n), n) == 0;
+  const noTail = norm(row(points.right, points.tails[i], n), n) == 0;
+  if (noHead == noTail || points.weights[1] == 0) return;
+  const sum = points.weights[1];
+  const offset = noHead ? -points.weights[2] : points.weights[2];
+  for (let j = 0; j < n; j++) {
+    const known = (features[j] / sum + features[n + j] / offset) / 2;
+    features[j] = sum * known;
+    features[n + j] = offset * known;
+  }
+  for (let j = 2 * n; j <= 3 * n; j++) features[j] = 0;
+}
+
 /** out[width] = point i. All but features have unit length, or none. */
 function writePoint(out: usize, points: PointRecord, i: i32): void {
   const n = points.dimensions;
@@ -119,6 +138,8 @@ export function projectPoints(
   for (let i = 0; i < rows; i++) {
     writePoint(row(block, i, width), points, task * BLOCK + i);
     axpy(row(block, i, width), -1, mean, width);
+    if (points.layout == PointLayout.features)
+      imputeUnknown(changetype<Floats>(row(block, i, width)), points, task * BLOCK + i);
   }
   out = row(out, task * BLOCK, columns);
   multiply<f32>(out, columns, block, width, 1, panels, rows, columns, width, false);
@@ -157,4 +178,9 @@ export function centreTerms(task: i32, table: usize, count: i32, n: i32, mean: u
     // What is left of a term that equals the mean is rounding error.
     if (centre(x, mean, n) < 1e-4) memory.fill(x, 0, (<usize>n) << 2);
   }
+}
+
+/** Zeroes the rows of table[count × n] whose found[count] is 0. */
+export function clearUnknown(table: usize, found: Pointer<u8>, count: i32, n: i32): void {
+  for (let i = 0; i < count; i++) if (!found[i]) memory.fill(row(table, i, n), 0, (<usize>n) << 2);
 }

@@ -1,5 +1,5 @@
 export { weighClusters } from "../clustering/centroids";
 export { findNearest, smooth } from "../clustering/neighbours";
-export { centreTerms, projectPoints } from "../clustering/points";
+export { centreTerms, clearUnknown, projectPoints } from "../clustering/points";
 export { pack } from "../matrix";
 export { enter, heapBase } from "../task";

@@ -3,6 +3,7 @@ import { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { RelvecError } from "../util/errors.js";
 import { withFlags } from "./options.js";
+import { needsRestart, restart } from "./restart.js";
 import { paint, printable } from "./terminal.js";
 
 const COMMANDS: Record<string, string> = {
@@ -22,6 +23,7 @@ const COMMANDS: Record<string, string> = {
 };
 
 async function main(): Promise<void> {
+  if (needsRestart()) return restart();
   const program = new Command("relvec")
     .description(`${manifest.description}.`)
     .version(manifest.version)

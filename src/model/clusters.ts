@@ -22,7 +22,7 @@ export function clusterModel(
       table: needsContext ? table : { ...table, context: undefined },
       recipe: needsContext ? recipe : { ...recipe, contextVectors: undefined },
       naming,
-      needsBothVectors: true,
+      needsBothVectors: settings.layout !== "features",
     },
     options,
     run,

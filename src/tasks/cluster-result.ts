@@ -1,3 +1,4 @@
+import type { RowLabels } from "../dataset/labels.js";
 import type { RunOptions, Seconds } from "../engine/run.js";
 import type { Choice } from "../methods/clustering/choose.js";
 import type { Tree } from "../methods/upgma/linkage.js";
@@ -22,7 +23,8 @@ export interface Cut {
 }
 
 /** An input pair and its cluster, from 1. Each further k adds a field such as `cluster_30`. An unusable pair has none. */
-export type ClusterRow<P = Pair> = P & { cluster?: number; fit?: number; [further: `cluster_${number}`]: number };
+export type ClusterRow<P = Pair> = P &
+  RowLabels & { cluster?: number; fit?: number; [further: `cluster_${number}`]: number };
 
 /** The cut at the first k, and what all cuts share. Its methods neither embed nor link again. */
 export interface ClusterResult<P = Pair> extends Cut {

@@ -1,4 +1,5 @@
-import { buildDataset, embedDataset } from "../dataset/dataset.js";
+import { buildDataset, type EmbeddedDataset, embedDataset } from "../dataset/dataset.js";
+import { addLabels } from "../dataset/labels.js";
 import { dataPairs } from "../dataset/rows.js";
 import { distinctRows } from "../dataset/triples.js";
 import { Run, type RunOptions } from "../engine/run.js";
@@ -46,7 +47,8 @@ export async function cluster<P extends Pair>(
   const { table, terms, relations, coverage } = data;
   const triples = data.given.rows;
   const used = triples.positions;
-  const usable = `${count(used.length, "pair")}${place} with a vector for both terms`;
+  const needed = data.rules.needsBothVectors ? "both terms" : "at least one term";
+  const usable = `${count(used.length, "pair")}${place} with a vector for ${needed}`;
   checkKs(asked, used.length, usable);
   const method = methodOf(options, Boolean(table.context));
   const hierarchy = await growHierarchy(table, triples, method, run);
@@ -74,7 +76,7 @@ export async function cluster<P extends Pair>(
     for (const k of ks) cuts.push(await cutAt(engine, points, k, cuts.length, ks.length));
     return { choice, cuts };
   });
-  const rows = await rowsOf(pairs, used, cuts, run);
+  const rows = await rowsOf(pairs, data, cuts, run);
 
   const later = (stage: string, own: RunOptions): Run => {
     checkOptions(own, RUN_OPTIONS);
@@ -101,7 +103,7 @@ export async function cluster<P extends Pair>(
       checkKs([k], used.length, usable);
       const run = later("cut", own);
       const cut = await withPoints(hierarchy, run, (engine, points) => cutAt(engine, points, k));
-      return { ...cut, rows: await rowsOf(pairs, used, [cut], run) };
+      return { ...cut, rows: await rowsOf(pairs, data, [cut], run) };
     },
     map: async (own = {}) =>
       withPoints(hierarchy, later("map", own), (engine, points) => mapPoints(engine, points, method.seed)),
@@ -127,12 +129,13 @@ export async function cluster<P extends Pair>(
 
 async function rowsOf<P extends Pair>(
   pairs: readonly P[],
-  used: Int32Array,
+  data: EmbeddedDataset,
   cuts: Cut[],
   run: Run,
 ): Promise<ClusterRow<P>[]> {
   const [{ labels, fit }, ...further] = cuts;
   const names = further.map(({ k }) => `cluster_${k}` as const);
+  const used = data.given.rows.positions;
   const rows: ClusterRow<P>[] = [];
   for (let i = 0, leaf = 0; i < pairs.length; i++) {
     const row: Record<string, unknown> = withFields<Pair, Record<string, unknown>>(pairs[i], {});
@@ -145,5 +148,5 @@ async function rowsOf<P extends Pair>(
     rows.push(row as ClusterRow<P>);
     if (i % 16384 === 0) await run.poll();
   }
-  return rows;
+  return addLabels(rows, data.labels);
 }

@@ -2,6 +2,7 @@
 
 import type { EmbeddedDataset } from "../dataset/dataset.js";
 import { buildDataset, embedDataset } from "../dataset/dataset.js";
+import { addLabels, type RowLabels } from "../dataset/labels.js";
 import { checkPairs, dataPairs } from "../dataset/rows.js";
 import { distinctRows, type IndexedPairs, pickPairs } from "../dataset/triples.js";
 import { runJob } from "../engine/engine.js";
@@ -11,6 +12,7 @@ import { clusterKernels } from "../generated/cluster.js";
 import { gatherRows } from "../methods/clustering/components.js";
 import { learnSpace, measuredTable } from "../methods/clustering/learn.js";
 import { type ClusterMethod, methodOf, type PairOptions, rowRulesOf } from "../methods/clustering/method.js";
+import { checkVariety } from "../methods/clustering/variety.js";
 import { similarities } from "../methods/upgma/linkage.js";
 import type { Measure } from "../methods/upgma/measures.js";
 import { filesOf } from "../pairs/origin.js";
@@ -37,7 +39,7 @@ export interface SimilarResult<P = Pair> {
   pairs: { read: number; used: number };
   coverage: Coverage;
   /** The most alike first, and equals in input order. The examples themselves, and repeats of a pair, are left out. */
-  rows: (P & { similarity: number })[];
+  rows: (P & RowLabels & { similarity: number })[];
   seconds: Seconds;
   warnings: string[];
 }
@@ -79,7 +81,9 @@ async function loadPairs(
   wayOut: string,
   run: Run,
 ): Promise<EmbeddedDataset> {
-  const dataset = await buildDataset([...required, ...others], {}, rowRulesOf(options), run);
+  // Half of a pair is enough to sort it into a group, but not to rank it as alike.
+  const rules = { ...rowRulesOf(options), needsBothVectors: true };
+  const dataset = await buildDataset([...required, ...others], {}, rules, run);
   const data = await embedDataset(dataset, options, run);
   const { heads, tails } = pickPairs(dataset.given.rows, range(required.length));
   const missing = joined(heads, tails).find((term) => !data.table.found[term]);
@@ -100,11 +104,9 @@ export async function similar<P extends Pair>(given: readonly P[], options: Simi
     throw new RelvecError("Each example needs a head and a tail, both strings.");
   }
   const pairs = dataPairs(given, run);
-  const {
-    table,
-    coverage,
-    given: { rows: usable },
-  } = await loadPairs(examples, pairs, options, "Choose another example", run);
+  const data = await loadPairs(examples, pairs, options, "Choose another example", run);
+  const { table, coverage } = data;
+  const usable = data.given.rows;
   const n = examples.length;
   const used = usable.positions;
   if (used.length === n) {
@@ -116,22 +118,24 @@ export async function similar<P extends Pair>(given: readonly P[], options: Simi
   }
 
   run.stage("compare");
+  await checkVariety(table, run);
   const others = distinctRows(usable).filter((i) => i >= n);
   const method = methodOf(options, Boolean(table.context));
   const each = await compareRows(table, usable, [others, range(n)], method, run);
   const means = Float64Array.from(others, (_, i) => each.subarray(i * n, (i + 1) * n).reduce((a, b) => a + b) / n);
   const order = range(others.length).sort((a, b) => means[b] - means[a] || a - b);
+  const rows = Array.from(order.subarray(0, top), (i) => ({
+    ...pairs[used[others[i]] - n],
+    // Digits, not decimals: most values of in-out-mult are below 1e-7.
+    similarity: Number(means[i].toPrecision(5)),
+  }));
   return {
     kind: "similar",
     method: method.measure ?? "default",
     paper: !method.centred,
     pairs: { read: pairs.length, used: used.length - n },
     coverage,
-    rows: Array.from(order.subarray(0, top), (i) => ({
-      ...pairs[used[others[i]] - n],
-      // Digits, not decimals: most values of in-out-mult are below 1e-7.
-      similarity: Number(means[i].toPrecision(5)),
-    })),
+    rows: addLabels(rows, data.labels),
     seconds: run.seconds(),
     warnings: run.warnings,
   };

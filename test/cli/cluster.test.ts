@@ -7,7 +7,7 @@ import { planted, vectorText } from "../support/planted.js";
 
 const { pairs, vectors } = planted({ pairs: 60, relations: 3, context: true });
 const folder = scratch({
-  "pairs.tsv": `head\ttail\tnote\n${pairs.map(({ head, tail }, i) => `${head}\t${tail}\tn${i}\n`).join("")}odd\ttail1x\tlast\n`,
+  "pairs.tsv": `head\ttail\tnote\n${pairs.map(({ head, tail }, i) => `${head}\t${tail}\tn${i}\n`).join("")}odd\todder\tlast\n`,
   "labelled.csv": `head,tail,relation\n${pairs.map((pair) => `${Object.values(pair)}\n`).join("")}`,
   "in.txt": vectorText(vectors),
   "out.txt": vectorText(vectors, vectors.context),
@@ -28,7 +28,7 @@ test("cluster writes rows, a tree and a model, and its renamed rows train a clas
   assert.match(stdout, /Put 60 of 61 pairs into 3 clusters.*\nChose k = 3: .*\n +Runners-up: /, stderr);
   const rows = cells(read("rows.tsv"));
   assert.equal(rows[0], ["head", "tail", "cluster", "fit", "note"]);
-  assert.equal(rows[61], ["odd", "tail1x", "", "", "last"]);
+  assert.equal(rows[61], ["odd", "odder", "", "", "last"]);
   const tree = cells(read("tree.tsv"));
   assert.equal([tree[0], tree.length, tree[59][3]], [["left", "right", "height", "size"], 60, "60"]);
 

@@ -6,7 +6,9 @@ import { Run } from "../../src/engine/run.js";
 import { matrixKernels } from "../../src/generated/matrix.js";
 import { rejects } from "../support/assert.js";
 
-const job = (work, options = {}) => runJob(matrixKernels, new Run(options), work);
+/** With so many threads, even if they outnumber the cores. */
+const runOn = (options) => Object.assign(new Run(options), { threads: options.threads ?? 2 });
+const job = (work, options = {}) => runJob(matrixKernels, runOn(options), work);
 
 /** A stage that adds `depth` to each of the 64 × 64 values of `sums`, in 128 tasks. */
 async function adder(engine, depth) {
@@ -32,7 +34,7 @@ for (const threads of [1, 4]) {
     const controller = new AbortController();
     const fractions = [];
     const onProgress = ({ fraction }) => fractions.push(fraction) === 6 && controller.abort(new Error("enough"));
-    const engine = await Engine.open(matrixKernels, new Run({ threads, onProgress, signal: controller.signal }));
+    const engine = await Engine.open(matrixKernels, runOn({ threads, onProgress, signal: controller.signal }));
     const { sums, stage } = await adder(engine, 64);
     engine.run.towards(1);
     assert.is((await failure(engine.pipeline([stage], 10_000_000))).message, "enough");
@@ -58,6 +60,17 @@ for (const threads of [1, 4]) {
     assert.match((await failure(job(outOfBounds, { threads }))).message, /out of bounds|failed on a worker/);
   });
 }
+
+test("helpers that come late or fall asleep never run a task of an earlier pipeline", () =>
+  job(
+    async (engine) => {
+      const [a, b] = [await adder(engine, 64), await adder(engine, 32)];
+      for (let i = 0; i < 3000; i++) await engine.pipeline(i % 2 ? [a.stage] : [b.stage, b.stage, b.stage]);
+      assert.equal(new Set(await engine.read(a.sums)), new Set([1500 * 64]));
+      assert.equal(new Set(await engine.read(b.sums)), new Set([1500 * 96]));
+    },
+    { threads: 8 },
+  ));
 
 test("hands out zeros, also where a freed block was", () =>
   job(async (engine) => {

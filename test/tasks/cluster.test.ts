@@ -127,7 +127,7 @@ test("the paper's measure depends on whether there are output vectors", async ()
 });
 
 test("every pair keeps its row and its fields, and an unusable one has no cluster", async () => {
-  const given = [{ head: "absent", tail: pairs[0].tail, cluster: 7 }, ...pairs.map((pair, id) => ({ ...pair, id }))];
+  const given = [{ head: "absent", tail: "missing", cluster: 7 }, ...pairs.map((pair, id) => ({ ...pair, id }))];
   const result = await run(given, { k: [4, 9] });
   assert.equal(result.pairs, { read: 241, used: 240 });
   assert.is(result.rows[0].cluster, undefined);
@@ -224,11 +224,82 @@ test("a tree over representatives has every pair as a leaf, and says so", async 
   const indexed = { heads: range(240).map((i) => 2 * i), tails: range(240).map((i) => 2 * i + 1) };
   const job = new Run({ threads: 1 });
   const { tree } = await growHierarchy(table, indexed, { seed: 1 }, job, { exact: 100, representatives: 40 });
-  assert.match(job.warnings[0], "40 representatives of the 240 pairs");
+  assert.match(job.warnings[0], "40 representatives of the 240 distinct pairs");
   assert.equal(naiveCut(tree, 4), groupsOf(range(240).map((i) => i % 4)));
   assert.equal(groupsOf(cutTree(tree, 100)), naiveCut(tree, 100));
   assert.ok(rowsOf(tree, 4).every(([, , height], i, rows) => !i || height >= rows[i - 1][2]));
   assert.is(tree.at(-1), 240);
+});
+
+test("copies do not count towards the limit of an exact tree", async () => {
+  const table = { dimensions: 19, input: vectors.input, found: new Uint8Array(480).fill(1) };
+  const copied = (distinct) => {
+    const heads = range(1000).map((i) => 2 * (i % distinct));
+    const indexed = { heads, tails: heads.map((head) => head + 1) };
+    return growHierarchy(table, indexed, { seed: 1 }, new Run({ threads: 1 }), { exact: 100, representatives: 40 });
+  };
+  assert.is((await copied(100)).representatives, undefined);
+  const { tree, representatives } = await copied(200);
+  assert.is(representatives, 40);
+  assert.equal(groupsOf(cutTree(tree, 4)), groupsOf(range(1000).map((i) => i % 4)));
+});
+
+test("a pair with one vector joins its relation and not the others that lack one, in a saved clustering too", async () => {
+  const blanks = [(pair) => pair, (pair, i) => ({ ...pair, head: `q${i}` }), (pair, i) => ({ ...pair, tail: `q${i}` })];
+  // In the second, too few pairs are whole to learn from those alone.
+  for (const kinds of [[0, 0, 0, 1, 2], [2]]) {
+    const given = pairs.map((pair, i) => blanks[kinds[i % kinds.length]](pair, i));
+    const result = await run(given, { k: 4 });
+    assert.equal([result.pairs.used, result.scores.ari], [240, 1]);
+    const model = await loadModel(await (await result.toModel()).toBytes(), { vectors });
+    assert.equal(
+      (await model.predict(given)).map(({ predicted }) => Number(predicted)),
+      result.rows.map((row) => row.cluster),
+    );
+  }
+});
+
+test("topics count for less in either column, in a saved clustering too", async () => {
+  const data = planted({ noise: 2 });
+  const topical = data.pairs.map((pair, i) => ({ ...pair, head: `head${i % 7}x` }));
+  const swapped = topical.map((pair) => ({ ...pair, head: pair.tail, tail: pair.head }));
+  const [first, second] = await Promise.all(
+    [topical, swapped].map((given) => run(given, { vectors: data.vectors, k: 4 })),
+  );
+  assert.equal(second.labels, first.labels);
+  close(second.fit, first.fit, 1e-3);
+  const model = await loadModel(await (await second.toModel()).toBytes(), { vectors: data.vectors });
+  assert.equal(
+    (await model.predict(swapped)).map(({ predicted }) => predicted - 1),
+    [...second.labels],
+  );
+});
+
+test("the vectors' scale does not matter, even where their squares leave f32", async () => {
+  for (const method of [...METHODS, { measure: "concat", paper: true }]) {
+    const usual = await run(pairs, { ...method, k: 4 });
+    for (const factor of [1e19, 1e30, 1e-22, 1e-30]) {
+      const [input, context] = [vectors.input, vectors.context].map((values) => values.map((x) => x * factor));
+      const result = await run(pairs, { ...method, k: 4, vectors: { ...vectors, input, context } });
+      assert.equal(result.labels, usual.labels);
+      close(result.fit, usual.fit, 1e-3);
+    }
+  }
+});
+
+test("vectors that cannot tell terms apart are refused, and a large share of such terms is named", async () => {
+  const shared = (value, from = 0) => ({
+    ...vectors,
+    input: vectors.input.map((x, i) => (i < 19 * from ? x : value(i))),
+  });
+  const one = (i) => vectors.input[i % 19];
+  for (const method of METHODS) {
+    for (const value of [one, (i) => one(i) * (1 + Math.floor(i / 19))])
+      await rejects(run(pairs, { ...method, vectors: shared(value) }), /All of the terms have the same vector/);
+    const { warnings } = await run(pairs, { ...method, k: 4, vectors: shared(one, 240) });
+    assert.match(warnings.join(), /About [45]\d% of the terms have the same vector/);
+    assert.equal((await run(pairs, { ...method, k: 4 })).warnings, []);
+  }
 });
 
 test("threads do not change a result", async () => {
@@ -258,7 +329,8 @@ test("bad input is refused with its cause", async () => {
   await rejects(run("pairs.tsv"), /array of pairs/);
   await rejects(run([]), /at least 2 pairs; got 0 pairs/);
   await rejects(run(pairs.slice(0, 1)), /at least 2 pairs; got 1 pair/);
-  await rejects(run([pairs[0], { head: "absent", tail: "tail1x" }]), /got 1 pair with a vector for both terms/);
+  const half = [pairs[0], { head: "absent", tail: "tail1x" }];
+  await rejects(run(half, { measure: "add" }), /got 1 pair with a vector for both terms/);
   await rejects(run(pairs, { k: 241 }), /241 clusters of 240 pairs/);
   for (const k of [0, 2.5, Number.NaN, [3, -1]]) await rejects(run(pairs, { k }), /`k` must be a whole number/);
   await rejects(run(pairs, { measure: "sum" }), /`measure` must be one of/);

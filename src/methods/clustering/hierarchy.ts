@@ -1,6 +1,6 @@
 // One tree over a table's pairs, and the clusters that it gives at any k.
 
-import type { IndexedPairs } from "../../dataset/triples.js";
+import { distinctRows, type IndexedPairs } from "../../dataset/triples.js";
 import { runJob } from "../../engine/engine.js";
 import type { Run } from "../../engine/run.js";
 import { clusterKernels } from "../../generated/cluster.js";
@@ -17,6 +17,7 @@ import type { ClusterMethod } from "./method.js";
 import { dense, type Floats, type Points } from "./points.js";
 import { placePairs, placeTerms, type Space } from "./space.js";
 import { LINKED } from "./tuning.js";
+import { checkVariety } from "./variety.js";
 
 export interface Hierarchy {
   method: ClusterMethod;
@@ -45,6 +46,7 @@ export async function growHierarchy(
 ): Promise<Hierarchy> {
   const { measure, seed } = method;
   run.stage("prepare");
+  await checkVariety(table, run);
   if (measure) {
     const { vectors, inputMean } = await measuredTable(table, pairs, method, run);
     run.stage("link");
@@ -52,11 +54,16 @@ export async function growHierarchy(
     return { method, pairs, space: measureSpace(measure, table.dimensions, inputMean), source: table, tree };
   }
 
-  const n = pairs.heads.length;
-  const representatives = n > limits.exact ? sampleRows(n, limits.representatives, seed) : undefined;
+  const distinct = distinctRows(pairs);
+  const tooMany = distinct.length > limits.exact;
+  const representatives = tooMany && pick(distinct, sampleRows(distinct.length, limits.representatives, seed));
   const { space, source, linked, nearest } = await runJob(clusterKernels, run, async (engine) => {
     const { space, points, plain } = await learnSpace(engine, table, pairs, seed);
-    const source = { values: await engine.read(points.values), plain: await engine.read(plain), width: points.width };
+    const source = {
+      values: await engine.read(points.values),
+      plain: await engine.read(plain.values),
+      width: points.width,
+    };
     if (!representatives) return { space, source, linked: source.values };
     run.stage("represent");
     const linked = await gatherRows(engine, points, representatives);
@@ -72,7 +79,7 @@ export async function growHierarchy(
   if (!representatives || !nearest)
     return { method, pairs, space, source, tree: await linkPoints(linked, source.width, run) };
   run.warn(
-    `The tree is built over ${count(representatives.length)} representatives of the ${count(n, "pair")}; the others join the nearest one.`,
+    `The tree is built over ${count(representatives.length)} representatives of the ${count(distinct.length, "distinct pair")}; the others join the nearest one.`,
   );
   // Equal representatives each keep themselves, so that none is empty.
   representatives.forEach((leaf, i) => {

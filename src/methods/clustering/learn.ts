@@ -1,10 +1,10 @@
 // Learns a space from unlabelled pairs: centred vectors for a measure, and the default method's points.
 
-import { distinctRows, type IndexedPairs, pickPairs, singly } from "../../dataset/triples.js";
+import { type IndexedPairs, pickPairs, singly } from "../../dataset/triples.js";
 import { runJob } from "../../engine/engine.js";
 import type { Run } from "../../engine/run.js";
 import { clusterKernels } from "../../generated/cluster.js";
-import { indicesWhere, pick, range, tally } from "../../util/arrays.js";
+import { firstAlike, indicesWhere, pick, range, tally } from "../../util/arrays.js";
 import type { TermTable } from "../../vectors/table.js";
 import type { Measure } from "../upgma/measures.js";
 import { sumClusters } from "./centroids.js";
@@ -13,20 +13,28 @@ import type { ClusterMethod } from "./method.js";
 import {
   columnsOf,
   type DensePoints,
+  dense,
   type Floats,
   findNearest,
   type PointSource,
   pointsOf,
-  project,
   projected,
 } from "./points.js";
-import { centre, type Space, type SpaceArrays, smooth, wholeTerms } from "./space.js";
-import { COMPONENTS, LEAST_TOPIC_WEIGHT, SAMPLE, SMOOTHING, SPREAD, TAILS_PER_TOPIC } from "./tuning.js";
+import { centre, oriented, projectTerms, type Space, type SpaceArrays, smooth, wholeTerms } from "./space.js";
+import {
+  COMPONENTS,
+  ENOUGH_COMPLETE_PAIRS,
+  LEAST_TOPIC_WEIGHT,
+  SAMPLE,
+  SMOOTHING,
+  SPREAD,
+  TAILS_PER_TOPIC,
+} from "./tuning.js";
 
-/** A sample of the pairs' terms, in which a term counts as often as it occurs. */
-function sampleTerms({ heads, tails }: IndexedPairs, seed: number): Int32Array {
+/** A sample of the pairs' known terms, in which a term counts as often as it occurs. */
+function sampleTerms({ found }: TermTable, { heads, tails }: IndexedPairs, seed: number): Int32Array {
   const rows = sampleRows(2 * heads.length, 2 * SAMPLE, seed);
-  return rows.map((row) => (row % 2 ? tails : heads)[row >> 1]);
+  return rows.map((row) => (row % 2 ? tails : heads)[row >> 1]).filter((term) => found[term]);
 }
 
 /** The table's unit vectors, centred on the mean of the pairs' terms and scaled to unit length again. */
@@ -37,7 +45,7 @@ async function centreTable(
   seed: number,
 ): Promise<{ input: Floats; context?: Floats; means: SpaceArrays }> {
   const { dimensions } = table;
-  const sample = singly(sampleTerms(pairs, seed));
+  const sample = singly(sampleTerms(table, pairs, seed));
   const centred = async (values: Float32Array): Promise<[Floats, Float32Array]> => {
     const vectors = await engine.put(values);
     const sum = await sumClusters(engine, await pointsOf(engine, wholeTerms(dimensions, vectors), sample), 1);
@@ -73,6 +81,11 @@ export function measureSpace(measure: Measure, dimensions: number, inputMean?: F
   return { settings: { layout, termWidth: dimensions, unit, neighbours: 0 }, arrays: inputMean ? { inputMean } : {} };
 }
 
+/** 1 where the heads are about as varied as the tails, and towards 0 where a few heads each have many tails. */
+function headVariety({ heads, tails }: IndexedPairs): number {
+  return Math.min(1, (TAILS_PER_TOPIC * new Set(heads).size) / new Set(tails).size);
+}
+
 /**
  * The weights of the features. Where a few heads each have many tails, a head tells the topic and not the relation:
  * it then counts for less, and what it predicts of the tail is taken out.
@@ -80,12 +93,11 @@ export function measureSpace(measure: Measure, dimensions: number, inputMean?: F
 function weighFeatures(
   engine: ClusterEngine,
   terms: PointSource,
-  all: IndexedPairs,
+  variety: number,
   sample: IndexedPairs,
 ): Promise<Float32Array> {
   return engine.scope(async () => {
     const n = terms.dimensions;
-    const variety = Math.min(1, (TAILS_PER_TOPIC * new Set(all.heads).size) / new Set(all.tails).size);
     const head = Math.max(LEAST_TOPIC_WEIGHT, Math.sqrt(variety));
     const block = engine.alloc(Float32Array, n);
     await engine.call("fitSlopes", block, (await pointsOf(engine, terms, sample)).record, 1 - variety);
@@ -104,7 +116,10 @@ function weighFeatures(
   });
 }
 
-/** Smooths the points over their neighbours among the listed ones, the anchors. */
+/**
+ * Smooths the listed points, the anchors, over their neighbours, and then all points over their nearest among the
+ * results. A model keeps only those, since an anchor's own point would give its pair away.
+ */
 async function learnSmoothing(
   engine: ClusterEngine,
   points: DensePoints,
@@ -112,38 +127,44 @@ async function learnSmoothing(
   neighbours: number,
 ): Promise<SpaceArrays> {
   const anchors = await gatherRows(engine, points, rows);
-  engine.run.towards(0.95);
-  const nearest = await findNearest(engine, points, anchors, neighbours);
-  const lists = await engine.put(rows);
+  engine.run.towards(0.3);
+  const nearest = await findNearest(engine, await dense(engine, anchors, points.width), anchors, neighbours);
   let smoothed = anchors;
   for (let hop = 1; hop < SMOOTHING.hops; hop++) {
     const next = engine.alloc(Float32Array, anchors.length);
-    await engine.call("diffuse", next, smoothed, rows.length, points.width, nearest, lists, neighbours);
+    await engine.call("diffuse", next, smoothed, rows.length, points.width, nearest, neighbours);
     smoothed = next;
   }
   engine.run.towards(1);
-  await smooth(engine, points, smoothed, nearest);
-  return { anchors: await engine.read(anchors), smoothed: await engine.read(smoothed) };
+  await smooth(engine, points, smoothed, await findNearest(engine, points, smoothed, neighbours));
+  return { smoothed: await engine.read(smoothed) };
 }
 
-/**
- * The default method's space, the pairs in it, and the `plain` points before smoothing. It learns from each distinct
- * pair once, since copies would be each other's only neighbours. `placePairs` gives the same points, bit for bit.
- */
-export async function learnSpace(
+interface Learnt {
+  space: Space;
+  points: DensePoints;
+  plain: DensePoints;
+}
+
+/** It learns from the pairs that have both vectors, if there are enough, and places the rest among them. */
+async function learnFromDistinct(
   engine: ClusterEngine,
   table: TermTable,
-  pairs: IndexedPairs,
+  given: IndexedPairs,
   seed: number,
-): Promise<{ space: Space; points: DensePoints; plain: Floats }> {
+): Promise<Learnt> {
   const { run } = engine;
-  const rows = distinctRows(pairs);
-  const distinct = pickPairs(pairs, rows);
+  const complete = indicesWhere(given.heads.length, (i) => table.found[given.heads[i]] && table.found[given.tails[i]]);
+  const enough = complete.length >= Math.min(ENOUGH_COMPLETE_PAIRS, given.heads.length / 2);
+  const rows = enough ? complete : range(given.heads.length);
+  const swapped = headVariety(oriented(pickPairs(given, rows), true)) < 1;
+  const pairs = oriented(given, swapped);
+  const learnt = pickPairs(pairs, rows);
   const termCount = table.found.length;
   run.towards(0.02);
-  const { input, context, means } = await centreTable(engine, table, distinct, seed);
+  const { input, context, means } = await centreTable(engine, table, learnt, seed);
   const whole = wholeTerms(table.dimensions, input, context);
-  const occurrences = tally(sampleTerms(distinct, seed), termCount);
+  const occurrences = tally(sampleTerms(table, learnt, seed), termCount);
   const sampled = indicesWhere(termCount, (term) => occurrences[term]);
   const termProjection = await principalComponents(engine, await pointsOf(engine, whole, singly(sampled)), {
     rank: COMPONENTS.terms,
@@ -154,10 +175,15 @@ export async function learnSpace(
   const termWidth = columnsOf(termProjection);
   const left = engine.alloc(Float32Array, termCount * termWidth);
   run.towards(0.05);
-  await project(engine, left, await pointsOf(engine, whole, singly(range(termCount))), termProjection, false);
+  await projectTerms(engine, left, whole, table.found, termProjection);
 
-  const sample = pickPairs(distinct, sampleRows(rows.length, SAMPLE, seed));
-  const weights = await weighFeatures(engine, { layout: "features", dimensions: termWidth, left }, distinct, sample);
+  const sample = pickPairs(learnt, sampleRows(rows.length, SAMPLE, seed));
+  const weights = await weighFeatures(
+    engine,
+    { layout: "features", dimensions: termWidth, left },
+    headVariety(learnt),
+    sample,
+  );
   const terms: PointSource = { layout: "features", dimensions: termWidth, left, weights };
   // Few pairs support few components: with more, each pair would have a direction to itself.
   const supported = Math.max(COMPONENTS.leastOfPairs, Math.ceil(Math.sqrt(rows.length)));
@@ -168,7 +194,7 @@ export async function learnSpace(
   run.towards(0.15);
   const points = await projected(engine, await pointsOf(engine, terms, pairs), pairProjection);
 
-  const plain = await gatherRows(engine, points);
+  const plain = await dense(engine, await gatherRows(engine, points), points.width);
 
   // A point's first neighbour is often itself, so one alone would smooth nothing.
   const neighbours = Math.min(SMOOTHING.neighbours, Math.floor(rows.length / SMOOTHING.pairsPerNeighbour));
@@ -182,5 +208,26 @@ export async function learnSpace(
     pairBasis: pairProjection.basis,
     ...(neighbours > 1 && (await learnSmoothing(engine, points, anchors, neighbours))),
   };
-  return { space: { settings: { layout: "features", termWidth, unit: true, neighbours }, arrays }, points, plain };
+  const settings = { layout: "features" as const, termWidth, unit: true, neighbours, ...(swapped && { swapped }) };
+  return { space: { settings, arrays }, points, plain };
+}
+
+/**
+ * The default method's space, the pairs in it, and the `plain` points before smoothing. Each distinct pair counts once,
+ * since copies would be each other's only neighbours. `placePairs` gives the same points, bit for bit.
+ */
+export async function learnSpace(
+  engine: ClusterEngine,
+  table: TermTable,
+  pairs: IndexedPairs,
+  seed: number,
+): Promise<Learnt> {
+  const firsts = firstAlike(pairs.heads, pairs.tails);
+  const distinct = indicesWhere(firsts.length, (i) => firsts[i] === i);
+  const { space, points, plain } = await learnFromDistinct(engine, table, pickPairs(pairs, distinct), seed);
+  const places = new Int32Array(firsts.length);
+  for (const [place, row] of distinct.entries()) places[row] = place;
+  const withCopies = async (own: DensePoints) =>
+    dense(engine, await gatherRows(engine, own, pick(places, firsts)), own.width);
+  return { space, points: await withCopies(points), plain: await withCopies(plain) };
 }

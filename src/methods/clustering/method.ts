@@ -33,5 +33,11 @@ export function methodOf(options: MethodOptions, hasContext: boolean): ClusterMe
 export function rowRulesOf(options: MethodOptions): RowRules {
   const { measure } = methodOf(options, true);
   const context = !measure || needsContext(measure);
-  return { keepUnlabelled: true, mergeRepeats: false, needsBothVectors: true, scoreUnusable: false, context };
+  return {
+    keepUnlabelled: true,
+    mergeRepeats: false,
+    needsBothVectors: Boolean(measure),
+    scoreUnusable: false,
+    context,
+  };
 }

@@ -6,6 +6,7 @@ import { range } from "../../util/arrays.js";
 import { RelvecError } from "../../util/errors.js";
 import type { TermTable } from "../../vectors/table.js";
 import {
+  columnsOf,
   type DensePoints,
   type Floats,
   findNearest,
@@ -13,6 +14,7 @@ import {
   type PointEngine,
   type PointSource,
   type Points,
+  type Projection,
   pointsOf,
   project,
   projected,
@@ -28,6 +30,8 @@ export interface SpaceSettings {
   unit: boolean;
   /** How many anchors a point is smoothed over. */
   neighbours: number;
+  /** The tails are the topics, so each pair is taken the other way round. */
+  swapped?: boolean;
 }
 
 type TermArray = "inputMean" | "contextMean" | "termMean" | "termBasis";
@@ -57,6 +61,22 @@ export function wholeTerms(dimensions: number, input: Floats, context?: Floats):
   return { layout: context ? "joined" : "head", dimensions, left: input, right: context };
 }
 
+/** Fills out[terms × columns] with the whole terms projected. An unknown term gets zeros. */
+export async function projectTerms(
+  engine: PointEngine,
+  out: Floats,
+  whole: PointSource,
+  found: Uint8Array,
+  projection: Projection,
+): Promise<void> {
+  await project(engine, out, await pointsOf(engine, whole, singly(range(found.length))), projection, false);
+  await engine.call("clearUnknown", out, await engine.put(found), found.length, columnsOf(projection));
+}
+
+export function oriented(pairs: IndexedPairs, swapped?: boolean): IndexedPairs {
+  return swapped ? { heads: pairs.tails, tails: pairs.heads } : pairs;
+}
+
 /** Fills out[terms × termWidth]. */
 export function placeTerms(
   engine: PointEngine,
@@ -79,8 +99,8 @@ export function placeTerms(
         throw new RelvecError("This model was made with output vectors too. Give them with `contextVectors`.");
       context = await centre(engine, await engine.put(table.context), dimensions, contextMean);
     }
-    const points = await pointsOf(engine, wholeTerms(dimensions, input, context), singly(range(table.found.length)));
-    await project(engine, out, points, { mean: termMean, basis: termBasis }, false);
+    const whole = wholeTerms(dimensions, input, context);
+    await projectTerms(engine, out, whole, table.found, { mean: termMean, basis: termBasis });
   });
 }
 
@@ -104,11 +124,12 @@ export async function placePairs(
 ): Promise<Points> {
   const { weights, pairMean, pairBasis, anchors, smoothed } = arrays;
   const source = { layout: settings.layout, dimensions: settings.termWidth, left: terms, weights };
-  const built = await pointsOf(engine, source, pairs);
+  const built = await pointsOf(engine, source, oriented(pairs, settings.swapped));
   if (!pairMean || !pairBasis) return built;
   const points = await projected(engine, built, { mean: pairMean, basis: pairBasis });
-  if (anchors && smoothed) {
-    const nearest = await findNearest(engine, points, await engine.put(anchors), settings.neighbours);
+  if (smoothed) {
+    // Models of format 1 sought neighbours among the anchors before smoothing.
+    const nearest = await findNearest(engine, points, await engine.put(anchors ?? smoothed), settings.neighbours);
     await smooth(engine, points, await engine.put(smoothed), nearest);
   }
   return points;

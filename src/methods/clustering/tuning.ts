@@ -5,17 +5,19 @@
 export const COMPONENTS = { terms: 64, pairs: 28, leastOfPairs: 8, iterations: 10 };
 /** Pairs that means and principal components are estimated from. */
 export const SAMPLE = 8192;
+/** With this many pairs that have both vectors, or half of all, the others are not learnt from. Not tuned. */
+export const ENOUGH_COMPLETE_PAIRS = 500;
 
 /** The spread of each kind of feature, where the sum and the offset of two unrelated terms have 1 each. */
 export const SPREAD = { offset: 1.22, distances: 0.35, cosine: 0.2 };
-/** With more distinct tails than this for each distinct head, heads begin to count as topics. */
+/** With more distinct tails than this for each distinct head, heads begin to count as topics; and the reverse. */
 export const TAILS_PER_TOPIC = 2;
 export const LEAST_TOPIC_WEIGHT = 0.25;
 
 /** Smoothing over neighbours among some anchors. A point keeps `ownWeight` of itself, beside its neighbours' 1. */
-export const SMOOTHING = { anchors: 6144, neighbours: 16, pairsPerNeighbour: 50, hops: 3, ownWeight: 0.5 };
+export const SMOOTHING = { anchors: 6144, neighbours: 32, pairsPerNeighbour: 50, hops: 3, ownWeight: 0.5 };
 
-/** This many pairs are linked exactly. Of more, a sample of representatives is, whose time does not grow. */
+/** This many distinct pairs are linked exactly. Of more, a sample of representatives is, whose time does not grow. */
 export const LINKED = { exact: 120_000, representatives: 24_000 };
 /** Moving pairs to their nearest centroids. The multiplications bound the passes when pairs and clusters are many. */
 export const REASSIGNMENT = { passes: 100, multiplications: 2e10 };

@@ -60,7 +60,7 @@ async function normalise(engine: LinkageEngine, vectors: Block<Float32Array>, de
   await engine.parallel("normaliseRows", rowTasks(block.length), vectors, block, block.length, depth);
   const lengths = await engine.read(block);
   if (lengths.every(Number.isFinite)) return lengths;
-  throw new RelvecError("A vector holds NaN, an infinity or a value above 1e19. Check the vectors.");
+  throw new RelvecError("A vector holds NaN, an infinity or values near 1e38. Check the vectors.");
 }
 
 /** It scales the terms' vectors where they are. */

@@ -92,7 +92,7 @@ test("the nearest candidates are those of a full sort, and smoothing sums over t
     });
 
     const diffused = engine.alloc(Float32Array, count * width);
-    await engine.call("diffuse", diffused, points.values, count, width, nearest, 0, k);
+    await engine.call("diffuse", diffused, points.values, count, width, nearest, k);
     const linked = (i) => [...lists[i].map((j) => rows[j]), ...rows.filter((_, j) => lists[j].includes(i))];
     const spread = rows.map((_, i) => unit(sum(linked(i))));
     close(await engine.read(diffused), spread.flat(), 1e-5);
@@ -188,7 +188,7 @@ test("a learnt space places its own pairs exactly where it learnt them", () =>
     // Few heads with many tails each, so that the slopes count.
     const pairs = { heads: range(300).map((i) => 2 * (i % 20)), tails: range(300).map((i) => 2 * i + 1) };
     const { space, points } = await learnSpace(engine, table, pairs, 1);
-    assert.ok(space.arrays.anchors && space.arrays.weights.subarray(5).some(Boolean));
+    assert.ok(space.arrays.smoothed && space.arrays.weights.subarray(5).some(Boolean));
     const terms = engine.alloc(Float32Array, 600 * space.settings.termWidth);
     await placeTerms(engine, space, table, terms);
     const placed = await placePairs(engine, space, terms, pairs);
