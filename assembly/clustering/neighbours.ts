@@ -1,7 +1,7 @@
 // Each point's nearest among a set of candidates, and smoothing over them.
 import { multiply } from "../matrix";
 import { Floats, Ints } from "../pointer";
-import { selectLargest } from "../select";
+import { floorOf, selectAbove } from "../select";
 import { thread } from "../task";
 import { axpy, normalise, row } from "../vector";
 import { BLOCK, blockSize, pointBlock, PointRecord } from "./points";
@@ -30,7 +30,9 @@ export function findNearest(
     multiply<f32>(strip, n + k, row(block, from, width), width, 1, panels, rows, n, width, false);
     for (let i = 0; i < rows; i++) {
       const values = changetype<Floats>(row(strip, i, n + k));
-      selectLargest(nearest.from((task * BLOCK + from + i) * k), values.from(n), values, n, k);
+      // Just below it, so that values which tie with it count. They are cosines.
+      const floor: f32 = k > 1 && k <= 36 ? floorOf(values.at(0), n) - 1e-6 : -Infinity;
+      selectAbove(nearest.from((task * BLOCK + from + i) * k), values.from(n), values, n, k, floor);
     }
   }
 }

@@ -1,4 +1,5 @@
 // A cluster's list of neighbours, which is sorted from the most similar down.
+import { floorOf, highestOfFour } from "../select";
 import { at } from "../vector";
 import { compareMeans } from "./means";
 import { Clusters, LISTED } from "./clusters";
@@ -56,45 +57,6 @@ export function dropNearest(clusters: Clusters, slot: i32): void {
     nodes[i] = nodes[i + 1];
     values[i] = values[i + 1];
   }
-}
-
-
-@inline
-function highestOfFour(from: usize): v128 {
-  return f32x4.pmax(
-    f32x4.pmax(v128.load(from), v128.load(from, 16)),
-    f32x4.pmax(v128.load(from, 32), v128.load(from, 48)),
-  );
-}
-
-/**
- * A value that at least 36 of values[count] reach, which is more than a list holds. Each lane keeps its nine highest
- * maxima of eight values. Without this, most of a selection's time goes on values that later ones push off the list.
- */
-function floorOf(values: usize, count: i32): f32 {
-  let t0 = f32x4.splat(-Infinity);
-  let t1 = t0;
-  let t2 = t0;
-  let t3 = t0;
-  let t4 = t0;
-  let t5 = t0;
-  let t6 = t0;
-  let t7 = t0;
-  let t8 = t0;
-  for (; count >= 32; count -= 32, values += 128) {
-    const x = f32x4.pmax(highestOfFour(values), highestOfFour(values + 64));
-    t8 = f32x4.pmax(t8, f32x4.pmin(t7, x));
-    t7 = f32x4.pmax(t7, f32x4.pmin(t6, x));
-    t6 = f32x4.pmax(t6, f32x4.pmin(t5, x));
-    t5 = f32x4.pmax(t5, f32x4.pmin(t4, x));
-    t4 = f32x4.pmax(t4, f32x4.pmin(t3, x));
-    t3 = f32x4.pmax(t3, f32x4.pmin(t2, x));
-    t2 = f32x4.pmax(t2, f32x4.pmin(t1, x));
-    t1 = f32x4.pmax(t1, f32x4.pmin(t0, x));
-    t0 = f32x4.pmax(t0, x);
-  }
-  const halves = f32x4.pmin(t8, v128.shuffle<f32>(t8, t8, 2, 3, 0, 1));
-  return min(f32x4.extract_lane(halves, 0), f32x4.extract_lane(halves, 1));
 }
 
 /** One bit for each of four values that may be listed. */

@@ -102,6 +102,17 @@ test("the nearest candidates are those of a full sort, and smoothing sums over t
     close(await engine.read(points.values), rows.flatMap(moved), 1e-5);
   }));
 
+test("among many candidates too, the nearest are those of a stable sort, ties included", () =>
+  job(async (engine) => {
+    // Eighths multiply and add exactly.
+    const values = randomValues(500 * 3).map((x) => Math.round(4 * x) / 8);
+    const rows = rowsOf(values, 3);
+    const points = await dense(engine, await engine.put(values), 3);
+    const nearest = await engine.read(await findNearest(engine, points, points.values, 32));
+    const naive = (row) => [...rows.keys()].sort((a, b) => dot(row, rows[b]) - dot(row, rows[a])).slice(0, 32);
+    assert.equal([...nearest], rows.flatMap(naive));
+  }));
+
 test("centroids, fit and the silhouette follow their definitions", () =>
   forPoints(async ({ engine, points, rows, count }) => {
     const labels = range(count).map((i) => (i ? i % 3 : 3));
