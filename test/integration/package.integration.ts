@@ -71,6 +71,11 @@ test("a strict TypeScript project compiles, with no types but relvec's", async (
   }
 });
 
+test("a project with Node's types and no DOM compiles too", async () => {
+  const node = ["--lib", "es2022", "--types", "node", "--typeRoots", join(ROOT, "node_modules/@types")];
+  await run(folder, devTool("tsc"), "--strict", "--noEmit", "--module", "nodenext", ...node, "typed.ts");
+});
+
 test("Deno runs it", async () => {
   assert.is((await run(folder, tool("deno"), "run", "--allow-read", "app.js")).trim(), expected);
 });
