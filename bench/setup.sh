@@ -6,7 +6,7 @@ mkdir -p "$home"
 
 # OpenBLAS builds: on AMD processors they are over twice as fast as the MKL ones.
 [ -x "$home/env/bin/python" ] || micromamba create -y -q -p "$home/env" -c conda-forge \
-  python=3.11 "libblas=*=*openblas" "pytorch=*=cpu_generic*" numpy scipy scikit-learn fastcluster gensim msgpack-python
+  python=3.11 "libblas=*=*openblas" "pytorch=*=cpu_generic*" numpy scipy scikit-learn fastcluster gensim rdflib msgpack-python
 
 if [ $# -gt 0 ] && [ ! -f "$home/inputs.done" ]; then
   [ -d "$home/spacy" ] || micromamba create -y -q -p "$home/spacy" -c conda-forge --no-deps spacy-model-en_core_web_lg=3.8.0

@@ -10,9 +10,9 @@ import type { TermTable } from "../vectors/table.js";
 import { embedTerms, type VectorOptions } from "../vectors/terms.js";
 import type { Labels } from "./labels.js";
 import { labelsOf } from "./labels.js";
-import { expandName, Names, type Naming, namingOf } from "./names.js";
+import { Names, type Naming, namingOf } from "./names.js";
 import type { Protocol } from "./protocol.js";
-import { checkMapping, listNames, type RelationOptions, relationFilter, respell } from "./relations.js";
+import { checkMapping, findRelation, listNames, type RelationOptions, relationFilter, respell } from "./relations.js";
 import {
   indexRows,
   keepRows,
@@ -80,7 +80,7 @@ export async function buildDataset(
   run.stage("index");
   const naming = namingOf(pairs);
   const stated = relationNames(pairs);
-  const chosen = respell(options, stated, (name) => expandName(name, naming.prefixes));
+  const chosen = respell(options, stated, naming);
   const map = checkMapping(chosen.map, stated, run);
   const rename = (name: string): string => map.get(name) ?? name;
   const filtered = options.keep || options.drop || options.minCount !== undefined;
@@ -94,14 +94,15 @@ export async function buildDataset(
   const sizes = { givenTerms: terms.names.length, relationCount: relations.names.length };
   checkRelations(given, relations.names, rules);
 
+  const spellings = new Set([...stated, ...map.values()]);
   const names = new Names(terms, naming);
   const indexing = {
     ...{ ...rules, terms, relations },
     term: (name: string) => names.resolve(name, run),
-    relation: (name: string) => relation(stated.has(name) ? name : names.expand(name)),
+    relation: (name: string) => relation(findRelation(name, spellings, naming)),
   };
   const index = (own: readonly Pair[] | undefined, what: string) =>
-    own && indexRows(triplePairs(own, what, run), indexing, run);
+    own && indexRows(triplePairs(own, what), indexing, run);
   const validation = await index(options.validation, "the validation triples");
   const test = await index(options.test, "the test triples");
   for (const set of [given, validation, test]) if (set) warnOfUnlabelled(set, run);
@@ -146,7 +147,7 @@ export async function loadTriples(
   rules: RowRules,
   run: Run,
 ): Promise<EmbeddedDataset> {
-  const triples = triplePairs(pairs, "the triples", run);
+  const triples = triplePairs(pairs, "the triples");
   return embedDataset(await buildDataset(triples, options, { fewestRelations: 2, ...rules }, run), options, run);
 }
 

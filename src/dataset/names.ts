@@ -41,18 +41,14 @@ export class Names {
   ) {}
 
   /** Whether the graph has labels or prefixes at all. */
-  get any(): boolean {
+  private get any(): boolean {
     return this.naming.labels.size + this.naming.prefixes.size > 0;
-  }
-
-  expand(text: string): string {
-    return this.any ? expandName(text, this.naming.prefixes) : text;
   }
 
   /** The graph's own spelling of a term. A label of several terms is reported, and stays as it is. */
   resolve(text: string, run: Run): string {
     if (!this.any || this.terms.indexOf(text) >= 0) return text;
-    const iri = this.expand(text);
+    const iri = expandName(text, this.naming.prefixes);
     if (iri !== text) return iri;
     const alike = this.withLabel(text);
     const exact = alike.filter((term) => this.naming.labels.get(term) === text);

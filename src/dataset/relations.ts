@@ -1,9 +1,12 @@
 // Which relations a job learns or scores, and how much each one weighs.
 
 import type { Run } from "../engine/run.js";
+import { typedForm } from "../pairs/relations.js";
 import { range } from "../util/arrays.js";
 import { RelvecError } from "../util/errors.js";
 import { count, quote } from "../util/text.js";
+import type { Naming } from "./names.js";
+import { expandName } from "./names.js";
 import type { Protocol } from "./protocol.js";
 import type { Triples } from "./triples.js";
 import { firstPairs } from "./triples.js";
@@ -28,35 +31,49 @@ export function listNames(names: Iterable<string>): string {
   return all.slice(0, 12).map(quote).join(", ") + more;
 }
 
-/** The relation that a name means. An IRI may be written `prefix:name`, or by its last part if no other has that. */
-export function findRelation(name: string, known: ReadonlySet<string>, expand: (name: string) => string): string {
-  if (known.has(name)) return name;
-  if (known.has(expand(name))) return expand(name);
-  const alike = [...known].filter((iri) => iri.includes("://") && iri.split(/[/#]/).at(-1) === name);
-  return alike.length === 1 ? alike[0] : name;
+/**
+ * The known relation that a name means, or else the name. It may be typed in another case, or be an IRI's label, its
+ * `prefix:name` or its last part, if no other has that.
+ */
+export function findRelation(name: string, known: ReadonlySet<string>, { prefixes, labels }: Naming): string {
+  const exact = [name, expandName(name, prefixes)].find((spelling) => known.has(spelling));
+  if (exact !== undefined) return exact;
+  const typed = typedForm(name);
+  const spellings = [
+    (relation: string) => typedForm(relation) === typed,
+    (relation: string) => relation.includes("://") && relation.split(/[/#]/).at(-1) === name,
+    (relation: string) => typedForm(labels.get(relation) ?? "") === typed,
+  ];
+  return spellings.map((fits) => [...known].filter(fits)).find((alike) => alike.length === 1)?.[0] ?? name;
 }
 
 /** The options with the relations that they name spelled as the `known` ones are. */
-export function respell<T extends RelationOptions>(
-  options: T,
+export function respell(
+  { map: given, keep, drop, minCount }: RelationOptions,
   known: ReadonlySet<string>,
-  expand: (name: string) => string,
-): T {
-  const entries = options.map && (options.map instanceof Map ? [...options.map] : Object.entries(options.map));
-  const map =
-    entries &&
-    new Map<string, string>(
-      entries.map(([from, to]) => [findRelation(from, known, expand), known.has(expand(to)) ? expand(to) : to]),
-    );
-  const renamed = new Set([...known, ...(map?.values() ?? [])]);
-  const find = (name: string): string => findRelation(name, renamed, expand);
-  return { ...options, map, keep: options.keep?.map(find), drop: options.drop?.map(find) };
+  naming: Naming,
+): RelationOptions & { map?: Map<string, string> } {
+  const entries: [string, string][] = given instanceof Map ? [...given] : Object.entries(given ?? {});
+  const map = new Map(entries.map(([from, to]) => [findRelation(from, known, naming), to]));
+  // A new name joins a relation that keeps its own, or an earlier new name, however either is typed.
+  const names = new Set([...known].filter((name) => !map.has(name)));
+  for (const [from, to] of map) {
+    const iri = expandName(to, naming.prefixes);
+    const name = known.has(iri) ? iri : findRelation(to, names, { ...naming, labels: new Map() });
+    map.set(from, name);
+    names.add(name);
+  }
+  const find = (name: string): string => findRelation(name, names, naming);
+  return { map: given && map, keep: keep?.map(find), drop: drop?.map(find), minCount };
 }
 
-/** The mapping as a Map. It must rename at least one of the `known` relations. */
-export function checkMapping(mapping: Mapping | undefined, known: ReadonlySet<string>, run: Run): Map<string, string> {
-  if (!mapping) return new Map();
-  const map = new Map<string, string>(mapping instanceof Map ? mapping : Object.entries(mapping));
+/** A mapping must rename at least one of the `known` relations. */
+export function checkMapping(
+  map: Map<string, string> | undefined,
+  known: ReadonlySet<string>,
+  run: Run,
+): Map<string, string> {
+  if (!map) return new Map();
   const unknown = [...map.keys()].filter((name) => !known.has(name));
   if (unknown.length === map.size) {
     throw new RelvecError(

@@ -59,8 +59,8 @@ export function dataPairs<P extends Pair>(given: readonly P[], _run?: Run): read
 }
 
 /** Like `dataPairs`, where some must have a relation. */
-export function triplePairs(given: readonly Pair[], what: string, run: Run): readonly Pair[] {
-  const pairs = labelledPairs(dataPairs(given, run));
+export function triplePairs(given: readonly Pair[], what: string): readonly Pair[] {
+  const pairs = labelledPairs(dataPairs(given));
   if (pairs.some(relationName)) return pairs;
   const cause = pairs.length ? "no pair has a relation. Name the relation's column with `columns`" : "there are none";
   throw new RelvecError(`Cannot use ${filesOf(pairs)?.name ?? what}: ${cause}.`);

@@ -37,7 +37,7 @@ export async function cluster<P extends Pair>(
 ): Promise<ClusterResult<P>> {
   checkOptions(options, OPTIONS.cluster);
   const run = new Run(options);
-  const pairs = dataPairs(given, run);
+  const pairs = dataPairs(given);
   const asked = [...new Set([options.k ?? []].flat())];
   const file = filesOf(pairs);
   const place = file ? ` in ${file.name}` : "";

@@ -111,7 +111,7 @@ export async function compare(pairs: readonly Pair[], options: CompareOptions = 
   });
 
   const rules = { ...protocolOf(options.paper), fewestRelations: 0 };
-  const dataset = await buildDataset(triplePairs(pairs, "the pairs", run), options, rules, run);
+  const dataset = await buildDataset(triplePairs(pairs, "the pairs"), options, rules, run);
   if (dataset.relationCount < 2) {
     throw new RelvecError("Scores need pairs of at least two relations. Name the relation's column with `columns`.");
   }

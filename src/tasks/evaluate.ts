@@ -1,6 +1,6 @@
 import { likeliest, otherRelations } from "../dataset/filter.js";
 import { labelsOf } from "../dataset/labels.js";
-import { expandName, namingOf } from "../dataset/names.js";
+import { namingOf } from "../dataset/names.js";
 import { protocolOf } from "../dataset/protocol.js";
 import {
   againstRest,
@@ -68,13 +68,20 @@ export async function evaluate(
   const protocol = protocolOf(model.content.recipe.strict);
   const { names: spellings } = await model.vocabulary(run);
   run.stage("index");
-  const file = triplePairs(pairs, "the triples", run);
-  const written = relationNames(file);
+  const file = triplePairs(pairs, "the triples");
+  const { labels: fileLabels, prefixes } = namingOf(file);
+  const naming = {
+    labels: new Map([...fileLabels, ...model.content.labels]),
+    prefixes: new Map([...model.content.prefixes, ...prefixes]),
+  };
+  const own = new Set([...model.relations, ...new Map(model.content.map).keys()]);
+  const spell = (name: string): string => findRelation(name, own, naming);
+  const written = [...relationNames(file)].map(spell);
   const known = new Set([...written, ...model.relations]);
-  const prefixes = new Map([...model.content.prefixes, ...namingOf(file).prefixes]);
-  const expand = (name: string): string => expandName(name, prefixes);
-  const chosen = respell(options, known, expand);
-  const { rename, modelNames } = alignRelations(model, [...written], checkMapping(chosen.map, known, run), expand, run);
+  const chosen = respell(options, known, naming);
+  const aligned = alignRelations(model, written, checkMapping(chosen.map, known, run), run);
+  const { modelNames } = aligned;
+  const rename = (name: string): string => aligned.rename(spell(name));
   const relations = new Dictionary(modelNames);
   const learnt = relations.names.length;
   /** Each of the model's relations as an index into `relations`. */
@@ -90,7 +97,7 @@ export async function evaluate(
   };
   let set = nonEmpty(await indexRows(file, indexing, run), "test");
   warnOfUnlabelled(set, run);
-  const sought = options.relation && findRelation(options.relation, new Set([...known, ...modelNames]), expand);
+  const sought = options.relation && findRelation(options.relation, new Set([...known, ...modelNames]), naming);
   const target = sought === undefined ? undefined : relations.indexOf(rename(sought));
   if (target === undefined)
     warnOfUnlearnt(
@@ -141,7 +148,7 @@ export async function evaluate(
     probability,
   };
   const names = target === undefined ? relations.names : restNames(relations.names[target]);
-  const labels = new Map([...model.content.labels, ...labelsOf(options.terms, file)]);
+  const labels = new Map([...naming.labels, ...labelsOf(options.terms, file)]);
   const result = tested(answered, set, { names, labels, protocol, stated }, true);
   if (target !== undefined) result.scores.auc = areaUnderCurve(chances, (i) => answered.relations[i] === 0);
   return {
@@ -156,21 +163,14 @@ export async function evaluate(
 }
 
 /** The mapping renames the file's relations, and also the model's, except for those that it leads to. */
-function alignRelations(
-  model: Model,
-  stated: string[],
-  map: Map<string, string>,
-  expand: (name: string) => string,
-  run: Run,
-) {
+function alignRelations(model: Model, stated: string[], map: Map<string, string>, run: Run) {
   const own = new Set(model.relations);
   const trained = new Map(model.content.map);
   const targets = new Set(map.values());
   const modelName = (name: string): string => (targets.has(name) ? name : (map.get(name) ?? name));
   const rename = (written: string): string => {
     const name = map.get(written) ?? written;
-    const full = own.has(name) || trained.has(name) ? name : expand(name);
-    return modelName(map.has(written) && own.has(full) ? full : (trained.get(full) ?? full));
+    return modelName(map.has(written) && own.has(name) ? name : (trained.get(name) ?? name));
   };
   const modelNames = model.relations.map(modelName);
   if (!stated.some((name) => modelNames.includes(rename(name)))) {

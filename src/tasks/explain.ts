@@ -2,7 +2,6 @@
 
 import type { DataOptions } from "../dataset/dataset.js";
 import { loadTriples } from "../dataset/dataset.js";
-import { expandName } from "../dataset/names.js";
 import { protocolOf } from "../dataset/protocol.js";
 import {
   againstRest,
@@ -101,7 +100,7 @@ export async function explain(pairs: readonly Pair[], options: ExplainOptions): 
     run,
   );
   const known = data.relations.slice(0, data.relationCount);
-  const relation = findRelation(options.relation, new Set(known), (name) => expandName(name, data.naming.prefixes));
+  const relation = findRelation(options.relation, new Set(known), data.naming);
   const target = known.indexOf(relation);
   if (target < 0) throw noSuchRelation([relation], known);
   const [split] = splitDataset(data, { ...options, testShare: options.testShare ?? 0.2 }, protocol);

@@ -103,7 +103,7 @@ export async function similar<P extends Pair>(given: readonly P[], options: Simi
   if (examples.some((pair) => typeof pair?.head !== "string" || typeof pair.tail !== "string")) {
     throw new RelvecError("Each example needs a head and a tail, both strings.");
   }
-  const pairs = dataPairs(given, run);
+  const pairs = dataPairs(given);
   const data = await loadPairs(examples, pairs, options, "Choose another example", run);
   const { table, coverage } = data;
   const usable = data.given.rows;

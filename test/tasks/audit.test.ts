@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { audit } from "../../src/tasks/audit.js";
+import { audit, readPairs } from "../../src/index.js";
 import { families, familyOf } from "../methods/network/world.js";
 import { rejects } from "../support/assert.js";
 import { assertFails, relvec, scratch } from "../support/cli.js";
@@ -34,6 +34,21 @@ test("each kind of fault rises to the top with its reason", async () => {
     result.suspects,
   );
   assert.ok(result.suspects < 20 && result.agreement > 0.95);
+});
+
+test("`suspects` counts rows, repeats too, and `line` holds after the caller sorts the pairs", async () => {
+  const spoiled = pairs.map((pair, i) => (i < 4 ? turn(pair) : pair));
+  const lines = [...spoiled, ...spoiled.slice(0, 4)].map(({ head, tail, relation }) =>
+    [head, tail, relation].join("\t"),
+  );
+  const read = await readPairs(new Blob([["head\ttail\trelation", ...lines].join("\n")]));
+  const { rows, suspects } = await audit(read.reverse(), quick);
+  assert.ok(suspects >= 6);
+  assert.equal(
+    rows.slice(0, suspects),
+    rows.filter(({ suspicion }) => suspicion > 0.5),
+  );
+  for (const { head, tail, relation, line } of rows) assert.is(lines[line - 2], [head, tail, relation].join("\t"));
 });
 
 test("a taxonomy with one relation can be audited", async () => {

@@ -77,6 +77,13 @@ test("a cell that cannot be run says why, and a grid of nothing else is an error
   await rejects(() => compare(pairs, { vectors, measures: ["in-out-add"] }), /needs output vectors/);
 });
 
+test("the options that choose relations hold for clusterings too", async () => {
+  const { pairs, vectors } = await inputs();
+  const [a, b] = new Set(pairs.map(({ relation }) => relation));
+  const { rows, scored } = await compare(pairs, { vectors, measures: ["add"], keep: [a, b] });
+  assert.equal([rows[0].k, scored], [2, pairs.filter(({ relation }) => relation === a || relation === b).length]);
+});
+
 test("it refuses unlabelled pairs, unknown names and a mix of the two grids", async () => {
   const { pairs, vectors } = await inputs();
   const unlabelled = pairs.map(({ head, tail }) => ({ head, tail }));

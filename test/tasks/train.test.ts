@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { evaluate, explain, train } from "../../src/index.js";
+import { cluster, evaluate, explain, train } from "../../src/index.js";
 import { readPairs } from "../../src/pairs/read.js";
 import { close, rejects } from "../support/assert.js";
 import { world } from "../support/world.js";
@@ -163,6 +163,23 @@ test("a pair's relations in training are set aside, and each test row counts und
   for (const { relation, support } of both.scores.relations) {
     assert.is(support, both.rows.filter((row) => row.relation === relation).length);
   }
+});
+
+test("a relation is one, however a test file, a mapping or an option types it", async () => {
+  const test = held.map((row) => ({ ...row, relation: row.relation.toUpperCase() }));
+  const clean = await train(learn, { ...linear, test: held });
+  assert.equal((await train(learn, { ...linear, test })).scores, clean.scores);
+  assert.is((await evaluate(clean.model, test)).scores.accuracy, clean.scores.accuracy);
+  assert.is((await evaluate(clean.model, test, { keep: ["TO-TOOL"] })).scores.relations[0].relation, "to-tool");
+  const merged = await train(learn, { ...linear, map: { "To-Tool": "To-Place" } });
+  assert.equal(merged.model.relations, ["to-animal", "to-place"]);
+  const recased = await train(learn, { ...linear, map: { "to-tool": "To-Tool" }, drop: ["TO-PLACE"] });
+  assert.equal(recased.model.relations, ["To-Tool", "to-animal"]);
+});
+
+test("a clustering is scored without lookup baselines, which it has no triples for", async () => {
+  const model = await (await cluster(learn, { vectors, k: 3, threads: 1 })).toModel();
+  assert.equal(Object.keys((await evaluate(model, held)).scores.baselines), ["majority"]);
 });
 
 test("a model transfers through a mapping in either direction, also one against the rest", async () => {
