@@ -4,6 +4,6 @@ export { infer, propagate } from "../network/propagate";
 export { drawOrder, drawStream, mixBits } from "../network/random";
 export { drawBothWays, drawSamples } from "../network/sampler";
 export { update } from "../network/update";
-export { accuracy, calibrate, meanLoss } from "../network/validation";
+export { calibrate, meanLoss } from "../network/validation";
 export { clear, fold, guessingLoss, initialise, standardiseRows, sum } from "../network/weights";
 export { enter, heapBase } from "../task";

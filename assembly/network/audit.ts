@@ -5,7 +5,7 @@ import { dot } from "../vector";
 import { Link, LINKS } from "./layers";
 import { sampleAt } from "./sampler";
 import { Trainer } from "./trainer";
-import { argmax, HeldOut } from "./validation";
+import { HeldOut } from "./validation";
 
 
 @unmanaged
@@ -30,6 +30,13 @@ export class Audit {
   priorShare: f64;
   leastShare: f64;
   mostShare: f64;
+}
+
+/** The first index of the largest of values[n]. */
+function argmax(values: Floats, n: i32): i32 {
+  let best = 0;
+  for (let i = 1; i < n; i++) if (values[i] > values[best]) best = i;
+  return best;
 }
 
 /** Fills in `ratios` and `likeliest` for some rows. Each has two samples: as stated, and reversed. */

@@ -48,21 +48,3 @@ export function calibrate(trainer: Trainer, held: HeldOut): f32 {
   }
   return sqrt<f32>(low * high);
 }
-
-/** The first index of the largest of values[n]. */
-export function argmax(values: Floats, n: i32): i32 {
-  let best = 0;
-  for (let i = 1; i < n; i++) if (values[i] > values[best]) best = i;
-  return best;
-}
-
-/** The share of the samples that have their relation ahead of all others. */
-export function accuracy(trainer: Trainer, held: HeldOut): f64 {
-  const network = trainer.network;
-  let right: f64 = 0;
-  for (let i = 0; i < held.count; i++) {
-    if (argmax(held.logits.from(i * network.output.width), network.relations) == sampleAt(held.samples, i).relation)
-      right++;
-  }
-  return right / held.count;
-}

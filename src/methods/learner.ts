@@ -17,6 +17,8 @@ export interface Training {
   classWeights?: Float32Array;
   /** Default: the learner's own. */
   features?: Feature[];
+  /** A model of the same data, whose calibration will serve where finding one would take several fits. */
+  calibratedLike?: Fitted;
   paper: boolean;
   seed: number;
 }

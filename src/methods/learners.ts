@@ -1,12 +1,10 @@
-import type { Triples } from "../dataset/triples.js";
 import type { Run } from "../engine/run.js";
 import { type Feature, usesGraph } from "./features.js";
-import type { Fit, Fitted, Training } from "./learner.js";
+import type { Fit, Training } from "./learner.js";
 import { fitLogistic } from "./logistic/fit.js";
 import { checkLogisticOptions, type LogisticOptions } from "./logistic/settings.js";
 import { fitNetwork } from "./network/fit.js";
 import { checkNetworkOptions, type NetworkOptions, networkFeatures } from "./network/settings.js";
-import { rememberGraph } from "./network/stored.js";
 
 export type LearnerOptions = LogisticOptions & NetworkOptions;
 
@@ -18,8 +16,6 @@ export interface Learner {
   check(options: LearnerOptions & { features?: Feature[] }): void;
   /** Whether it uses the graph, given the features that were asked for. */
   usesGraph(features: Feature[] | undefined, paper: boolean): boolean;
-  /** For one that uses the graph: the same model with these triples as its graph. */
-  remember?(fitted: Fitted, triples: Triples): Fitted;
 }
 
 export type LearnerName = "logistic" | "mlp";
@@ -31,7 +27,6 @@ export const LEARNERS: Record<LearnerName, Learner> = {
     options: ["hidden", "depth", "activation", "dropout", "learningRate", "epochs", "batchSize"],
     check: checkNetworkOptions,
     usesGraph: (features, paper) => usesGraph(networkFeatures(features, paper)),
-    remember: rememberGraph,
   },
 };
 

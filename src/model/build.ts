@@ -8,6 +8,7 @@ import type { Recipe } from "../vectors/recipe.js";
 import type { TermTable } from "../vectors/table.js";
 import type { VectorOptions } from "../vectors/terms.js";
 import { fingerprints } from "./fingerprints.js";
+import { trainingTriples } from "./kinds.js";
 import { Model } from "./model.js";
 import { vectorChoices } from "./vocabulary.js";
 
@@ -29,11 +30,12 @@ export interface ModelParts {
 /** A model that goes on using the vectors in `options`. */
 export async function buildModel(parts: ModelParts, options: VectorOptions, run: Run): Promise<Model> {
   const { fitted, features = [], relations, terms, table, recipe, naming, triples } = parts;
-  const precedents = triples && countTraining(triples, terms.length, relations.length);
+  const counted = triples && !trainingTriples(parts);
   const content = {
-    fitted,
-    features,
-    relations,
+    // A result may show the same lists, and its caller may change them.
+    fitted: { ...fitted, settings: structuredClone(fitted.settings) },
+    features: [...features],
+    relations: [...relations],
     terms,
     prints: await fingerprints(table, terms.length, run),
     recipe,
@@ -42,10 +44,7 @@ export async function buildModel(parts: ModelParts, options: VectorOptions, run:
     labels: [...(naming?.labels ?? [])],
     prefixes: [...(naming?.prefixes ?? [])],
     map: [...(parts.map ?? [])],
-    // Only a model that needs the graph gives it away.
-    precedents: features.includes("graph")
-      ? precedents
-      : precedents && { ...precedents, heads: undefined, tails: undefined },
+    lookups: counted ? countTraining(triples, terms.length, relations.length) : undefined,
   };
   return new Model(content, vectorChoices(options));
 }

@@ -14,6 +14,8 @@ export interface ModelContent {
   terms: string[];
   /** See fingerprints.ts. */
   prints: Float32Array;
+  /** For each term, what is left of its print if its text was not saved, or 0. See shareable.ts. */
+  withheld?: Uint8Array;
   recipe: Recipe;
   /** Whether the scorer takes context vectors too. */
   context: boolean;
@@ -23,6 +25,6 @@ export interface ModelContent {
   prefixes: Entries;
   /** The relations that were renamed for training. */
   map: Entries;
-  /** Absent from a clustering. */
-  precedents?: TrainingCounts;
+  /** For the baselines of a classifier that has no graph. They would tell its triples, so they are never saved. */
+  lookups?: TrainingCounts;
 }

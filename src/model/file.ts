@@ -3,7 +3,7 @@ import { type ArrayType, bytesOf, type NumberArray } from "../engine/block.js";
 import { RelvecError } from "../util/errors.js";
 
 const MAGIC = "\x89relvec\n";
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 // Offsets of the u32 fields that follow the magic number.
 const VERSION = 8;
 const CHECKSUM = 12;
@@ -82,12 +82,22 @@ export function decodeModel(bytes: Uint8Array, name: string): unknown {
   if (size !== bytes.length) throw damaged(name, `it has ${bytes.length} bytes, and should have ${size}`);
   if (checksum !== crc32(bytes.subarray(SIZE))) throw damaged(name, "its checksum is wrong");
   const start = HEADER_BYTES + padded(textSize);
+  // Format 1 may name one array twice. Nothing else can make the arrays larger than the file.
+  const arrays = new Map<string, NumberArray>();
+  let room = size - start;
   const revive = (value: unknown): unknown => {
     if (typeof value !== "object" || !value || Array.isArray(value)) return value;
     if (!("$type" in value)) return Object.fromEntries(Object.entries(value).map(([key, own]) => [key, revive(own)]));
     const { $type, at, length } = value as ArrayEntry;
+    const key = `${$type} ${at} ${length}`;
+    if (arrays.has(key)) return arrays.get(key);
+    const own = length * TYPES[$type].BYTES_PER_ELEMENT;
+    room -= own;
+    if (![at, length, room, size - start - at - own].every((n) => Number.isInteger(n) && n >= 0))
+      throw new RangeError();
     const array = new TYPES[$type](length);
-    bytesOf(array).set(bytes.subarray(start + at, start + at + array.byteLength));
+    bytesOf(array).set(bytes.subarray(start + at, start + at + own));
+    arrays.set(key, array);
     return array;
   };
   try {

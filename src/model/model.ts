@@ -1,23 +1,26 @@
 import { Run, type RunOptions } from "../engine/run.js";
 import type { Feature } from "../methods/features.js";
 import type { Fitted } from "../methods/learner.js";
+import { filesOf } from "../pairs/origin.js";
 import type { Pair } from "../pairs/pair.js";
 import { builtin } from "../platform/runtime.js";
 import { openSource, readRest, type Source } from "../platform/source.js";
+import { abortable } from "../util/abort.js";
 import { RelvecError } from "../util/errors.js";
 import { PREDICT_OPTIONS, RUN_OPTIONS, VECTOR_OPTIONS } from "../util/options.js";
 import { Queue } from "../util/queue.js";
 import { checkOptions } from "../util/rules.js";
-import { quote } from "../util/text.js";
 import type { Coverage } from "../vectors/lookup/coverage.js";
 import { localPath } from "../vectors/paths.js";
 import { type Recipe, rebaseRecipe } from "../vectors/recipe.js";
 import { entriesOf } from "../vectors/terms.js";
+import { contentOf } from "./check.js";
 import type { ModelContent } from "./content.js";
-import { checkStart, damaged, decodeModel, encodeModel, HEADER_BYTES } from "./file.js";
-import { answerColumns, type Prediction, type PredictOptions, rowMaker } from "./predictions.js";
-import { Predictor } from "./predictor.js";
-import { SCORERS } from "./scorers.js";
+import { checkStart, decodeModel, encodeModel, HEADER_BYTES } from "./file.js";
+import { KINDS, trainingTriples } from "./kinds.js";
+import { answerColumns, answerWriter, copyPair, type Prediction, type PredictOptions } from "./predictions.js";
+import { Predictor, type ScoredBatch } from "./predictor.js";
+import { shareable } from "./shareable.js";
 import { type ModelVectors, Vocabulary, vectorChoices } from "./vocabulary.js";
 
 /** Up to this many pairs are scored on the calling thread, by a predictor that stays ready for the next call. */
@@ -46,30 +49,31 @@ export class Model {
 
   /** The relations that it can give, or the names of its clusters. */
   get relations(): readonly string[] {
-    return this.content.relations;
+    return [...this.content.relations];
   }
 
   get features(): readonly Feature[] {
-    return this.content.features;
+    return [...this.content.features];
   }
 
   /** The fields that `predict` adds to a pair under these options, in the order of a file's columns. */
   columns(options: PredictOptions = {}): string[] {
-    return answerColumns(options, this.relations.length, this.kind === "mlp" && !this.content.recipe.strict);
+    const { fitted, relations } = this.content;
+    return answerColumns(options, relations.length, KINDS[fitted.kind].hasPlausibility?.(fitted) ?? false);
   }
 
   /** A copy of each pair with the model's answer. No answer depends on the other pairs. */
   async predict<P extends Pair>(pairs: readonly P[], options: PredictOptions = {}): Promise<Prediction<P>[]> {
     checkOptions(options, PREDICT_OPTIONS);
     const run = new Run(options);
-    const label = this.labeller(options, run);
+    const label = this.labeller(options, run)(pairs, true);
     const work = async (predictor: Predictor): Promise<Prediction<P>[]> => {
       run.stage("predict");
-      const rows = await label(predictor, pairs, true);
+      const rows = await label(predictor);
       predictor.report(run);
       return rows;
     };
-    if (pairs?.length > FEW_PAIRS) {
+    if (pairs.length > FEW_PAIRS) {
       const predictor = await this.predictor(run);
       return work(predictor).finally(() => predictor.close());
     }
@@ -90,7 +94,7 @@ export class Model {
     const predictor = await this.predictor(run);
     try {
       run.stage("predict");
-      for await (const pairs of batches) yield await label(predictor, pairs, false);
+      for await (const pairs of abortable(batches, options.signal)) yield await label(pairs, false)(predictor);
       const coverage = predictor.report(run);
       if (coverage) options.onCoverage?.(coverage);
     } finally {
@@ -100,7 +104,8 @@ export class Model {
 
   /** The model's file. Given the `path` that it will have, it names its vector files relative to that. */
   toBytes({ path }: { path?: string } = {}): Uint8Array<ArrayBuffer> {
-    return encodeModel({ ...this.content, recipe: rebaseRecipe(this.content.recipe, ".", folderOf(path)) });
+    const content = trainingTriples(this.content) ? this.content : shareable(this.content);
+    return encodeModel({ ...content, recipe: rebaseRecipe(content.recipe, ".", folderOf(path)), lookups: undefined });
   }
 
   /** Releases its memory and any transformer, once the calls that are under way end. A later call opens them again. */
@@ -136,16 +141,24 @@ export class Model {
     return Predictor.open(this.content, await this.vocabulary(run), light, run);
   }
 
-  private labeller(options: PredictOptions, run: Run) {
-    const makeRow = rowMaker(options, this.relations);
-    return async <P extends Pair>(predictor: Predictor, pairs: readonly P[], whole: boolean) => {
+  /** Takes the options, and then each batch, as they are at that moment: the caller may change them while it waits. */
+  private labeller({ ...options }: PredictOptions, run: Run) {
+    if (options.excludeStated && !trainingTriples(this.content)) {
+      throw new RelvecError("`excludeStated` needs a model that holds its graph, and this one does not.");
+    }
+    const write = answerWriter(options, this.content.relations);
+    return <P extends Pair>(pairs: readonly P[], whole: boolean) => {
       if (!Array.isArray(pairs)) throw new RelvecError("Expected an array of pairs, such as [{ head, tail }].");
-      const rows: Prediction<P>[] = [];
-      await predictor.score(pairs, options.eitherOrder ?? false, run, (scored, first) => {
-        for (let i = 0; i < scored.usable.length; i++) rows.push(makeRow(pairs[first + i], scored, i));
-        if (whole) run.towards(rows.length / pairs.length);
-      });
-      return rows;
+      const rows: Prediction<P>[] = Array.from(pairs, copyPair);
+      const labels = filesOf(pairs)?.labels;
+      const take = (scored: ScoredBatch, first: number): void => {
+        for (let i = 0; i < scored.usable.length; i++) write(rows[first + i], scored, i);
+        if (whole) run.towards((first + scored.usable.length) / rows.length);
+      };
+      return async (predictor: Predictor) => {
+        await predictor.score(rows, options, run, take, labels);
+        return predictor.vocabulary.addLabels(rows, labels);
+      };
     };
   }
 }
@@ -171,15 +184,9 @@ export async function loadModel(source: Source, options: ModelVectors & RunOptio
   let content: ModelContent;
   try {
     checkStart(await file.peek(HEADER_BYTES), file.name);
-    content = decodeModel(await readRest(file), file.name) as ModelContent;
+    content = contentOf(decodeModel(await readRest(file), file.name), file.name);
   } finally {
     await file.close();
-  }
-  if (!content?.fitted || !content.recipe) throw damaged(file.name, "its description is incomplete");
-  if (!Object.hasOwn(SCORERS, content.fitted.kind)) {
-    throw new RelvecError(
-      `${file.name} is a model of an unknown kind, ${quote(`${content.fitted.kind}`)}. Update relvec.`,
-    );
   }
   const model = new Model({ ...content, recipe: locate(content.recipe, source) }, {}).using(options);
   await model.vocabulary(run);

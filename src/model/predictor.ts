@@ -1,24 +1,35 @@
 // Scores pairs of terms with a model. It keeps a bounded number of terms ready, so memory does not grow with the input.
 
-import { isUsable } from "../dataset/triples.js";
+import { isUsable, type Triples } from "../dataset/triples.js";
 import { Run } from "../engine/run.js";
+import { blocksOf } from "../methods/features.js";
 import type { Scored, Scorer } from "../methods/learner.js";
 import { filesOf } from "../pairs/origin.js";
 import { checkPair, type Pair } from "../pairs/pair.js";
 import { argmax } from "../util/arrays.js";
+import { RelvecError } from "../util/errors.js";
 import { count, quote } from "../util/text.js";
 import { addCoverage, type Coverage, checkCoverage } from "../vectors/lookup/coverage.js";
 import type { ModelContent } from "./content.js";
+import { KINDS, trainingTriples } from "./kinds.js";
 import { batchFor, openScorer } from "./scorers.js";
 import type { Vocabulary } from "./vocabulary.js";
 
 /** About how many values the terms that are kept ready may take: 256 MiB, or 8 MiB for a few pairs at a time. */
 const KEPT_VALUES = { full: 2 ** 26, light: 2 ** 21 };
 const MOST_SLOTS = 2 ** 18;
+/**
+ * With an unknown term, this share of a pair's probability is spread evenly. Given a nonsense head or tail, both
+ * classifiers were mostly 0.01 to 0.1 too sure on rows held out of SemEval, BLESS and WN18RR's training file.
+ */
+const DOUBT = 0.1;
 
 export interface ScoredBatch extends Scored {
   /** 1 for each pair of which the model knows enough. */
   usable: Uint8Array;
+  /** 1 for each term of which it knows anything. */
+  knowsHead: Uint8Array;
+  knowsTail: Uint8Array;
   /** With `eitherOrder`: 1 for each pair whose scores are those of its reverse. */
   reversed?: Uint8Array;
 }
@@ -29,25 +40,31 @@ export class Predictor {
   /** Of the terms that were looked up since `report`. One that had been forgotten counts again. */
   coverage: Coverage | undefined;
   private changed = { count: 0, example: "" };
+  /** One of the terms that need the text that they were trained with. */
+  private textless: string | undefined;
   private readonly slots = new Map<string, number>();
-  /** For each slot, whether the model knows anything of its term. */
-  private readonly known: Uint8Array;
+  /** For each slot: whether its term has a vector, and its index in the model's graph, or −1. */
+  private readonly found: Uint8Array;
+  private readonly nodes: Int32Array;
+  /** The relations that the graph states, by head · terms + tail. */
+  private stated: Map<number, number[]> | undefined;
   private labels: ReadonlyMap<string, string> | undefined;
 
   private constructor(
     private readonly content: ModelContent,
-    private readonly vocabulary: Vocabulary,
+    readonly vocabulary: Vocabulary,
     private readonly scorer: Scorer,
     capacity: number,
   ) {
-    this.known = new Uint8Array(capacity);
+    this.found = new Uint8Array(capacity);
+    this.nodes = new Int32Array(capacity);
     this.batch = Math.min(batchFor(content.relations.length), capacity >> 2);
   }
 
   static async open(content: ModelContent, vocabulary: Vocabulary, light: boolean, run: Run): Promise<Predictor> {
     const { fitted, recipe, relations } = content;
-    const width = (fitted.settings as { hidden?: number[] }).hidden?.[0] ?? relations.length;
-    const room = KEPT_VALUES[light ? "light" : "full"] / (recipe.dimensions + 2 * width);
+    const width = KINDS[fitted.kind].slotWidth?.(fitted) ?? 2 * relations.length;
+    const room = KEPT_VALUES[light ? "light" : "full"] / (recipe.dimensions + width);
     const slots = Math.max(4, Math.min(MOST_SLOTS, Math.floor(room)));
     return new Predictor(content, vocabulary, await openScorer(fitted, { slots, light }, run), slots);
   }
@@ -55,7 +72,7 @@ export class Predictor {
   /** Scores the pairs, `batch` at a time. `first` is the index of a batch's first pair. */
   async score(
     pairs: readonly Pair[],
-    eitherOrder: boolean,
+    { eitherOrder, excludeStated }: { eitherOrder?: boolean; excludeStated?: boolean },
     run: Run,
     take: (scored: ScoredBatch, first: number) => void,
     labels = filesOf(pairs)?.labels,
@@ -64,23 +81,54 @@ export class Predictor {
     this.labels = labels;
     for (let first = 0; first < pairs.length; first += this.batch) {
       const [heads, tails] = await this.place(pairs, first, Math.min(this.batch, pairs.length - first), run);
-      const usable = new Uint8Array(heads.length);
-      const { known } = this;
-      for (let i = 0; i < usable.length; i++) {
-        usable[i] = Number(isUsable(known[heads[i]], known[tails[i]], this.content.needsBothVectors));
-      }
-      const scored = await this.scorer.score(heads, tails, run);
-      const reversed = eitherOrder
-        ? takeBetter(scored, await this.scorer.score(tails, heads, run), heads.length)
-        : undefined;
-      take({ ...scored, usable, reversed }, first);
+      const scoreWay = async (from: Int32Array, to: Int32Array): Promise<Scored> => {
+        const scored = checkScores(await this.scorer.score(from, to, run));
+        if (excludeStated) this.setAsideStated(scored, from, to);
+        return scored;
+      };
+      const scored = await scoreWay(heads, tails);
+      const reversed = eitherOrder ? takeBetter(scored, await scoreWay(tails, heads), heads.length) : undefined;
+      const batch = { ...scored, ...this.knowledge(heads, tails, scored, excludeStated), reversed };
+      doubtUnknown(batch);
+      take(batch, first);
+    }
+  }
+
+  private knowledge(heads: Int32Array, tails: Int32Array, { probabilities }: Scored, excludeStated = false) {
+    const { found, nodes } = this;
+    const { features, needsBothVectors, relations } = this.content;
+    // A network of the graph alone answers for a term that has only a vector, but learns nothing from it.
+    const readsVectors = !features.length || blocksOf(features).length > 0;
+    const [usable, knowsHead, knowsTail] = [0, 1, 2].map(() => new Uint8Array(heads.length));
+    const placed = (slot: number): boolean => found[slot] > 0 || nodes[slot] >= 0;
+    for (let i = 0, n = relations.length; i < heads.length; i++) {
+      const anyLeft = !excludeStated || probabilities.subarray(i * n, (i + 1) * n).some(Boolean);
+      usable[i] = Number(anyLeft && isUsable(placed(heads[i]), placed(tails[i]), needsBothVectors));
+      knowsHead[i] = Number(readsVectors ? placed(heads[i]) : nodes[heads[i]] >= 0);
+      knowsTail[i] = Number(readsVectors ? placed(tails[i]) : nodes[tails[i]] >= 0);
+    }
+    return { usable, knowsHead, knowsTail };
+  }
+
+  /** Gives the relations that the graph states for each pair no probability, and scales up the rest. */
+  private setAsideStated({ probabilities }: Scored, heads: Int32Array, tails: Int32Array): void {
+    const { terms, relations } = this.content;
+    this.stated ??= relationsByPair(trainingTriples(this.content) as Triples, terms.length);
+    for (let i = 0, n = relations.length; i < heads.length; i++) {
+      const [head, tail] = [this.nodes[heads[i]], this.nodes[tails[i]]];
+      const stated = head >= 0 && tail >= 0 && this.stated.get(head * terms.length + tail);
+      if (!stated) continue;
+      const own = probabilities.subarray(i * n, (i + 1) * n);
+      for (const relation of stated) own[relation] = 0;
+      const rest = own.reduce((sum, probability) => sum + probability);
+      if (rest) own.set(own.map((probability) => probability / rest));
     }
   }
 
   /** Warns of the terms that had no vector, or another than in training, and starts counting anew. */
   report(run: Run): Coverage | undefined {
-    const { coverage, changed } = this;
-    [this.coverage, this.changed] = [undefined, { count: 0, example: "" }];
+    const { coverage, changed, textless } = this;
+    [this.coverage, this.changed, this.textless] = [undefined, { count: 0, example: "" }, undefined];
     if (!coverage) return undefined;
     checkCoverage(coverage, run, { refuse: false });
     if (changed.count) {
@@ -88,8 +136,13 @@ export class Predictor {
         `${coverage.vectors} gives ${count(changed.count, "term")} another vector than in training, such as ${quote(changed.example)}.`,
       );
     }
+    if (textless) {
+      run.warn(
+        `The model was saved without its labels and texts, so terms such as ${quote(textless)} are unknown. Give their texts with \`terms\`, or write the texts as the terms.`,
+      );
+    }
     // The next call must hear of these terms too.
-    if (changed.count || coverage.missing.count || coverage.partial.count) this.slots.clear();
+    if (textless || changed.count || coverage.missing.count || coverage.partial.count) this.slots.clear();
     return coverage;
   }
 
@@ -99,8 +152,8 @@ export class Predictor {
 
   /** The slots of the heads and tails of `n` pairs, filled. */
   private async place(pairs: readonly Pair[], first: number, n: number, run: Run): Promise<[Int32Array, Int32Array]> {
-    const { slots, known } = this;
-    if (slots.size + 2 * n > known.length) slots.clear();
+    const { slots } = this;
+    if (slots.size + 2 * n > this.found.length) slots.clear();
     const start = slots.size;
     const fresh = new Map<string, number>();
     const slotOf = (term: string): number =>
@@ -116,17 +169,48 @@ export class Predictor {
 
     // A term that was cut from a block of the input would keep all of that block in memory.
     const terms = structuredClone([...fresh.keys()]);
-    const { trainingRows, changed, coverage, ...table } = await this.vocabulary.resolve(terms, this.labels, run);
+    const { trainingRows, changed, textless, coverage, ...table } = await this.vocabulary.resolve(
+      terms,
+      this.labels,
+      run,
+    );
     await this.scorer.setTerms(start, table, trainingRows, run);
-    const graph = this.content.features.includes("graph");
-    terms.forEach((term, i) => {
-      slots.set(term, start + i);
-      known[start + i] = table.found[i] || Number(graph && trainingRows[i] >= 0);
-    });
+    for (const [i, term] of terms.entries()) slots.set(term, start + i);
+    this.found.set(table.found, start);
+    this.nodes.set(trainingTriples(this.content) ? trainingRows : trainingRows.map(() => -1), start);
+    this.textless ??= textless[0];
     this.coverage = addCoverage(this.coverage, coverage);
     this.changed = { count: this.changed.count + changed.length, example: this.changed.example || changed[0] };
     return [heads, tails];
   }
+}
+
+function doubtUnknown({ probabilities, knowsHead, knowsTail }: ScoredBatch): void {
+  const n = probabilities.length / knowsHead.length;
+  for (let i = 0; i < knowsHead.length; i++) {
+    if (knowsHead[i] && knowsTail[i]) continue;
+    for (let at = i * n; at < (i + 1) * n; at++) probabilities[at] += DOUBT * (1 / n - probabilities[at]);
+  }
+}
+
+function relationsByPair({ heads, tails, relations }: Triples, terms: number): Map<number, number[]> {
+  const stated = new Map<number, number[]>();
+  relations.forEach((relation, i) => {
+    const pair = heads[i] * terms + tails[i];
+    if (!stated.get(pair)?.push(relation)) stated.set(pair, [relation]);
+  });
+  return stated;
+}
+
+/** Finite weights and vectors can still overflow. */
+function checkScores(scored: Scored): Scored {
+  for (const values of [scored.probabilities, scored.plausibility ?? []]) {
+    for (let i = 0; i < values.length; i++) {
+      if (values[i] >= 0 && values[i] < 1.001) continue;
+      throw new RelvecError("The model cannot score these pairs: its values, or those of the vectors, are too large.");
+    }
+  }
+  return scored;
 }
 
 /** Refuses what `train` would, unless the graph has stood in for the vectors. `answered` is a share of the pairs. */

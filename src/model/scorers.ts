@@ -1,18 +1,9 @@
 import type { Run } from "../engine/run.js";
-import { openCentroids } from "../methods/clustering/scorer.js";
 import type { Fitted, OpenScorer, Scored, Training } from "../methods/learner.js";
-import { openLogistic } from "../methods/logistic/scorer.js";
-import { openNetwork } from "../methods/network/scorer.js";
 import type { TermTable } from "../vectors/table.js";
+import { KINDS } from "./kinds.js";
 
-/** How to apply each kind of model. These are all of `relvec/predict`'s kernels, so they import nothing that trains. */
-export const SCORERS: Record<Fitted["kind"], OpenScorer> = {
-  logistic: openLogistic,
-  mlp: openNetwork,
-  centroids: openCentroids,
-};
-
-export const openScorer: OpenScorer = (fitted, options, run) => SCORERS[fitted.kind](fitted, options, run);
+export const openScorer: OpenScorer = (fitted, options, run) => KINDS[fitted.kind].open(fitted, options, run);
 
 /** Pairs that are scored at a time. */
 export function batchFor(relations: number): number {

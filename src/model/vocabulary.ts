@@ -1,15 +1,18 @@
 // A model's terms and its vectors, found again and checked against those that it was trained on.
 
-import { Names } from "../dataset/names.js";
+import { addLabels, type Labels } from "../dataset/labels.js";
+import { expandName, Names } from "../dataset/names.js";
 import { Dictionary } from "../dataset/triples.js";
 import type { Run } from "../engine/run.js";
+import type { Pair } from "../pairs/pair.js";
 import { indicesWhere } from "../util/arrays.js";
 import { RelvecError } from "../util/errors.js";
 import { Queue } from "../util/queue.js";
 import { quote } from "../util/text.js";
-import { type Embedded, type Embedder, openEmbedder, type VectorOptions } from "../vectors/terms.js";
+import { type Embedded, type Embedder, entriesOf, openEmbedder, type VectorOptions } from "../vectors/terms.js";
 import type { ModelContent } from "./content.js";
-import { comparePrints, hasPrint } from "./fingerprints.js";
+import { comparePrints, fingerprints, hasPrint } from "./fingerprints.js";
+import { hasSigns, NEEDS_TEXT } from "./shareable.js";
 
 /** Where a model's vectors are now. Default: where they were in training. `terms` adds to the model's own. */
 export type ModelVectors = Omit<VectorOptions, "paper" | "language">;
@@ -18,7 +21,8 @@ const CHOICES = ["vectors", "contextVectors", "vectorWords", "ignoreCount", "cac
 
 /** Those of a call's options that say where the vectors are. A model must not keep the rest, such as test rows. */
 export function vectorChoices(options: ModelVectors): ModelVectors {
-  return Object.fromEntries(CHOICES.filter((key) => options[key] !== undefined).map((key) => [key, options[key]]));
+  const given = CHOICES.filter((key) => options[key] !== undefined).map((key) => [key, options[key]]);
+  return Object.fromEntries(given.map(([key, value]) => [key, Array.isArray(value) ? [...value] : value]));
 }
 
 /** Training terms that are looked up at first, and at most at once, to check the vectors. */
@@ -31,6 +35,8 @@ export interface Resolved extends Embedded {
   trainingRows: Int32Array;
   /** Training terms whose vectors are not those of training. */
   changed: string[];
+  /** Training terms that go without a vector, since their text was neither saved nor given. */
+  textless: string[];
 }
 
 export class Vocabulary {
@@ -39,10 +45,14 @@ export class Vocabulary {
   private readonly labels: Map<string, string>;
   /** Calls of the model may overlap, and they share the embedder. */
   private readonly lookUps = new Queue();
+  /** Training terms whose vectors were those of training, and were not, until there are enough for a verdict. */
+  private readonly witnesses = { same: 0, different: 0 };
 
   private constructor(
     private readonly content: ModelContent,
     readonly embedder: Embedder,
+    /** The texts of `terms`, from training and from the caller. */
+    private readonly named: Labels,
   ) {
     this.terms = new Dictionary(content.terms);
     this.labels = new Map(content.labels);
@@ -51,7 +61,8 @@ export class Vocabulary {
 
   static async open(content: ModelContent, vectors: ModelVectors, run: Run): Promise<Vocabulary> {
     const { recipe, context } = content;
-    const vocabulary = new Vocabulary(content, await openEmbedder({ ...vectors, recipe, context }, run));
+    const named = new Map([...(recipe.terms ?? []), ...entriesOf(vectors.terms)]);
+    const vocabulary = new Vocabulary(content, await openEmbedder({ ...vectors, recipe, context }, run), named);
     await vocabulary.check(run).catch((error) => {
       vocabulary.embedder.close();
       throw error;
@@ -64,9 +75,10 @@ export class Vocabulary {
     const terms = written.map((term) => this.names.resolve(term, run));
     const trainingRows = Int32Array.from(terms, (term) => this.terms.indexOf(term));
     const texts = new Map<string, string>();
+    const withheld = trainingRows.map((term) => this.content.withheld?.[term] ?? 0);
     terms.forEach((term, i) => {
       // A training term keeps the text that it was trained with.
-      const label = this.labels.get(term) ?? (trainingRows[i] < 0 ? labels?.get(term) : undefined);
+      const label = this.labels.get(term) ?? (trainingRows[i] < 0 || withheld[i] ? labels?.get(term) : undefined);
       if (label) texts.set(term, label);
     });
     const table = await this.lookUps.add(() => this.embedder.embed(terms, run, texts), run.options.signal);
@@ -76,37 +88,84 @@ export class Vocabulary {
       );
     }
     const { changed } = await comparePrints(this.content.prints, trainingRows, table, run);
-    return { ...table, trainingRows, changed: changed.map((row) => terms[row]) };
+    const textless: string[] = [];
+    const prints = withheld.some(Boolean) && (await fingerprints(table, terms.length, run));
+    const byLabel = { same: 0, different: 0 };
+    terms.forEach((term, row) => {
+      if (!prints || !withheld[row]) return;
+      if (withheld[row] & NEEDS_TEXT && !texts.has(term) && !this.named.has(term)) {
+        textless.push(term);
+        table.found[row] = 0;
+        for (const matrix of [table.input, table.context])
+          matrix?.fill(0, row * table.dimensions, (row + 1) * table.dimensions);
+      } else if (table.found[row]) {
+        const same = hasSigns(withheld[row], prints, row);
+        if (!same) changed.push(row);
+        if (texts.has(term)) byLabel[same ? "same" : "different"]++;
+      }
+    });
+    const resolved = { ...table, trainingRows, changed: changed.map((row) => terms[row]), textless };
+    // Where every term has a label, only now can the vectors be checked.
+    if (this.witness(byLabel.same, byLabel.different)) this.refuseOthers(resolved);
+    return resolved;
+  }
+
+  /** Gives the rows their terms' labels, if there are any: the model's, or else those of the rows' file. */
+  addLabels<R extends Pair>(rows: R[], ofFile: Labels = new Map()): R[] {
+    const sources = [this.named, this.labels, ofFile].filter(({ size }) => size);
+    if (!sources.length) return rows;
+    const prefixes = new Map(this.content.prefixes);
+    const labelOf = (term: string) => sources.find((source) => source.has(term))?.get(term);
+    return addLabels(rows, { size: 1, get: (term) => labelOf(term) ?? labelOf(expandName(term, prefixes)) } as Labels);
+  }
+
+  /** Returns whether these have made the witnesses enough. */
+  private witness(same: number, different: number): boolean {
+    const { witnesses } = this;
+    if (witnesses.same + witnesses.different >= WITNESSES) return false;
+    witnesses.same += same;
+    witnesses.different += different;
+    return witnesses.same + witnesses.different >= WITNESSES;
+  }
+
+  private get original(): string {
+    return this.content.recipe.vectors.map((source) => source.name).join(" + ");
+  }
+
+  private refuseOthers({ coverage, changed }: Resolved): void {
+    if (this.witnesses.different <= this.witnesses.same) return;
+    Object.assign(this.witnesses, { same: 0, different: 0 });
+    throw new RelvecError(
+      `The model was made with other vectors: ${coverage.vectors} gives different values for its terms, such as ${quote(changed[0])}. Give it the original ${this.original}, or a subset, with \`vectors\`.`,
+    );
   }
 
   /** The verdict rests on the model's own terms, so that it is the same for any pairs. */
   private async check(run: Run): Promise<void> {
-    const { terms, prints, recipe } = this.content;
-    const printed = indicesWhere(terms.length, (term) => hasPrint(prints, term));
+    const { terms, prints, withheld } = this.content;
+    const printed = indicesWhere(
+      terms.length,
+      (term) => hasPrint(prints, term) || (withheld?.[term] && this.named.has(terms[term])),
+    );
     const sample = printed.filter((_, i) => i % Math.ceil(printed.length / PROBE.first) === 0);
-    const probes: Int32Array[] = [sample];
+    const probes: Int32Array[] = sample.length ? [sample] : [];
     for (let i = 0; sample.length < printed.length && i < printed.length; i += PROBE.most) {
       probes.push(printed.subarray(i, i + PROBE.most));
     }
-    let [same, different, name, example] = [0, 0, "", ""];
+    let shown: Resolved | undefined;
     for (const probe of probes) {
-      const { coverage, changed } = await this.resolve(
-        Array.from(probe, (term) => terms[term]),
-        undefined,
-        run,
-      );
-      same += coverage.found - changed.length;
+      const names = Array.from(probe, (term) => terms[term]);
+      const resolved = await this.resolve(names, undefined, run);
+      const { coverage, changed } = resolved;
+      if (!shown?.changed.length) shown = resolved;
       // A subset of the vectors may have only a part of a phrase, or only the singular.
-      different += Math.max(0, changed.length - coverage.partial.count - coverage.steps.singular);
-      [name, example] = [coverage.vectors, example || changed[0]];
-      if (same + different >= WITNESSES) break;
+      const different = Math.max(0, changed.length - coverage.partial.count - coverage.steps.singular);
+      if (this.witness(coverage.found - changed.length, different)) break;
     }
-    const original = recipe.vectors.map((source) => source.name).join(" + ");
-    if (different > same) {
-      throw new RelvecError(
-        `The model was made with other vectors: ${name} gives different values for its terms, such as ${quote(example)}. Give it the original ${original}, or a subset, with \`vectors\`.`,
-      );
-    }
-    if (!same) run.warn(`${name} has none of the model's terms, so nothing shows that it is a part of ${original}.`);
+    if (!shown) return;
+    this.refuseOthers(shown);
+    if (this.witnesses.same) return;
+    const name = shown.coverage.vectors;
+    run.warn(`${name} has none of the model's terms, so nothing shows that it is a part of ${this.original}.`);
   }
 }

@@ -26,9 +26,9 @@ import {
 import type { Triples } from "../dataset/triples.js";
 import { Dictionary } from "../dataset/triples.js";
 import { Run, type RunOptions, type Seconds } from "../engine/run.js";
-import { savedTriples } from "../methods/network/stored.js";
 import { baselineAnswers, tableAnswers } from "../metrics/baselines.js";
 import { type Answered, areaUnderCurve } from "../metrics/classes.js";
+import { trainingTriples } from "../model/kinds.js";
 import { checkModel, type Model } from "../model/model.js";
 import { refusePoorCoverage } from "../model/predictor.js";
 import { type Tested, tested, warnOfUnlearnt } from "../model/testing.js";
@@ -113,7 +113,7 @@ export async function evaluate(
     );
   }
 
-  const graph = savedTriples(model.content.fitted);
+  const graph = trainingTriples(model.content);
   const training = graph && { ...graph, relations: pick(merged, graph.relations) };
   const filtered = protocol.groupPairs && target === undefined;
   const stated = filtered ? [set.rows, ...(training ? [training] : [])] : [];
@@ -129,7 +129,7 @@ export async function evaluate(
     [predicted, probability, chances] = [predicted.filter(usable), probability.filter(usable), chances.filter(usable)];
   }
   const triples = set.rows;
-  const tables = model.content.precedents;
+  const tables = model.content.lookups;
   const baselines = training
     ? baselineAnswers(training, triples, learnt, otherRelations(triples, stated))
     : tables && tableAnswers(tables, triples);
@@ -208,7 +208,7 @@ async function answerRows(
       });
       run.towards((first + usable.length) / n);
     };
-    await predictor.score(pairs, false, run, take, filesOf(set.pairs)?.labels);
+    await predictor.score(pairs, {}, run, take, filesOf(set.pairs)?.labels);
     const coverage = predictor.coverage as Coverage;
     refusePoorCoverage(model.content, coverage, predicted.filter((relation) => relation >= 0).length / n);
     predictor.report(run);

@@ -28,8 +28,17 @@ test("predict finds the vectors from another folder, and keeps every row and col
   const input = `head,tail,probability\n${words[0]},${words[1]},x\nzzz,qqq,y\n`;
   const { stdout } = relvec(join(folder, "out"), ["predict", "m", "-", "--top", "2"], input);
   const [header, first, second] = stdout.split("\n").map((line) => line.split("\t"));
-  assert.equal(header, ["head", "tail", "predicted", "probability", "predicted2", "probability2", "input_probability"]);
-  assert.equal([first[2], second], ["thing", ["zzz", "qqq", "", "", "", "", "y"]]);
+  assert.equal(header, [
+    "head",
+    "tail",
+    "predicted",
+    "probability",
+    "predicted2",
+    "probability2",
+    "input_probability",
+    "unknown",
+  ]);
+  assert.equal([first[2], second], ["thing", ["zzz", "qqq", "", "", "", "", "y", "zzz, qqq"]]);
 });
 
 test("with --no-header, any partition of the input gives its own part of the output", () => {

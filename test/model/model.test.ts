@@ -3,7 +3,7 @@ import { crc32 } from "node:zlib";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { Run } from "../../src/engine/run.js";
-import { loadModel, predict, train } from "../../src/index.js";
+import { cluster, loadModel, predict, train } from "../../src/index.js";
 import { FORMAT_VERSION } from "../../src/model/file.js";
 import { fingerprints } from "../../src/model/fingerprints.js";
 import { readPairs } from "../../src/pairs/read.js";
@@ -144,7 +144,7 @@ test("a damaged, cut, foreign or newer file is refused", async () => {
     await rejects(load(bytes.subarray(0, at)), /damaged|is empty/);
     await rejects(load(bytes.with(at, bytes[at] ^ 1)), /damaged|not a relvec model|Update relvec/);
   }
-  await rejects(load(bytes.with(8, FORMAT_VERSION + 1)), /model format 2.*Update relvec/);
+  await rejects(load(bytes.with(8, FORMAT_VERSION + 1)), /model format 3.*Update relvec/);
   await rejects(load(encode("head\ttail\n")), /not a relvec model/);
 });
 
@@ -184,13 +184,108 @@ test("a term of an RDF graph is reached by its IRI, its prefixed name or its lab
     { onWarning: (text) => warnings.push(text) },
   );
   assert.is(new Set(rows.slice(0, 4).map(({ plausibility }) => plausibility)).size, 1);
+  assert.equal([rows[2].head_label, rows[2].tail_label], [words[0], words[1]]);
   assert.equal(warnings.length, 1);
   assert.match(warnings[0], /ambiguous \(http:\/\/example.org\/C5[69], http:\/\/example.org\/C5[69]\)/);
 });
 
-test("only a model with graph context holds the training pairs", async () => {
-  assert.is((await modelOf("logistic")).content.precedents.heads, undefined);
-  assert.is((await modelOf("mlp")).content.precedents.heads.length, pairs.length);
+test("a term of which nothing is known is named, and its row has no plausibility and no certainty", async () => {
+  const [head, tail] = words;
+  const asked = [
+    { head, tail },
+    { head: "qqzzx", tail },
+    { head, tail: "qqzzx" },
+    { head: "qqzzx", tail: "zzqqx" },
+    { head: "qqzzx", tail: "qqzzx" },
+  ];
+  const clusters = await (await cluster(pairs, { vectors, k: 3, threads: 1 })).toModel();
+  for (const model of [await modelOf("mlp"), await modelOf("logistic"), clusters]) {
+    const rows = await model.predict(asked, { eitherOrder: true, probabilities: true });
+    assert.equal(
+      rows.map((row) => row.unknown),
+      [undefined, "qqzzx", "qqzzx", "qqzzx, zzqqx", "qqzzx"],
+    );
+    assert.equal(
+      rows.map((row) => row.plausibility !== undefined),
+      [model.kind === "mlp", false, false, false, false],
+    );
+    assert.is(model.columns({ top: 2 }).at(-1), "unknown");
+    if (model === clusters) continue;
+    assert.ok(rows[1].probability > 0.4 && rows[1].probability < 0.94);
+    close(
+      Object.values(rows[1].probabilities).reduce((a, b) => a + b),
+      1,
+      1e-6,
+    );
+  }
+});
+
+test("a term is known by its edges, and a vector counts only if the model reads vectors", async () => {
+  const own = [
+    ...pairs.filter(({ head, tail }) => ![head, tail].includes(words[0])),
+    { ...pairs[0], head: "qqzzx", tail: words[1] },
+  ];
+  const asked = [{ head: "qqzzx", tail: words[0] }];
+  const unknownWith = async (features) => {
+    const { model } = await train(own, { vectors, features, epochs: 1, testShare: 0, threads: 1 });
+    return (await model.predict(asked))[0].unknown;
+  };
+  assert.is(await unknownWith(["concat", "graph"]), undefined);
+  assert.is(await unknownWith(["concat"]), "qqzzx");
+  assert.is(await unknownWith(["graph"]), words[0]);
+});
+
+test("excludeStated shares a pair's probability among the relations that the graph does not state", async () => {
+  const [once, thrice] = pairs;
+  const more = ["to-animal", "to-tool", "to-place"].map((relation) => ({ ...thrice, relation }));
+  const { model } = await train([...pairs, ...more], { vectors, epochs: 2, testShare: 0, threads: 1 });
+  const asked = [once, thrice, { head: words[0], tail: "qqzzx" }];
+  const plain = await model.predict(asked, { probabilities: true, top: 3 });
+  const rows = await model.predict(asked, { probabilities: true, top: 3, excludeStated: true });
+  assert.equal([plain[0].predicted, rows[0].predicted], [once.relation, plain[0].predicted2]);
+  close(rows[0].probability, plain[0].probability2 / (plain[0].probability2 + plain[0].probability3), 1e-6);
+  assert.equal([rows[0].probabilities[once.relation], rows[0].predicted3], [0, undefined]);
+  assert.equal([rows[1].predicted, rows[1].probability, rows[1].unknown], [undefined, undefined, undefined]);
+  assert.equal(rows[2], plain[2]);
+  await rejects((await modelOf("logistic")).predict(asked, { excludeStated: true }), /holds its graph/);
+});
+
+test("nothing that the caller changes afterwards changes a model or an answer", async () => {
+  const options = {
+    vectors: [vectors],
+    hidden: [8],
+    features: ["concat", "graph"],
+    epochs: 1,
+    testShare: 0,
+    threads: 1,
+  };
+  const result = await train(pairs, options);
+  const { model } = result;
+  const [bytes, expected] = [model.toBytes(), await model.predict(pairs, { top: 2 })];
+  for (const list of [model.relations, model.features, result.features]) list.reverse();
+  for (const list of [options.vectors, options.hidden]) list.length = 0;
+  await model.close();
+  for (const call of [(...args) => model.predict(...args), (...args) => predict(model, ...args)]) {
+    const [batch, settings] = [structuredClone(pairs), { top: 2 }];
+    const pending = call(batch, settings);
+    batch[0].head = "changed";
+    batch.length = 0;
+    settings.eitherOrder = true;
+    assert.equal(await pending, expected);
+  }
+  assert.equal(model.toBytes(), bytes);
+  const [row] = await model.predict([JSON.parse('{ "head": "a", "tail": "b", "__proto__": { "c": 1 } }')]);
+  assert.equal([Object.hasOwn(row, "__proto__"), row.c], [true, undefined]);
+});
+
+test("a stream can be cancelled while its batches stall", async () => {
+  const controller = new AbortController();
+  async function* stalled() {
+    setTimeout(() => controller.abort("enough"));
+    yield await new Promise(() => {});
+  }
+  const stream = (await modelOf("logistic")).stream(stalled(), { signal: controller.signal });
+  assert.is(await stream.next().catch((reason) => reason), "enough");
 });
 
 test.run();

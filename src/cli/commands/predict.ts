@@ -36,7 +36,7 @@ async function run(modelPath: string, path: string, flags: Flags & { header: boo
   const options = await session.options<PredictOptions>(PREDICT_OPTIONS);
   const model = await openModel(session, modelPath);
   const added = model.columns(options);
-  const pairs = { read: 0, used: 0, abstained: 0 };
+  const pairs = { read: 0, used: 0, abstained: 0, unknown: 0 };
   let coverage: Coverage | undefined;
   // Only the reader knows how much of the input is left, so the progress is its own.
   const batches = model.stream(streamPairs(path, await session.readOptions(added)), {
@@ -48,12 +48,15 @@ async function run(modelPath: string, path: string, flags: Flags & { header: boo
 
   let next = await session.timed("predict", () => batches.next());
   const { rowsPath } = session;
-  const columns = outputColumns(next.value ?? [], added);
+  // `unknown` and the labels follow the input's own columns, whose places a pipeline counts on.
+  const leading = added.filter((name) => name !== "unknown");
+  const columns = [...new Set([...outputColumns(next.value ?? [], leading), "unknown"])];
   async function* counted(): AsyncGenerator<Prediction[]> {
     for (; !next.done; next = await batches.next()) {
       const rows = next.value;
       pairs.read += rows.length;
-      for (const { predicted, probability } of rows) {
+      for (const { predicted, probability, unknown } of rows) {
+        if (unknown !== undefined) pairs.unknown++;
         if (probability === undefined) continue;
         pairs.used++;
         if (predicted === undefined) pairs.abstained++;
@@ -78,8 +81,8 @@ async function run(modelPath: string, path: string, flags: Flags & { header: boo
     if (coverage) showCoverage(summary, coverage);
     summary.line(`Labelled ${count(pairs.used - pairs.abstained)} of ${count(pairs.read, "pair")}.`);
     if (pairs.abstained) summary.aside(`  ${count(pairs.abstained)} below the probability ${minProbability}`);
-    if (pairs.used < pairs.read)
-      summary.aside(`  ${count(pairs.read - pairs.used)} without the vectors that the model needs`);
+    if (pairs.unknown)
+      summary.aside(`  ${count(pairs.unknown)} with a term of which nothing is known: see the column unknown`);
   });
 }
 

@@ -1,7 +1,8 @@
 import { Engine } from "../../engine/engine.js";
 import { Regression, ROWS } from "../../generated/assembly/logistic/model.js";
 import { logisticScorerKernels } from "../../generated/logisticScorer.js";
-import type { OpenScorer } from "../learner.js";
+import { checkArrays, demand, type ModelSizes } from "../check.js";
+import type { Fitted, OpenScorer } from "../learner.js";
 
 /** What a model file keeps besides its arrays. */
 export interface LogisticShape {
@@ -26,6 +27,18 @@ export function lanesFor(relations: number): number {
 
 export function tasksFor(rows: number): number {
   return Math.ceil(rows / ROWS);
+}
+
+export function checkLogistic({ settings, arrays }: Fitted, sizes: ModelSizes): void {
+  const { dimensions, relations, gain } = settings as LogisticShape;
+  demand(dimensions > 0 && dimensions === sizes.dimensions && relations === sizes.relations, "its shape");
+  demand(gain === undefined || (Number.isFinite(gain) && gain > 0), "its gain");
+  const lanes = lanesFor(relations);
+  const { bias, weights } = arrays;
+  demand(bias.length === lanes && bias.subarray(relations).every((value) => value === -Infinity), "its array bias");
+  const sides = weights.length > 2 * lanes * dimensions ? 3 : 2;
+  const rules = { weights: sides * lanes * dimensions, bias: relations, centre: gain ? dimensions : 0 };
+  checkArrays({ ...arrays, bias: bias.subarray(0, relations) }, rules);
 }
 
 export const openLogistic: OpenScorer = async (fitted, { slots, light }, opening) => {

@@ -66,6 +66,7 @@ export class TrainingLoop {
     const end = this.done + this.trainer.settings.epochs;
     return engine.scope(async () => {
       const validation = await Validation.open(trainer, [held]);
+      const accuracy = await validation.accuracyMeter(held, this.training.train);
       const sampler = await Sampler.open(trainer, kept);
       const schedule = this.schedule();
       await trainer.restart();
@@ -77,7 +78,7 @@ export class TrainingLoop {
         await validation.answer(0);
         const scores = await validation.score();
         const { objective } = scores;
-        this.curve.push({ loss: this.loss, validationLoss: scores.loss, validationAccuracy: scores.accuracy });
+        this.curve.push({ loss: this.loss, validationLoss: scores.loss, validationAccuracy: await accuracy() });
         if (!epoch || !mayStop || objective < best.objective) {
           best = { ...scores, epoch, weights: await engine.read(trainer.weights) };
         }
@@ -96,11 +97,10 @@ export class TrainingLoop {
 
   /** For few triples: every epoch on all of them, and calibration on the answers of cross-validation. */
   private async crossValidated(): Promise<number[]> {
-    const { train } = this.training;
-    const splits = crossFolds(train, VALIDATION.folds, this.splitPlan).filter(
-      (split) => split.train.length && split.test.length,
-    );
-    let inverseTemperatures = UNCALIBRATED;
+    const { train, calibratedLike } = this.training;
+    const all = calibratedLike ? [] : crossFolds(train, VALIDATION.folds, this.splitPlan);
+    const splits = all.filter((split) => split.train.length && split.test.length);
+    let inverseTemperatures = [...(calibratedLike?.arrays.sharpness ?? UNCALIBRATED)];
     this.expect(splits.length + 1);
     if (splits.length) {
       const folds = splits.map((split) => selectRows(train, split.test));

@@ -121,7 +121,7 @@ export const STATED_SHARE = 0.9;
 const VECTOR_LENGTH = 2;
 /** With fewer triples than this to a relation, a second hidden layer does harm. */
 const DEEP_FROM = 2000;
-const MOST_LAYERS = 32;
+export const MOST_LAYERS = 32;
 
 type Defaults = Omit<NetworkSettings, "shape"> & { hidden: number[] };
 

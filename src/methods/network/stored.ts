@@ -1,5 +1,10 @@
+// A network as a model file holds it. `sharpness` has its three inverse temperatures.
 import type { Triples } from "../../dataset/triples.js";
+import { type ArrayRule, checkArrays, demand, isWithin, type ModelSizes } from "../check.js";
+import { hasProduct } from "../features.js";
 import type { Fitted } from "../learner.js";
+import { layersOf, padded } from "./layers.js";
+import { ACTIVATIONS, type Architecture, architectureOf, MOST_LAYERS, type NetworkShape } from "./settings.js";
 
 /** The arrays in which a model keeps its graph. */
 export function graphArrays({ heads, tails, relations }: Triples): Fitted["arrays"] {
@@ -11,7 +16,34 @@ export function savedTriples({ arrays }: Fitted): Triples | undefined {
   return heads ? ({ heads, tails, relations } as Triples) : undefined;
 }
 
-/** The same model with `triples` as its graph, if it has one. They must use its numbers for terms and relations. */
-export function rememberGraph(fitted: Fitted, triples: Triples): Fitted {
-  return savedTriples(fitted) ? { ...fitted, arrays: { ...fitted.arrays, ...graphArrays(triples) } } : fitted;
+const architecture = ({ settings }: Fitted): Architecture => architectureOf(settings as NetworkShape);
+
+export function hasPlausibility(fitted: Fitted): boolean {
+  return architecture(fitted).withLinks;
+}
+
+export function slotWidth(fitted: Fitted): number {
+  return 2 * padded(architecture(fitted).hidden[0] + 1);
+}
+
+export function checkNetwork(fitted: Fitted, sizes: ModelSizes): void {
+  const { dimensions, relations, hidden, activation, blocks, standardise, withGraph } = architecture(fitted);
+  demand(dimensions === sizes.dimensions && relations === sizes.relations, "its shape");
+  demand(isWithin(hidden.length, 1, MOST_LAYERS) && hidden.every((units) => isWithin(units, 1, Infinity)), "its shape");
+  demand(Array.isArray(hidden) && ACTIVATIONS.includes(activation), "its shape");
+  const layers = layersOf(architecture(fitted)).map(({ inputs, width }, i) => [`layer${i}`, inputs * width]);
+  const dense = hidden[0] * dimensions;
+  const column = (below: number): ArrayRule => withGraph && { length: fitted.arrays.graphHeads.length, below };
+  checkArrays(fitted.arrays, {
+    ...Object.fromEntries(layers),
+    head: dense,
+    tail: dense,
+    product: hasProduct(blocks) && dense,
+    centre: standardise && dimensions,
+    sharpness: 3,
+    graphHeads: column(sizes.terms),
+    graphTails: column(sizes.terms),
+    graphRelations: column(relations),
+  });
+  demand(Math.min(...fitted.arrays.sharpness) > 0, "its array sharpness");
 }

@@ -170,6 +170,15 @@ test("gives the same weights on any number of threads", async () => {
   assert.equal(await on(1), await on(3));
 });
 
+test("by default, the scale of the vectors does not matter", async () => {
+  const { table, triples } = generate({ terms: 30, rows: 60, dimensions: 5, relations: 3, seed: 1 });
+  const lossAt = async (scale) => {
+    const scaled = { ...table, input: table.input.map((value) => scale * value) };
+    return (await fitLogistic({ table: scaled, train: triples, relationCount: 3 }, {}, new Run({ threads: 1 }))).loss;
+  };
+  for (const scale of [1e-30, 1e20]) close(await lossAt(scale), await lossAt(1), 1e-4);
+});
+
 test("says when it has not converged, and refuses a loss that is not finite", async () => {
   const data = generate({ terms: 30, rows: 60, dimensions: 5, relations: 3, seed: 1 });
   const run = new Run();

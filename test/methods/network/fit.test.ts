@@ -117,6 +117,18 @@ test("with noisy labels, training stops early and the probabilities are calibrat
   close(confidence, result.scores.accuracy, 0.05);
 });
 
+test("the curve sets aside a pair's other relations, as the scores do", async () => {
+  const world = families({ count: 100 });
+  const doubled = world.pairs.flatMap((pair) => [pair, { ...pair, relation: `also ${pair.relation}` }]);
+  const { curve, scores } = await train(doubled, {
+    ...small,
+    vectors: world.vectors,
+    validation: doubled.slice(0, 200),
+  });
+  assert.ok(scores.accuracy > 0.95);
+  close(curve.at(-1).validationAccuracy, scores.accuracy, 0.05);
+});
+
 test("hundreds of relations are learned", async () => {
   const world = families({ count: 500, roles: 200, dimensions: 32 });
   const { model, scores } = await train(world.pairs, {

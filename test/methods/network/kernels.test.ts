@@ -247,8 +247,6 @@ test("calibration finds the inverse temperature with the least naive loss", () =
       close(await engine.call("meanLoss", ...held, best, false), loss(best) / batch.length, 1e-3);
       const priced = (s) => loss(s) + s + 1 / s;
       assert.ok(priced(best) < Math.min(priced(best * 1.05), priced(best / 1.05)));
-      const right = batch.filter(({ relation }, i) => rows[i][relation] === Math.max(...rows[i]));
-      assert.is(await engine.call("accuracy", ...held), right.length / batch.length);
     },
     {},
     designs.map((design) => ({ ...design, paper: true })),

@@ -1,0 +1,32 @@
+import { checkArrays, demand, isWithin, type ModelSizes } from "../check.js";
+import type { Fitted } from "../learner.js";
+import type { SpaceSettings } from "./space.js";
+
+/** Far above any that `learnSpace` makes. They bound the memory of placing pairs. */
+const MOST = { anchors: 2 ** 16, neighbours: 256, components: 1024 };
+
+export function checkCentroids({ settings, arrays }: Fitted, { dimensions, relations }: ModelSizes): void {
+  const { layout, termWidth, neighbours, k } = settings as SpaceSettings & { k: number };
+  const built = { head: termWidth, joined: 2 * termWidth, offset: termWidth, features: 3 * termWidth + 1 }[layout];
+  const learnt = layout === "features";
+  const whole = arrays.contextMean ? 2 * dimensions : dimensions;
+  const width = learnt ? arrays.centroids.length / k : built;
+  const anchors = arrays.smoothed ? arrays.smoothed.length / width : 0;
+  demand(k === relations && isWithin(built, 1, Infinity), "its shape");
+  demand(learnt ? isWithin(termWidth, 1, MOST.components) : termWidth === dimensions, "its shape");
+  demand(!learnt || isWithin(width, 1, MOST.components), "its shape");
+  demand(isWithin(anchors, 0, MOST.anchors), "its number of anchors");
+  demand(!arrays.smoothed || isWithin(neighbours, 1, Math.min(anchors, MOST.neighbours)), "its number of neighbours");
+  checkArrays(arrays, {
+    centroids: k * width,
+    inputMean: (learnt || "inputMean" in arrays) && dimensions,
+    contextMean: learnt && "contextMean" in arrays && dimensions,
+    termMean: learnt && whole,
+    termBasis: learnt && termWidth * whole,
+    weights: learnt && 5 + termWidth,
+    pairMean: learnt && built,
+    pairBasis: learnt && width * built,
+    smoothed: learnt && "smoothed" in arrays && anchors * width,
+    anchors: learnt && "anchors" in arrays && anchors * width,
+  });
+}
