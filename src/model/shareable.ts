@@ -5,7 +5,7 @@ import type { ModelContent } from "./content.js";
 import { hasPrint } from "./fingerprints.js";
 
 /** A byte of `withheld` has the signs of a term's print in its low bits, and one of these. */
-const NAME_SERVES = 1 << PRINT;
+export const NAME_SERVES = 1 << PRINT;
 export const NEEDS_TEXT = 2 << PRINT;
 /** A sum below this share of the print's length may change its sign when vectors are rounded. */
 const NEAR_ZERO = 0.05;

@@ -12,7 +12,7 @@ import { quote } from "../util/text.js";
 import { type Embedded, type Embedder, entriesOf, openEmbedder, type VectorOptions } from "../vectors/terms.js";
 import type { ModelContent } from "./content.js";
 import { comparePrints, fingerprints, hasPrint } from "./fingerprints.js";
-import { hasSigns, NEEDS_TEXT } from "./shareable.js";
+import { hasSigns, NAME_SERVES, NEEDS_TEXT } from "./shareable.js";
 
 /** Where a model's vectors are now. Default: where they were in training. `terms` adds to the model's own. */
 export type ModelVectors = Omit<VectorOptions, "paper" | "language">;
@@ -143,10 +143,9 @@ export class Vocabulary {
   /** The verdict rests on the model's own terms, so that it is the same for any pairs. */
   private async check(run: Run): Promise<void> {
     const { terms, prints, withheld } = this.content;
-    const printed = indicesWhere(
-      terms.length,
-      (term) => hasPrint(prints, term) || (withheld?.[term] && this.named.has(terms[term])),
-    );
+    const byName = (term: number): boolean => ((withheld?.[term] ?? 0) & NAME_SERVES) > 0;
+    const byText = (term: number): unknown => withheld?.[term] && this.named.has(terms[term]);
+    const printed = indicesWhere(terms.length, (term) => hasPrint(prints, term) || byName(term) || byText(term));
     const sample = printed.filter((_, i) => i % Math.ceil(printed.length / PROBE.first) === 0);
     const probes: Int32Array[] = sample.length ? [sample] : [];
     for (let i = 0; sample.length < printed.length && i < printed.length; i += PROBE.most) {
@@ -158,8 +157,13 @@ export class Vocabulary {
       const resolved = await this.resolve(names, undefined, run);
       const { coverage, changed } = resolved;
       if (!shown?.changed.length) shown = resolved;
+      // A name may be looked up otherwise than the label that it spells out, so three that differ count as one.
+      const spelt = changed.filter((term) => byName(this.terms.indexOf(term))).length;
       // A subset of the vectors may have only a part of a phrase, or only the singular.
-      const different = Math.max(0, changed.length - coverage.partial.count - coverage.steps.singular);
+      const different = Math.max(
+        0,
+        changed.length - (2 * spelt) / 3 - coverage.partial.count - coverage.steps.singular,
+      );
       if (this.witness(coverage.found - changed.length, different)) break;
     }
     if (!shown) return;

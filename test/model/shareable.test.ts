@@ -8,6 +8,7 @@ import { world } from "../support/world.js";
 
 const { vectors, pairs, words } = world();
 const quick = { vectors, testShare: 0, threads: 1, epochs: 2 };
+const shuffled = new Map(words.map((word, i) => [word, vectors.get(words[(i + 1) % words.length])]));
 const answers = (rows) => rows.map(({ predicted, probability, unknown }) => [predicted, probability, unknown]);
 
 // Identifiers whose order tells nothing of their words.
@@ -73,11 +74,10 @@ test("a term whose label only spells out its name needs no label", async () => {
   const asked = pairs.map(({ head, tail }) => ({ head: name(head), tail: name(tail) }));
   const saved = await loadModel(model.toBytes(), { vectors });
   assert.equal(answers(await saved.predict(asked)), answers(await model.predict(asked)));
+  await rejects(loadModel(model.toBytes(), { vectors: shuffled }), /made with other vectors/);
 });
 
 test("other vectors are still refused, as soon as the texts are given", async () => {
-  const other = world({ seed: 2, terms: 60 }).vectors;
-  const shuffled = new Map(words.map((word, i) => [word, other.get(words[(i + 1) % 60])]));
   const bytes = (await train(coded, { ...quick, model: "logistic", terms })).model.toBytes();
   await rejects(loadModel(bytes, { vectors: shuffled, terms }), /made with other vectors/);
   const graph = await graphOf();
