@@ -1,6 +1,6 @@
 // Checks transformer vectors against Python's, and times both. It needs @huggingface/transformers, and a Python with
-// sentence-transformers, which PYTHON names.
-//   node --import tsx bench/transformers.ts [--vectors SOURCE --peer MODEL [--plain]] [--texts N] [--threads N]
+// sentence-transformers, which PYTHON names. With --static, it needs only a Python with model2vec.
+//   node --import tsx bench/transformers.ts [--vectors SOURCE --peer MODEL [--plain | --static]] [--texts N] [--threads N]
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
@@ -17,6 +17,7 @@ const { values: flags } = parseArgs({
     vectors: { type: "string", default: "hf:Xenova/all-MiniLM-L6-v2" },
     peer: { type: "string", default: "sentence-transformers/all-MiniLM-L6-v2" },
     plain: { type: "boolean", default: false },
+    static: { type: "boolean", default: false },
     texts: { type: "string", default: "3000" },
     threads: { type: "string", default: String(availableParallelism()) },
   },
@@ -65,7 +66,9 @@ const jobs: Record<string, string[]> = {
   glosses: many(Number(flags.texts) / 3, gloss),
 };
 
-function cosine(a: Float32Array, b: Float32Array): number {
+/** Where relvec finds no vector, Python gives zeros. */
+function cosine(a: Float32Array | undefined, b: Float32Array): number {
+  if (!a) return Number(!b.some(Boolean));
   const dot = (x: Float32Array, y: Float32Array) => x.reduce((sum, value, i) => sum + value * y[i], 0);
   return dot(a, b) / Math.sqrt(dot(a, a) * dot(b, b));
 }
@@ -84,7 +87,10 @@ for (const [job, drawn] of Object.entries(jobs)) {
   writeFileSync(pairs, `head\ttail\n${texts.map((_, i) => `t${i}\tt0\n`).join("")}`);
   writeFileSync(terms, texts.map((text, i) => `t${i}\t${text}\n`).join(""));
   const threads = ["--threads", flags.threads];
-  const script = [join(import.meta.dirname, "peers/embed.py"), ...(flags.plain ? ["--plain"] : [])];
+  const script = [
+    join(import.meta.dirname, `peers/embed${flags.static ? "_static" : ""}.py`),
+    ...(flags.plain ? ["--plain"] : []),
+  ];
   const peer = output(process.env.PYTHON ?? "python3", [...script, flags.peer, list, theirs, ...threads]);
   const command = [join(import.meta.dirname, "../dist/cli.js"), "embed", pairs, "--terms", terms, "-o", ours];
   const start = performance.now();
@@ -95,7 +101,7 @@ for (const [job, drawn] of Object.entries(jobs)) {
   const { dimensions } = vectors;
   const expected = new Float32Array(new Uint8Array(readFileSync(theirs)).buffer);
   const cosines = texts.map((_, i) =>
-    cosine(vectors.get(`t${i}`) as Float32Array, expected.subarray(i * dimensions, (i + 1) * dimensions)),
+    cosine(vectors.get(`t${i}`), expected.subarray(i * dimensions, (i + 1) * dimensions)),
   );
   const least = cosines.reduce((a, b) => Math.min(a, b));
   const times = `; relvec ${seconds.toFixed(2)} s, Python ${peer.seconds.toFixed(2)} s, ${(peer.seconds / seconds).toFixed(2)}×`;

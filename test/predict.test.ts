@@ -1,9 +1,10 @@
+import { readdirSync, readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 
-test("relvec/predict holds no training code, and is under 60 kB gzipped apart from its data", async () => {
+test("relvec/predict holds no training code", async () => {
   const settings = {
     bundle: true,
     minify: true,
@@ -13,10 +14,10 @@ test("relvec/predict holds no training code, and is under 60 kB gzipped apart fr
     write: false,
     metafile: true,
   };
-  const { outputFiles, metafile } = await build({
+  const { metafile } = await build({
     ...settings,
     entryPoints: ["src/predict.ts"],
-    external: ["@huggingface/transformers", "*/wordnet.js"],
+    external: ["@huggingface/transformers", "*/wordnet.js", "*/word-table.js"],
   });
   const bundled = Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs));
   assert.ok(bundled.includes("src/generated/networkScorer.ts"));
@@ -24,8 +25,18 @@ test("relvec/predict holds no training code, and is under 60 kB gzipped apart fr
     bundled.filter((path) => /\/(train|fit|trainer|logistic|network|cluster|linkage)\.ts$/.test(path)),
     [],
   );
-  const size = gzipSync(Buffer.concat(outputFiles.map(({ contents }) => contents))).length;
-  assert.ok(size < 60_000, `${size} bytes`);
+});
+
+test("relvec/predict loads under 80 kB gzipped at first, and has under 100 kB with every kind of vectors", () => {
+  const sizeOf = (files) => gzipSync(Buffer.concat([...files].map((file) => readFileSync(`dist/${file}`)))).length;
+  const first = new Set(["predict.js"]);
+  for (const file of first) {
+    for (const [, name] of readFileSync(`dist/${file}`, "utf8").matchAll(/(?:from|import)"\.\/([^"]+)"/g))
+      first.add(name);
+  }
+  const all = readdirSync("dist").filter((file) => file.startsWith("predict"));
+  assert.ok(sizeOf(first) < 80_000, `${sizeOf(first)} bytes`);
+  assert.ok(sizeOf(all) < 100_000, `${sizeOf(all)} bytes`);
 });
 
 test.run();

@@ -3,4 +3,4 @@ export { axpy, normalise } from "../vector";
 export { divide, firstNonFinite, maximum } from "../vectors/rows";
 export { parseValues, scanLine } from "../vectors/text";
 export { unpack } from "../vectors/packed";
-export { decodeNpy } from "../vectors/npy";
+export { decodeValues } from "../vectors/values";

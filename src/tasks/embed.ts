@@ -5,7 +5,7 @@ import { RelvecError } from "../util/errors.js";
 import { checkOptions } from "../util/rules.js";
 import { loadWords, termsOf } from "../vectors/load.js";
 import { type Coverage, checkCoverage } from "../vectors/lookup/coverage.js";
-import { queryFor } from "../vectors/lookup/query.js";
+import { queryFor, type TermNames } from "../vectors/lookup/query.js";
 import { termKey } from "../vectors/lookup/spelling.js";
 import { KeyFilter } from "../vectors/lookup/wanted.js";
 import { kindOf } from "../vectors/sources/sources.js";
@@ -55,11 +55,12 @@ export async function embed(pairs: readonly Pair[], given: EmbedOptions = {}): P
   const { first = 0 } = given;
   if (!pairs.length) throw new RelvecError("There are no pairs to embed.");
   const terms = termsOf(pairs);
-  const labelled = { ...given, context: given.context ?? true, labels: filesOf(pairs)?.labels };
+  const { labels, texts }: Partial<TermNames> = filesOf(pairs) ?? {};
+  const labelled = { ...given, context: given.context ?? true, labels, texts };
   const [firstWords, options] = first ? await readFirst(terms, first, labelled, run) : [[], labelled];
   const table = await embedTerms(terms, options, run);
   const { dimensions, coverage } = table;
-  checkCoverage(coverage, run);
+  checkCoverage(coverage, run, { lenient: true });
 
   const rows = new Map<string, [Embedded, number]>();
   const add = (words: string[], from: Embedded): void => {

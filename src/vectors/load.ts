@@ -5,7 +5,7 @@ import { LANGUAGE, RUN_OPTIONS, VECTOR_OPTIONS } from "../util/options.js";
 import { checkOptions } from "../util/rules.js";
 import { count } from "../util/text.js";
 import { termMatcher } from "./lookup/lookup.js";
-import { queryFor } from "./lookup/query.js";
+import { queryFor, type TermNames } from "./lookup/query.js";
 import { hashText, KeyFilter } from "./lookup/wanted.js";
 import type { ModelOptions, VectorSource } from "./sources/source.js";
 import { openWords } from "./sources/words.js";
@@ -79,8 +79,9 @@ export async function loadVectors(source: VectorSource = "builtin", options: Loa
   const { pairs } = options;
   if (!pairs) return loadWords(source, undefined, options, run);
 
-  const query = queryFor(termsOf(pairs), { ...options, labels: filesOf(pairs)?.labels });
-  const queries = [false, true].map((strict) => ({ ...query, strict }));
+  const { labels, texts }: Partial<TermNames> = filesOf(pairs) ?? {};
+  const terms = termsOf(pairs);
+  const queries = [false, true].map((paper) => queryFor(terms, { ...options, labels, texts, paper }));
   const filter = new KeyFilter();
   for (const each of queries) await filter.add(each, run);
   const vectors = await loadWords(source, filter, options, run);

@@ -32,11 +32,12 @@ export function contextBeside(source: Source): string | undefined {
   return beside(source, (path) => [contextPath(path)]);
 }
 
-/** The word list of a .npy file. */
+/** The word list of a matrix. */
 export function wordsBeside(source: Source): string | undefined {
   return beside(source, (path) => {
-    const stem = path.replace(/(?:\.npy)?(?:\.gz)?$/, "");
+    const stem = path.replace(/(?:\.(?:npy|[ct]sv|txt|json))?(?:\.gz)?$/, "");
     const lists = [".vocab", ".vocab.txt", ".words", ".words.txt", ".txt"].map((extension) => stem + extension);
-    return [...lists, ...["vocab.txt", "words.txt"].map((name) => path.replace(/[^/\\]*$/, name))];
+    const named = ["vocab.txt", "words.txt", "metadata.tsv"].map((name) => path.replace(/[^/\\]*$/, name));
+    return [...lists, ...named].filter((other) => other !== path);
   });
 }

@@ -1,21 +1,17 @@
 import { builtin } from "../platform/runtime.js";
 import { nameOf, type Source } from "../platform/source.js";
 import { RelvecError } from "../util/errors.js";
+import { quote } from "../util/text.js";
 import { localPath } from "./paths.js";
-import type { VectorSource } from "./sources/source.js";
-import { kindOf, type SourceKind } from "./sources/sources.js";
-
-/** A source as a model remembers it. `path` is a file or a folder; `given` cannot be found again. */
-export interface Reference {
-  kind: NonNullable<SourceKind["named"]> | "path" | "given";
-  name: string;
-}
+import type { Reference, VectorSource } from "./sources/source.js";
+import { kindOf } from "./sources/sources.js";
 
 /** How terms became vectors, as plain JSON for a model to keep. Paths are relative to the working folder. */
 export interface Recipe {
   vectors: Reference[];
   contextVectors?: Reference;
   vectorWords?: Reference;
+  vectorWordsColumns?: string | string[];
   dimensions: number;
   /** The papers' look-up. */
   strict: boolean;
@@ -23,6 +19,12 @@ export interface Recipe {
   ignoreCount?: boolean;
   /** All of `terms`, so that a model needs no second file. It can be large: keep it out of summaries. */
   terms?: [term: string, text: string][];
+  /** Its longer texts. */
+  texts?: [term: string, text: string][];
+}
+
+export function usesNoVectors({ vectors }: Recipe): boolean {
+  return vectors.every(({ kind }) => kind === "none");
 }
 
 function relative(from: string, to: string): string {
@@ -39,9 +41,14 @@ export function referenceTo(source: VectorSource): Reference {
   return { kind: "given", name: named ? nameOf(source as Source) : "vectors that a program supplied" };
 }
 
-/** A URL is not followed: it may have needed a token, and a model file is no reason to call a server. */
+/** A URL or a service is not followed: it may need a key, and a model file is no reason to call a server. */
 export function sourceOf({ kind, name }: Reference): string {
   const { named } = kindOf(name);
+  if (kind === "service") {
+    throw new RelvecError(
+      `The model was made with ${quote(name)}. It calls no service unless you name that again with \`vectors\`.`,
+    );
+  }
   if (kind === named) return name;
   const path = named || localPath(name) !== name ? `./${name}` : name;
   if (kind === "path" && builtin?.("node:fs").existsSync(path)) return path;
@@ -53,6 +60,8 @@ export function sourceOf({ kind, name }: Reference): string {
 export function rebaseRecipe(recipe: Recipe, from: string, to: string): Recipe {
   const move = (reference: Reference): Reference => {
     if (reference.kind !== "path" || !builtin) return reference;
+    // On Windows, even asking whether such a path exists sends the user's credentials to the host that it names.
+    if (/^[\\/]{2}/.test(reference.name)) return { ...reference, kind: "given" };
     return { ...reference, name: relative(to, builtin("node:path").resolve(from, reference.name)) };
   };
   const { vectors, contextVectors, vectorWords } = recipe;

@@ -5,7 +5,15 @@ import { RelvecError } from "../util/errors.js";
 import type { FileOptions } from "./formats/format.js";
 import { type Coverage, checkNames, measureCoverage } from "./lookup/coverage.js";
 import type { TermVectors } from "./lookup/lookup.js";
-import { entriesOf, type LookupOptions, type QueryOptions, queryFor } from "./lookup/query.js";
+import {
+  entriesOf,
+  type LookupOptions,
+  mergeTerms,
+  type QueryOptions,
+  queryFor,
+  type TermNames,
+  termNames,
+} from "./lookup/query.js";
 import { type Recipe, referenceTo, sourceOf } from "./recipe.js";
 import { textEmbedder } from "./sources/encoded.js";
 import type { HeldVectors, ModelOptions, SourceEmbedder, SourceOptions, VectorSource } from "./sources/source.js";
@@ -14,6 +22,7 @@ import { wordEmbedder } from "./sources/words.js";
 import type { TermTable } from "./table.js";
 
 export { checkCoverage } from "./lookup/coverage.js";
+export { mergeTerms, termLabels } from "./lookup/query.js";
 export { entriesOf, type VectorSource };
 
 export interface VectorOptions extends FileOptions, ModelOptions, LookupOptions {
@@ -33,8 +42,8 @@ export type Embedded = TermTable & { coverage: Coverage };
 export interface Embedder {
   dimensions: number;
   recipe: Recipe;
-  /** `labels` stands in for the embedder's own. */
-  embed(terms: string[], run: Run, labels?: ReadonlyMap<string, string>): Promise<Embedded>;
+  /** `labels` and `texts` stand in for the embedder's own. */
+  embed(terms: string[], run: Run, labels?: TermNames["labels"], texts?: TermNames["texts"]): Promise<Embedded>;
   close(): void;
 }
 
@@ -70,7 +79,7 @@ function join(tables: TermVectors[], strict: boolean): TermVectors {
 }
 
 /** The options with a recipe's choices filled in. */
-function settle(options: EmbedderOptions): EmbedderOptions & { vectors: VectorSource[] } {
+function settle(options: EmbedderOptions): Omit<EmbedderOptions, "vectors"> & { vectors: VectorSource[] } {
   const { recipe, context, terms } = options;
   const given = options.vectors === undefined ? [] : [options.vectors].flat();
   if (!recipe) return { ...options, vectors: given.length ? given : ["builtin"] };
@@ -82,8 +91,9 @@ function settle(options: EmbedderOptions): EmbedderOptions & { vectors: VectorSo
     vectors: own ? recipe.vectors.map(sourceOf) : given,
     contextVectors: options.contextVectors ?? (context ? recalled("contextVectors") : undefined),
     vectorWords: options.vectorWords ?? recalled("vectorWords"),
+    vectorWordsColumns: options.vectorWordsColumns ?? (own ? recipe.vectorWordsColumns : undefined),
     ignoreCount: options.ignoreCount || (own && recipe.ignoreCount),
-    terms: new Map([...(recipe.terms ?? []), ...entriesOf(terms)]),
+    terms: mergeTerms({ labels: new Map(recipe.terms), texts: new Map(recipe.texts) }, terms),
     language: recipe.language,
     paper: recipe.strict,
   };
@@ -108,46 +118,59 @@ async function open(
       "`contextVectors` goes with one source of `vectors`. For several, put x.context.bin beside each x.bin.",
     );
   }
-  const names = new Map(entriesOf(options.terms));
+  if (vectors.length > 1 && vectors.includes("none")) throw new RelvecError('`vectors: "none"` goes with no others.');
+  const names = termNames(options.terms);
   const sources: SourceEmbedder[] = [];
   const close = (): void => {
     for (const source of sources) source.close?.();
   };
   try {
-    for (const source of vectors) sources.push(await openSource(source, { ...options, context, reused }, run));
+    for (const [i, source] of vectors.entries()) {
+      const trained = given.recipe?.vectors[i];
+      sources.push(await openSource(source, { ...options, context, reused, trained }, run));
+    }
+    if (options.pooling && !sources.some(({ config }) => config)) {
+      throw new RelvecError("`pooling` goes with a transformer, and `vectors` names none.");
+    }
   } catch (error) {
     close();
     throw error;
   }
 
-  async function embed(terms: string[], run: Run, labels = options.labels): Promise<Embedded> {
-    const query = queryFor(terms, { ...options, terms: names, labels });
-    if (names.size && !given.recipe) checkNames(terms, query.texts, names, run);
+  async function embed(terms: string[], run: Run, labels = options.labels, texts = options.texts): Promise<Embedded> {
+    const query = queryFor(terms, { ...options, terms: names, labels, texts });
+    if (names.labels.size && !given.recipe) checkNames(terms, query.texts, names.labels, run);
     const tables: TermVectors[] = [];
     for (const source of sources) {
       if (!reused) run.towards((tables.length + 1) / sources.length);
       tables.push(await source.embed(query, run));
     }
-    const { name, outcomes, keyedByTerm = false, ...table } = join(tables, query.strict);
-    if (given.recipe && table.dimensions !== given.recipe.dimensions) {
+    const joined = join(tables, query.strict);
+    const { name, outcomes, dimensions, input, context } = joined;
+    if (given.recipe && dimensions !== given.recipe.dimensions) {
       throw new RelvecError(
-        `The model was made with vectors of ${given.recipe.dimensions} dimensions, but ${name} has ${table.dimensions}. ` +
+        `The model was made with vectors of ${given.recipe.dimensions} dimensions, but ${name} has ${dimensions}. ` +
           `Give it ${given.recipe.vectors.map((source) => source.name).join(" + ")} with \`vectors\`.`,
       );
     }
     const found = Uint8Array.from(outcomes, (outcome) => (outcome ? 1 : 0));
-    return { ...table, found, coverage: measureCoverage(name, terms, query.texts, outcomes, keyedByTerm) };
+    return { dimensions, input, context, found, coverage: measureCoverage(query, joined) };
   }
 
   const recipeFor = (dimensions: number): Recipe => ({
-    vectors: vectors.map(referenceTo),
+    vectors: vectors.map((source, i) => ({
+      ...referenceTo(source),
+      ...(sources[i].config && { config: sources[i].config }),
+    })),
     contextVectors: context && contextVectors ? referenceTo(contextVectors) : undefined,
     vectorWords: vectorWords ? referenceTo(vectorWords) : undefined,
+    vectorWordsColumns: options.vectorWordsColumns,
     dimensions,
     strict: options.paper ?? false,
     language: options.language ?? "en",
     ignoreCount: ignoreCount || undefined,
-    terms: names.size ? [...names] : undefined,
+    terms: names.labels.size ? [...names.labels] : undefined,
+    texts: names.texts?.size ? [...names.texts] : undefined,
   });
   return { embed, close, recipeFor };
 }

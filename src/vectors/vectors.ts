@@ -102,6 +102,12 @@ export class Vectors implements Lexicon {
     return this.context && this.rowOf(this.context, word);
   }
 
+  /** @internal Each word with a copy of its vector. */
+  entries(): [string, Float32Array][] {
+    const { input, dimensions } = this;
+    return this.words.map((word, row) => [word, input.slice(row * dimensions, (row + 1) * dimensions)]);
+  }
+
   private rowOf(matrix: Float32Array, word: string): Float32Array | undefined {
     const row = this.indexOf(word);
     return row < 0 ? undefined : matrix.subarray(row * this.dimensions, (row + 1) * this.dimensions);
@@ -130,9 +136,9 @@ export class Vectors implements Lexicon {
 export function gather(
   words: string[],
   dimensions: number,
-  get: (word: string) => Float32Array | undefined,
+  get: (word: string, row: number) => Float32Array | undefined,
 ): Float32Array {
   const matrix = new Float32Array(words.length * dimensions);
-  for (let row = 0; row < words.length; row++) matrix.set(get(words[row]) ?? [], row * dimensions);
+  for (let row = 0; row < words.length; row++) matrix.set(get(words[row], row) ?? [], row * dimensions);
   return matrix;
 }

@@ -11,11 +11,11 @@ const cases = JSON.parse(readFileSync(pathOf("vectors.json"), "utf8"));
 /** The words of the stated error, in order, with anything between them. */
 const patternOf = (error) => new RegExp(error.match(/[\w-]+/g).join(".*"));
 
-for (const { file, expect } of cases) {
+for (const { file, options, expect } of cases) {
   test(`${file} gives its stated result, from a path and in chunks`, async () => {
-    const vectorWords = pathOf(file.replace(".npy", ".vocab"));
+    const vectorWords = pathOf(options?.vectorWords ?? file.replace(".npy", ".vocab"));
     const streamed = (size) => () => loadVectors(inChunks(readFileSync(pathOf(file)), size), { vectorWords });
-    for (const load of [() => loadVectors(pathOf(file)), streamed(1), streamed(7)]) {
+    for (const load of [() => loadVectors(pathOf(file), options && { vectorWords }), streamed(1), streamed(7)]) {
       if (expect.error) {
         await rejects(load, patternOf(expect.error));
         continue;

@@ -1,4 +1,9 @@
 // Writers of every vector format, made from the formats' descriptions and not from relvec's own code.
+import { once } from "node:events";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { dirname } from "node:path";
+import { scratch } from "../support/cli.js";
 import { randomValues } from "../support/random.js";
 
 export function table(words, dimensions, seed = 1) {
@@ -65,4 +70,49 @@ export function fastTextFile(rows, { ngrams = [], output = rows, loss = 2, model
 
 export async function* inChunks(content, size) {
   for (let at = 0; at < content.length; at += size) yield content.subarray(at, at + size);
+}
+
+export const contentOf = (content) =>
+  typeof content === "string" || content instanceof Uint8Array ? content : JSON.stringify(content);
+
+export function folderOf(files) {
+  const folder = scratch();
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(`${folder}/${name}`), { recursive: true });
+    if (content !== undefined) writeFileSync(`${folder}/${name}`, contentOf(content));
+  }
+  return folder;
+}
+
+export async function withServer(handle, work) {
+  const server = createServer(handle);
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return work(`http://127.0.0.1:${server.address().port}`).finally(() => server.close().closeAllConnections());
+}
+
+/** A hub whose repositories map files to their content, or to a status. A repository that is a number is all that. */
+export function withHub(repositories, work) {
+  const handle = ({ url }, response) => {
+    const [name, file] = url.slice(1).split("/resolve/main/");
+    const repository = repositories[name] ?? 401;
+    const content = typeof repository === "number" ? repository : (repository[file] ?? 404);
+    if (typeof content === "number") return response.writeHead(content, { "retry-after": "0" }).end();
+    return response.end(contentOf(content));
+  };
+  return withServer(handle, (url) => {
+    process.env.HF_ENDPOINT = url;
+    return work(url);
+  });
+}
+
+/** Gives each test of a suite an empty cache, no keys, and a hub and a service at which nothing listens. */
+export function isolate(test) {
+  const before = { ...process.env };
+  const nowhere = "http://127.0.0.1:1";
+  const variables = { HF_ENDPOINT: nowhere, HF_TOKEN: "", OPENAI_BASE_URL: nowhere, OPENAI_API_KEY: "" };
+  test.before.each(() => void Object.assign(process.env, variables, { RELVEC_CACHE: scratch() }));
+  test.after(() => {
+    for (const name of [...Object.keys(variables), "RELVEC_CACHE"]) delete process.env[name];
+    Object.assign(process.env, before);
+  });
 }

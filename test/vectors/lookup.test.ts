@@ -4,7 +4,7 @@ import * as assert from "uvu/assert";
 import { Run } from "../../src/engine/run.js";
 import { embed, loadVectors, Vectors } from "../../src/index.js";
 import { termMatcher } from "../../src/vectors/lookup/lookup.js";
-import { embedTerms } from "../../src/vectors/terms.js";
+import { checkCoverage, embedTerms } from "../../src/vectors/terms.js";
 import { close, rejects } from "../support/assert.js";
 import { seeded } from "../support/random.js";
 import { binaryFile, pairsOf, table } from "./files.js";
@@ -73,6 +73,7 @@ test("no match is invented", () => {
 
 test("the papers' look-up takes the key or all of a lemma's words, and nothing else", () => {
   assert.equal(find("land_reform.n.01", true).keys, ["land", "reform"]);
+  assert.equal(find("resource:land_reform", true).keys, ["land", "reform"]);
   for (const term of ["APPLE", "cars", "blorp wheel", "landReform"]) assert.is(find(term, true), undefined);
 });
 
@@ -110,9 +111,41 @@ test("a phrase is the mean of its words, and coverage counts every step and gap"
 
 test("next to no coverage, and a collapse, are refused with the way out", async () => {
   const codes = Array.from({ length: 20 }, (_, i) => `GO_000815${i}`);
-  await rejects(embed(pairsOf(...codes), { vectors }), /None of the 20 terms.*"GO_0008150".*`terms`.*transformer/);
+  await rejects(
+    embed(pairsOf(...codes), { vectors }),
+    /None of the 20 terms.*"GO_0008150".*keys are such as "Apple".*`terms`/,
+  );
   await rejects(embed(pairsOf("car", ...codes), { vectors }), /Only 1 of 21 terms/);
   await rejects(embed(pairsOf(...codes.map((code) => `sample ${code.slice(3)}`)), { vectors }), /collapse.*`terms`/);
+});
+
+test("a term that states its language gets no other language's vector", async () => {
+  const found = async (vectors, options) => [
+    ...(await embedTerms(["/c/de/gift/n", "/c/en/gift/n", "/c/fr/gift"], { vectors, ...options }, new Run())).input,
+  ];
+  const multilingual = binaryFile([
+    ["/c/de/gift", [1]],
+    ["/c/en/gift", [2]],
+  ]);
+  for (const paper of [false, true]) assert.equal(await found(multilingual, { paper }), [1, 2, 0]);
+  assert.equal(await found({ gift: [3] }), [0, 3, 0]);
+  assert.equal(await found({ gift: [3] }, { language: "de" }), [3, 0, 0]);
+});
+
+test("a run that knows under half of its terms is refused, and told of other vectors than those that failed", async () => {
+  const german = `Gift Boot Hand Arm Rose Kind Hut Tag Fahrrad Baum Blatt Wurzel Haus Dach Fenster Schuh Vogel Feder
+    Apfel Obst Hammer Werkzeug Löffel Besteck`.split(/\s+/);
+  const check = async (terms, vectors, options) => {
+    const { coverage } = await embedTerms(terms, { vectors }, new Run());
+    checkCoverage(coverage, new Run(), options);
+  };
+  await rejects(check(german), /Only \d+ of 24 terms.*multilingual-MiniLM/);
+  await check(german, undefined, { lenient: true });
+  const advice = async (terms, name) =>
+    (await check(terms, { words: ["a"], input: [[1]], name }).catch((error) => error)).message.split("know them")[1];
+  assert.not.match(await advice(["猫", "动物"], "my-model"), /all-MiniLM/);
+  assert.not.match(await advice(german, "hf:Xenova/all-MiniLM-L6-v2"), /all-MiniLM/);
+  assert.match(await advice(["猫"], "hf:x/paraphrase-multilingual-MiniLM-L12-v2"), /^: fastText/);
 });
 
 test("senses of one lemma share a vector without being a collapse", async () => {

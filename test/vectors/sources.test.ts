@@ -1,25 +1,18 @@
-import { once } from "node:events";
 import { appendFileSync, closeSync, openSync, renameSync, writeSync } from "node:fs";
-import { createServer } from "node:http";
 import { gzipSync } from "node:zlib";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { Run } from "../../src/engine/run.js";
 import { embed, loadVectors } from "../../src/index.js";
-import { embedTerms, openEmbedder } from "../../src/vectors/terms.js";
+import { usesNoVectors } from "../../src/vectors/recipe.js";
+import { checkCoverage, embedTerms, openEmbedder } from "../../src/vectors/terms.js";
 import { close, rejects } from "../support/assert.js";
 import { scratch } from "../support/cli.js";
-import { binaryFile, fastTextFile, npyHeader, pairsOf, rowsOf, table, textFile } from "./files.js";
+import { binaryFile, fastTextFile, npyHeader, pairsOf, rowsOf, table, textFile, withServer } from "./files.js";
 
 const ROWS = table(["wheel", "car", "leaf"], 3);
 const numbered = (n) => Array.from({ length: n }, (_, i) => `word${i}x`);
 const embedded = (terms, options) => embedTerms(terms, options, new Run());
-
-async function withServer(handle, work) {
-  const server = createServer(handle);
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  await work(`http://127.0.0.1:${server.address().port}`).finally(() => server.close().closeAllConnections());
-}
 
 test("every form of vectors in memory gives the same table", async () => {
   const [words, input] = [0, 1].map((i) => ROWS.map((row) => row[i]));
@@ -145,6 +138,39 @@ test("a signal stops a load that would never end", async () => {
     }
   }
   assert.is((await loadVectors(endless(), { signal: controller.signal }).catch((error) => error)).message, "enough");
+});
+
+test("a signal stops a call whose function never answers", async () => {
+  const controller = new AbortController();
+  const vectors = () => new Promise(() => controller.abort(new Error("enough")));
+  const stopped = await embed(pairsOf("a"), { vectors, signal: controller.signal }).catch((error) => error);
+  assert.is(stopped.message, "enough");
+});
+
+test("with `none` no term is found, nothing is said of it, and a recipe remembers", async () => {
+  const { recipe, found, input, coverage } = await embedded(["a", "b"], { vectors: "none" });
+  assert.equal([[...found], [...input], usesNoVectors(recipe)], [[0, 0], [0, 0], true]);
+  const run = new Run();
+  checkCoverage(coverage, run, { refuse: false });
+  assert.equal(run.warnings, []);
+  assert.equal([...(await embedded(["car"], { recipe })).found], [0]);
+  await rejects(embed(pairsOf("a"), { vectors: "none" }), /needs vectors/);
+  await rejects(embedded(["a"], { vectors: ["none", "builtin"] }), /no others/);
+});
+
+test("a term's longer text comes before its label, also from a recipe, but not under `paper`", async () => {
+  const terms = {
+    labels: new Map(Object.entries({ Q1: "car", Q2: "leaf" })),
+    texts: new Map([["Q1", "car: a blorp"]]),
+  };
+  const vectors = [new Map(ROWS), (texts) => texts.map((text) => [text.length])];
+  const { input, recipe, coverage } = await embedded(["Q1", "Q2"], { vectors, terms });
+  assert.equal([...input], [...ROWS[1][1], 12, ...ROWS[2][1], 4]);
+  assert.equal((await embedded(["Q1", "Q2"], { vectors, recipe })).input, input);
+  assert.is((await embedded(["Q1"], { vectors, recipe, terms: { Q1: "wheel" } })).input[3], 5);
+  assert.is((await embedded(["Q1"], { vectors, terms, paper: true })).input[3], 3);
+  const alone = await embedded(["Q1"], { vectors: vectors[0], terms });
+  assert.equal([coverage.found, alone.coverage.partial.count], [2, 0]);
 });
 
 test.run();

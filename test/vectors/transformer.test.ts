@@ -1,13 +1,14 @@
 import { once } from "node:events";
-import { appendFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { dirname } from "node:path";
 import { suite } from "uvu";
 import * as assert from "uvu/assert";
+import { Run } from "../../src/engine/run.js";
 import { embed } from "../../src/index.js";
+import { embedTerms } from "../../src/vectors/terms.js";
 import { close, rejects } from "../support/assert.js";
 import { scratch } from "../support/cli.js";
-import { pairsOf } from "./files.js";
+import { contentOf, folderOf, isolate, pairsOf, withHub } from "./files.js";
 
 const test = suite("transformers");
 const [OPEN, CLOSE, UNKNOWN] = [1, 2, 3];
@@ -18,16 +19,7 @@ const MODEL = {
   "onnx/model.onnx": "\x08weights",
 };
 const stages = (...names) => names.map((name, i) => ({ type: `models.${name}`, path: i ? `${i}_${name}` : "" }));
-const contentOf = (content) => (typeof content === "string" ? content : JSON.stringify(content));
-
-function modelFolder(files = {}) {
-  const folder = scratch();
-  for (const [name, content] of Object.entries({ ...MODEL, ...files })) {
-    mkdirSync(dirname(`${folder}/${name}`), { recursive: true });
-    if (content !== undefined) writeFileSync(`${folder}/${name}`, contentOf(content));
-  }
-  return folder;
-}
+const modelFolder = (files) => folderOf({ ...MODEL, ...files });
 
 /** Stands in for the package. A word's token is ten times its length, and a token's state is [token, −position]. */
 function fakePackage(output = "last_hidden_state") {
@@ -62,21 +54,12 @@ async function run(vectors, terms, options = {}) {
   return { ...result, ...transformers.seen, values: [...result.vectors.input] };
 }
 
-const VARIABLES = ["RELVEC_CACHE", "HF_ENDPOINT", "HF_TOKEN"];
-const before = { ...process.env };
-test.before.each(() => {
-  for (const name of VARIABLES) delete process.env[name];
-  process.env.RELVEC_CACHE = scratch();
-});
-test.after(() => {
-  for (const name of VARIABLES) delete process.env[name];
-  Object.assign(process.env, before);
-});
+isolate(test);
 
 test("with no pooling configured, a vector is the mean over all tokens, from fp32 weights", async () => {
-  const { values, loads, disposed, coverage } = await run(modelFolder(), ["abc"], { threads: 3 });
+  const { values, loads, disposed, coverage } = await run(modelFolder(), ["abc"], { threads: 1 });
   close(values, [11, -1], 1e-6);
-  assert.equal([loads[0].dtype, loads[0].session_options.intraOpNumThreads, disposed], ["fp32", 3, 1]);
+  assert.equal([loads[0].dtype, loads[0].session_options.intraOpNumThreads, disposed], ["fp32", 1, 1]);
   assert.is(coverage.steps.model, 1);
 });
 
@@ -157,8 +140,8 @@ test("a damaged cache costs only the damaged vectors, and one that cannot be wri
 
 test("a folder or model that cannot give the right vectors is refused", async () => {
   const fails = (files, pattern, options) => rejects(run(modelFolder(files), ["a"], options), pattern);
-  await rejects(run(scratch(), ["a"]), /has no config\.json/);
-  await fails({ "onnx/model.onnx": undefined }, /no onnx\/model\.onnx.*optimum-cli/);
+  await rejects(run(scratch(), ["a"]), /has no weights/);
+  await fails({ "onnx/model.onnx": undefined }, /no weights.*onnx\/model\.onnx.*optimum-cli/);
   await fails({ "config.json": "<html>" }, /config\.json is not JSON/);
   await fails({ "modules.json": stages("Transformer", "Pooling") }, /no 1_Pooling\/config\.json/);
   await fails({ "modules.json": [{ type: "Pooling", path: "../x" }] }, /names the folder/);
@@ -168,7 +151,7 @@ test("a folder or model that cannot give the right vectors is refused", async ()
 });
 
 test("a missing package is explained", async () => {
-  const { importTransformers } = await import("../../src/vectors/sources/transformer/package.js");
+  const { importTransformers } = await import("../../src/vectors/sources/model/package.js");
   const result = await importTransformers("hf:a/b").catch((error) => error);
   // A developer may have installed it.
   assert.ok(result.AutoModel || /hf:a\/b needs the package .*\. Install it with `npm install/.test(result.message));
@@ -194,10 +177,10 @@ test("a hub model is downloaded once, pools as its original does, and a cut down
   await once(server.listen(0, "127.0.0.1"), "listening");
   process.env.HF_ENDPOINT = `http://127.0.0.1:${server.address().port}`;
   try {
-    await rejects(run("hf:onnx/typo", ["a"]), /hf:onnx\/typo is not on the hub/);
+    await rejects(run("hf:onnx/typo", ["a"]), /hf:onnx\/typo has no .*Check its name/);
     await rejects(run("hf:onnx/copy", ["a"]), /download|Cannot reach/);
     fault = "page";
-    await rejects(run("hf:onnx/copy", ["a"]), /not an ONNX model/);
+    await rejects(run("hf:onnx/copy", ["a"]), /is a web page/);
     assert.equal(readdirSync(`${process.env.RELVEC_CACHE}/models`), []);
     fault = undefined;
     const { values, loads } = await run("hf:onnx/copy", ["abc"]);
@@ -208,6 +191,80 @@ test("a hub model is downloaded once, pools as its original does, and a cut down
   }
   close((await run("hf:onnx/copy", ["abcd"])).values, [40, 0], 0);
   await rejects(run("hf:onnx/other", ["a"]), /Cannot reach/);
+});
+
+const CLS_MODEL = {
+  "modules.json": stages("Transformer", "Pooling"),
+  "1_Pooling/config.json": { pooling_mode: "cls" },
+};
+const BARE = { ...MODEL, "config.json": { architectures: ["BertModel"] } };
+const card = (model) => `---\nlibrary_name: transformers.js\nbase_model:\n- ${model}\n---\nbase_model: not/this`;
+const tableOf = (options) => embedTerms(["abc"], { transformers: fakePackage(), ...options }, new Run());
+
+test("a conversion pools as the original that its card names, on the hub and in a folder", () => {
+  const copy = { ...BARE, "README.md": card("maker/original") };
+  return withHub({ "onnx/copy": copy, "maker/original": CLS_MODEL }, async () => {
+    for (const vectors of ["hf:onnx/copy", folderOf(copy)]) close((await run(vectors, ["abc"])).values, [1, 0], 0);
+  });
+});
+
+test("a sentence model whose pooling nothing gives is refused, unless its graph or the user says", async () => {
+  const folder = folderOf(BARE);
+  await rejects(run(folder, ["abc"]), /does not say how to pool.*`pooling`/);
+  close((await run(folder, ["abc"], { pooling: "cls" })).values, [1, 0], 0);
+  close((await run(folder, ["abc"], { transformers: fakePackage("sentence_embedding") })).values, [1, 0], 0);
+  const pretrained = modelFolder({ "config.json": { architectures: ["BertForMaskedLM"] } });
+  close((await run(pretrained, ["abc"])).values, [11, -1], 1e-6);
+  await rejects(embed(pairsOf("car"), { pooling: "cls" }), /goes with a transformer/);
+});
+
+test("a recipe made with a hub model takes a folder of the same files, with no hub and no cache", async () => {
+  const copy = { ...MODEL, "config.json": { _name_or_path: "maker/original" } };
+  const repositories = { "onnx/copy": copy, "maker/original": CLS_MODEL };
+  const trained = await withHub(repositories, () => tableOf({ vectors: "hf:onnx/copy" }));
+  process.env.RELVEC_CACHE = scratch();
+  const recipe = JSON.parse(JSON.stringify(trained.recipe));
+  close((await tableOf({ recipe, vectors: folderOf(copy) })).input, [1, 0], 0);
+  // Format 1 kept no settings, and had the mean for such a folder.
+  const old = { ...recipe, vectors: [{ kind: "path", name: folderOf(copy) }] };
+  close((await tableOf({ recipe: old })).input, [11, -1], 1e-6);
+});
+
+test("the hub's refusals are told apart, and none passes for a missing file", () => {
+  const copy = (original) => ({ ...MODEL, "config.json": { _name_or_path: original } });
+  const repositories = {
+    "a/gated": 403,
+    "a/busy": 429,
+    "a/partly": { ...MODEL, "modules.json": 429 },
+    "copy/gated": copy("a/gated"),
+    "copy/busy": copy("a/busy"),
+  };
+  return withHub(repositories, async () => {
+    await rejects(run("hf:a/private", ["a"]), /401.*private or does not exist.*HF_TOKEN/);
+    for (const name of ["a/gated", "copy/gated"]) await rejects(run(`hf:${name}`, ["a"]), /403.*terms/);
+    for (const name of ["a/busy", "a/partly", "copy/busy"]) await rejects(run(`hf:${name}`, ["a"]), /429.*too many/);
+    process.env.HF_TOKEN = "hf_expired";
+    await rejects(run("hf:a/private", ["a"]), /does not accept HF_TOKEN/);
+  });
+});
+
+test("weights beside the graph are fetched by the names that it gives", () => {
+  const naming = (file) => ({
+    ...MODEL,
+    "onnx/model.onnx": `\x08\x07\x0a\x08location\x12${String.fromCharCode(file.length)}${file}`,
+  });
+  const repositories = {
+    "a/whole": { ...naming("weights.pb"), "onnx/weights.pb": "values" },
+    "a/lacking": naming("weights.pb"),
+    "a/outside": naming("../../x"),
+  };
+  return withHub(repositories, async () => {
+    await run("hf:a/whole", ["a"]);
+    const models = `${process.env.RELVEC_CACHE}/models`;
+    assert.is(readFileSync(`${models}/${readdirSync(models)[0]}/onnx/weights.pb`, "utf8"), "values");
+    await rejects(run("hf:a/lacking", ["a"]), /lacks onnx\/weights\.pb/);
+    await rejects(run("hf:a/outside", ["a"]), /not in its folder/);
+  });
 });
 
 test.run();

@@ -2,8 +2,10 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: magic numbers are made of them
 import { count } from "../../util/text.js";
 import { checkShape } from "./collector.js";
-import type { RowFormat } from "./rows.js";
-import { VALUE } from "./text.js";
+import type { FormatOptions, VectorFormat } from "./format.js";
+import { BinaryRows, type RowFormat } from "./rows.js";
+import { detectTable } from "./table.js";
+import { TextRows, VALUE } from "./text.js";
 import type { Window } from "./window.js";
 
 /** `embed` ends its header with this, which other readers skip as white space. */
@@ -11,7 +13,7 @@ export const KEYED_BY_TERM = " \t";
 
 const HEAD = 1 << 14;
 const SAMPLE_ROWS = 9;
-const AS_TEXT = "Save the vectors as text, each line a word and its values with spaces between them";
+const AS_TEXT = "Save the vectors as CSV, each line a word and its values";
 const CONTROL = /[\0-\x08\x0e-\x1f]/;
 
 /** Patterns on a file's first bytes, as Latin-1, and what to say of such a file. */
@@ -32,10 +34,9 @@ const IMPOSTORS: [RegExp, string][] = [
   [/^\x89HDF/, `an HDF5 file. ${AS_TEXT}`],
   [/^PAR1\x15|^ARROW1/, `a Parquet or Arrow table. ${AS_TEXT}`],
   [/^SQLite format/, `an SQLite database, such as a Magnitude file. ${AS_TEXT}`],
-  [/^GGUF|^.{4}\0{4}\{"|^\x08.\x12/s, "a neural model's weights. Name a folder with an ONNX model, or hf:OWNER/MODEL"],
+  [/^GGUF|^.{4}\0{4}\{"|^\x08.\x12/s, "a neural model's weights. Name the model's folder, or hf:OWNER/MODEL"],
   [/^%PDF-/, "a PDF document, not vectors"],
   [/^\xff\xfe|^\xfe\xff|^(?:[ -~]\0){4}/, "UTF-16 text. Save it as UTF-8"],
-  [/^\s*(?:\{\s*"|\[\s*[[{"])/, `JSON. ${AS_TEXT}`],
 ];
 
 /** How many values end a line, after at least one field for the word. */
@@ -72,21 +73,22 @@ function dimensionsOf(window: Window, lines: string[]): number {
   const votes = (width: number): number => (width ? widths.filter((other) => other === width).length : 0);
   const dimensions = widths.reduce((best, width) => (votes(width) > votes(best) ? width : best), 0);
   const refuse = (what: string): Error => window.error(`this is ${what}.`);
-  if (/(?:[,;] ?"?-?\d[\d.e+-]*"?){2}\s*$/i.test(lines[lines.length - 1].slice(-100)))
-    throw refuse(`a CSV table. ${AS_TEXT}`);
   if (2 * widths.filter(Boolean).length < lines.length) {
     if (!lines.some((line) => CONTROL.test(line)))
       throw refuse("not a vector file, in which each line is a word and its values");
     throw refuse("binary, but not word2vec, fastText or .npy. If it is GloVe's .bin, which has no words, use the .txt");
   }
-  if (lines.every((line) => /^\s*-?\d+\.\d+(?:e[-+]\d+)?\s/i.test(line))) {
-    throw refuse(`a table of ${count(dimensions + 1, "column")} with no words. ${AS_TEXT}`);
-  }
   return dimensions;
 }
 
+function rowFormat(shape: Omit<RowFormat, "rowsIn">): RowFormat {
+  const Cursor = shape.kind === "text" ? TextRows : BinaryRows;
+  const format: RowFormat = { ...shape, rowsIn: (window) => new Cursor(window, format) };
+  return format;
+}
+
 /** Leaves the window at the first row. */
-export async function detectRows(window: Window): Promise<RowFormat> {
+export async function detectRows(window: Window, options: FormatOptions): Promise<VectorFormat | RowFormat> {
   await window.fill(HEAD + 1);
   let head = window.latin1(HEAD);
   const impostor = IMPOSTORS.find(([pattern]) => pattern.test(head.slice(0, 512)))?.[1];
@@ -108,19 +110,22 @@ export async function detectRows(window: Window): Promise<RowFormat> {
   const common = { lineEnd: lineEnd.charCodeAt(0), line: 0, keyedByTerm: header?.[4] === KEYED_BY_TERM };
   if (!header) {
     if (!sample.length) throw window.error("the file is empty.");
+    const table = !CONTROL.test(sample[0]) && (await detectTable(window, lineEnd, options));
+    if (table) return table;
     const dimensions = dimensionsOf(window, sample);
     checkShape(window.source.name, 1, dimensions);
-    return { ...common, kind: "text", dimensions };
+    return rowFormat({ ...common, kind: "text", dimensions });
   }
   const [declared, dimensions] = [Number(header[2]), Number(header[3])];
   checkShape(window.source.name, declared, dimensions);
   window.start += skipped;
-  if (sample.length && !isText(rest, sample[0], dimensions)) return { ...common, kind: "binary", declared, dimensions };
+  if (sample.length && !isText(rest, sample[0], dimensions))
+    return rowFormat({ ...common, kind: "binary", declared, dimensions });
   if (sample.length > 1 && sample.every((line) => valuesIn(line) > dimensions)) {
     const found = count(valuesIn(sample[0]), "value");
     throw window.error(
       `the header declares ${count(dimensions, "dimension")}, but the rows have ${found}. Mend the header.`,
     );
   }
-  return { ...common, kind: "text", declared, dimensions, line: header[1].split(lineEnd).length };
+  return rowFormat({ ...common, kind: "text", declared, dimensions, line: header[1].split(lineEnd).length });
 }

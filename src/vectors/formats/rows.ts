@@ -15,6 +15,7 @@ export interface RowFormat {
   /** Lines before the first row. */
   line: number;
   keyedByTerm: boolean;
+  rowsIn(window: Window): Rows;
 }
 
 export const NON_FINITE = "Training probably diverged: train again with a lower rate, or remove the row.";
@@ -57,7 +58,8 @@ export abstract class Rows {
   }
 
   protected error(problem: string): Error {
-    return this.window.error(`${this.place()}, word ${quote(this.word())}: ${problem}`);
+    const word = this.word();
+    return this.window.error(`${this.place()}${word && `, word ${quote(word)}`}: ${problem}`);
   }
 }
 

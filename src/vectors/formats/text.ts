@@ -35,9 +35,19 @@ export class TextRows extends Rows {
   }
 
   values(): Float32Array {
+    return this.parse(this.wordEnd);
+  }
+
+  /** How many fields there are from `start` up to the first byte that is `end`. */
+  protected countFields(start: number, end: number): number {
+    this.window.space.kernels.scanLine(this.fields.byteOffset, start, end);
+    return this.fields[0];
+  }
+
+  protected parse(start: number): Float32Array {
     const { row } = this;
     const { bytes, space } = this.window;
-    const bad = space.kernels.parseValues(row.byteOffset, this.wordEnd, row.length);
+    const bad = space.kernels.parseValues(row.byteOffset, start, row.length);
     if (!bad) return row;
     let end = bad;
     while (!isBlank(bytes[end])) end++;

@@ -1,5 +1,5 @@
 import type { Run } from "../../engine/run.js";
-import type { OpenSource } from "../../platform/source.js";
+import { concatBytes, type OpenSource } from "../../platform/source.js";
 import { RelvecError } from "../../util/errors.js";
 import { count } from "../../util/text.js";
 import { Workspace } from "../workspace.js";
@@ -121,6 +121,17 @@ export class Window {
       await this.run.poll(size ? Math.min(1, this.taken / size) : this.source.fraction());
     }
     return this.length >= length;
+  }
+
+  /** All that is left of the file. */
+  async rest(limit = 2 ** 30): Promise<Uint8Array<ArrayBuffer>> {
+    const pieces: Uint8Array[] = [];
+    do {
+      if ((this.source.size ?? this.taken) > limit) throw this.error(`it is over the limit of ${limit >> 20} MiB.`);
+      pieces.push(this.bytes.slice(this.start, this.end));
+      this.start = this.end;
+    } while (await this.fill(1));
+    return concatBytes(pieces);
   }
 
   /** Reads on when the window ends within a row. Doubling keeps the rescanning of a long row linear. */

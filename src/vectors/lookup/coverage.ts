@@ -2,10 +2,11 @@ import type { Run } from "../../engine/run.js";
 import { RelvecError } from "../../util/errors.js";
 import { count, quote } from "../../util/text.js";
 import { type Match, STEPS, type Step } from "./match.js";
+import type { TermQuery } from "./query.js";
 import { isCode, lemmaOf, localName } from "./spelling.js";
 import { hashText } from "./wanted.js";
 
-/** Some of a job's terms: how many, and the first few. */
+/** Some of a job's terms: how many, and the first few, each by its label if it has one. */
 export interface Sample {
   count: number;
   examples: string[];
@@ -17,7 +18,7 @@ export interface Coverage {
   vectors: string;
   terms: number;
   found: number;
-  /** How many terms each step of look-up found. `model` is a transformer or a function. */
+  /** How many terms each step of look-up found. `model` is a model, a service or a function. */
   steps: Record<Step | "model", number>;
   missing: Sample;
   /** Phrases that were found by some of their words only. */
@@ -26,14 +27,26 @@ export interface Coverage {
   collapsed: Sample;
   /** Serial numbers and the like that were embedded as if they were words. */
   codes: Sample;
+  /** Where few terms were found in a list of words: how it spells its first keys. */
+  keys?: string[];
 }
 
 /** How one term got its vector. */
-export type Outcome = Match | { step: "model"; keys?: string[]; partial?: undefined } | undefined;
+export type Outcome = Match | { step: "model"; keys?: string[]; partial?: boolean } | undefined;
+
+/** What `vectors: "none"` is called. */
+export const NO_VECTORS = "no vectors";
 
 const SAMPLES = ["missing", "partial", "collapsed", "codes"] as const;
 const EXAMPLES = 5;
-const LEAST_FOUND = 0.1;
+/**
+ * Where most terms are missing, those that are found are often other words with the same spelling, as the German Gift
+ * is in English. The lower bar is for a job that draws no conclusion from them, or has too few terms to tell.
+ */
+const LEAST_FOUND = { usual: 0.5, lenient: 0.1 };
+const ENOUGH_TO_TELL = 20;
+const ENGLISH_MODEL = "hf:sentence-transformers/all-MiniLM-L6-v2/model.safetensors";
+const MULTILINGUAL_MODEL = "hf:sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2/model.safetensors";
 const MOST_COLLAPSED = 0.5;
 /** This many unlike terms on one vector are a collapse. */
 const CROWD = 4;
@@ -55,28 +68,28 @@ function collapsedTerms(texts: string[], outcomes: Outcome[]): number[] {
   return [...groups.values()].filter((group) => group.length >= CROWD && unlike(group) >= CROWD).flat();
 }
 
-/** `texts` are what was looked up for the `terms`. `named` vectors were made for these very terms, codes or not. */
+/** Vectors that are `keyedByTerm` were made for these very terms, codes or not. */
 export function measureCoverage(
-  vectors: string,
-  terms: string[],
-  texts: string[],
-  outcomes: Outcome[],
-  named: boolean,
+  { terms, texts, labels }: TermQuery,
+  source: { name: string; outcomes: Outcome[]; keyedByTerm?: boolean; sampleKeys?: string[] },
 ): Coverage {
+  const { name, outcomes, keyedByTerm, sampleKeys } = source;
   const steps = Object.fromEntries([...STEPS, "model"].map((step) => [step, 0])) as Coverage["steps"];
   for (const outcome of outcomes) if (outcome) steps[outcome.step]++;
-  const missing = sample(terms.filter((_, i) => !outcomes[i]));
+  const missing = sample(labels.filter((_, i) => !outcomes[i]));
   const takenForWord = (i: number): boolean =>
     outcomes[i] !== undefined && /\d$/.test(texts[i]) && isCode(localName(texts[i]));
   return {
-    vectors,
+    vectors: name,
     terms: terms.length,
     found: terms.length - missing.count,
     steps,
-    missing,
-    partial: sample(terms.filter((_, i) => outcomes[i]?.partial)),
-    collapsed: sample(collapsedTerms(texts, outcomes).map((i) => terms[i])),
-    codes: sample(named ? [] : terms.filter((_, i) => takenForWord(i))),
+    missing: name === NO_VECTORS ? sample([]) : missing,
+    // An unknown word in a definition is no gap.
+    partial: sample(labels.filter((label, i) => label === texts[i] && outcomes[i]?.partial)),
+    collapsed: sample(collapsedTerms(texts, outcomes).map((i) => labels[i])),
+    codes: sample(keyedByTerm ? [] : terms.filter((_, i) => takenForWord(i))),
+    ...(sampleKeys && missing.count > terms.length / 2 && { keys: sampleKeys }),
   };
 }
 
@@ -92,7 +105,7 @@ export function addCoverage(a: Coverage | undefined, b: Coverage): Coverage {
   return sum;
 }
 
-function suchAs({ examples }: Sample): string {
+function suchAs({ examples }: Pick<Sample, "examples">): string {
   return `such as ${examples.map(quote).join(", ")}`;
 }
 
@@ -107,22 +120,42 @@ export function checkNames(terms: string[], texts: string[], names: ReadonlyMap<
   } else if (codes.count) run.warn(`\`terms\` has no text for ${count(codes.count, "identifier")}, ${suchAs(codes)}.`);
 }
 
+/** What would serve the terms of which these are examples. It never names the vectors that have just failed. */
+function remedyFor({ vectors, steps }: Coverage, { examples }: Sample): string {
+  const mostly = (test: (term: string) => boolean): boolean => 2 * examples.filter(test).length > examples.length;
+  if (mostly((term) => isCode(localName(term)) || /\d{3}$/.test(term))) {
+    return "Give the terms their names with `terms`, or use `vectors` that were made for these identifiers.";
+  }
+  const inLatinScript = !mostly((term) => /(?!\p{Script=Latin})\p{L}/u.test(term));
+  const choices = [
+    inLatinScript && !steps.model && !vectors.includes("all-MiniLM") && `${ENGLISH_MODEL} for English`,
+    !vectors.includes("multilingual-MiniLM") && `${MULTILINGUAL_MODEL} for 50 languages`,
+    !/\bcc\.\w+\.300\.bin/.test(vectors) && "fastText's .bin file for their language",
+  ];
+  return `Use \`vectors\` that know them: ${choices.filter(Boolean).join(", or ")}.`;
+}
+
 /**
- * Refuses a run in which next to no term has a vector or most share a few, and warns of lesser gaps.
- * With `refuse` off, for a job that has more to go on than the vectors, it only warns.
+ * Refuses a run that knows too few of its terms or gives most of them the same few vectors, and warns of lesser gaps.
+ * With `refuse` off, for a job that has more to go on than the vectors, it only warns. `lenient` is for one whose
+ * every row stands alone.
  */
-export function checkCoverage(coverage: Coverage, run: Run, { refuse = true } = {}): void {
-  const { vectors, terms, found, missing, partial, collapsed, codes } = coverage;
-  const wayOut =
-    "Give the terms names with `terms`, or use other `vectors`, such as the transformer hf:Xenova/all-MiniLM-L6-v2.";
+export function checkCoverage(coverage: Coverage, run: Run, { refuse = true, lenient = false } = {}): void {
+  const { vectors, terms, found, missing, partial, collapsed, codes, keys } = coverage;
+  if (refuse && vectors === NO_VECTORS) throw new RelvecError('This job needs vectors. Leave out `vectors: "none"`.');
   const share = (n: number): string => `${count(n)} of ${count(terms, "term")}`;
   const collapse = `${share(collapsed.count)} collapse to the same vector as several others in ${vectors}, ${suchAs(collapsed)}.`;
-  if (refuse && found < LEAST_FOUND * terms) {
+  const ownKeys = keys?.length ? ` Its keys are ${suchAs({ examples: keys })}.` : "";
+  const least = LEAST_FOUND[lenient || terms < ENOUGH_TO_TELL ? "lenient" : "usual"];
+  if (refuse && found < least * terms) {
     const few = found ? `Only ${share(found)}` : `None of the ${count(terms, "term")}`;
-    throw new RelvecError(`${few} can be found in ${vectors}. Missing are terms ${suchAs(missing)}. ${wayOut}`);
+    const missed = `Missing are terms ${suchAs(missing)}.${ownKeys}`;
+    throw new RelvecError(`${few} can be found in ${vectors}. ${missed} ${remedyFor(coverage, missing)}`);
   }
-  if (refuse && collapsed.count > MOST_COLLAPSED * found) throw new RelvecError(`${collapse} ${wayOut}`);
-  if (missing.count) run.warn(`No vector in ${vectors} for ${share(missing.count)}, ${suchAs(missing)}.`);
+  if (refuse && collapsed.count > MOST_COLLAPSED * found) {
+    throw new RelvecError(`${collapse} ${remedyFor(coverage, collapsed)}`);
+  }
+  if (missing.count) run.warn(`No vector in ${vectors} for ${share(missing.count)}, ${suchAs(missing)}.${ownKeys}`);
   if (partial.count) run.warn(`${share(partial.count)} matched only in part, ${suchAs(partial)}.`);
   if (collapsed.count) run.warn(collapse);
   if (codes.count > found / 2) {

@@ -7,7 +7,7 @@ import { type Mean, openMean } from "../workspace.js";
 import type { Outcome } from "./coverage.js";
 import { type Keys, type Match, matcher, matchStrictly } from "./match.js";
 import type { TermQuery } from "./query.js";
-import { spellings, termKey } from "./spelling.js";
+import { languageOf, spellings, termKey } from "./spelling.js";
 
 /** What one source has for a query. A term with no outcome has a row of zeros. */
 export interface TermVectors extends Omit<TermTable, "found"> {
@@ -16,12 +16,15 @@ export interface TermVectors extends Omit<TermTable, "found"> {
   outcomes: Outcome[];
   /** The source was made for these very terms. */
   keyedByTerm?: boolean;
+  /** Some keys of a list of words, for a message. */
+  sampleKeys?: string[];
 }
 
-function keysOf(vectors: Lexicon, language: string): Keys {
+/** A key with no language in it is taken to be in the job's, so it does not stand for a `foreign` term. */
+function keysOf(vectors: Lexicon, language: string, foreign: boolean): Keys {
   const prefix = `/c/${language}/`;
   const exact = (text: string): string | undefined => {
-    if (vectors.indexOf(text) >= 0) return text;
+    if (vectors.indexOf(text) >= 0 && (!foreign || text.startsWith(prefix))) return text;
     return vectors.indexOf(prefix + text) >= 0 ? prefix + text : undefined;
   };
   return {
@@ -32,7 +35,7 @@ function keysOf(vectors: Lexicon, language: string): Keys {
         if (key !== undefined) return key;
       }
     },
-    guessed: (word) => (vectors.subwords?.(word) ? word : undefined),
+    guessed: (word) => (!foreign && vectors.subwords?.(word) ? word : undefined),
   };
 }
 
@@ -41,12 +44,20 @@ export function termMatcher(
   vectors: Lexicon,
   { strict, language }: Pick<TermQuery, "strict" | "language">,
 ): (term: string, text: string) => Match | undefined {
-  const keys = keysOf(vectors, language);
-  const match = strict ? (text: string) => matchStrictly(text, keys) : matcher(keys);
+  const matchers = new Map<string, (text: string) => Match | undefined>();
+  const matcherFor = (own = language): ((text: string) => Match | undefined) => {
+    let match = matchers.get(own);
+    if (match) return match;
+    const keys = keysOf(vectors, own, own !== language);
+    match = strict ? (text) => matchStrictly(text, keys) : matcher(keys);
+    matchers.set(own, match);
+    return match;
+  };
   return (term, text) => {
     // A key that is an IRI can only be meant for that IRI, but "7" or "bank" may be anything.
     const own = vectors.keyedByTerm ? termKey(term) : text !== term && term.includes("://") && term;
-    return own !== false && vectors.indexOf(own) >= 0 ? { step: "exact", keys: [own] } : match(text);
+    if (own !== false && vectors.indexOf(own) >= 0) return { step: "exact", keys: [own] };
+    return matcherFor(languageOf(term))(text);
   };
 }
 

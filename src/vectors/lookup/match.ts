@@ -36,11 +36,11 @@ function single(step: Step, key: string | undefined): Match | undefined {
   return key === undefined ? undefined : { step, keys: [key] };
 }
 
-/** The papers' look-up: the key itself, or else the mean of the lemma's words if every one is known. */
+/** The papers' look-up: the key itself, or else the mean of the words of a lemma or an IRI's name, if every one is known. */
 export function matchStrictly(term: string, source: Keys): Match | undefined {
   const exact = single("exact", source.exact(term));
   if (exact) return exact;
-  const words = lemmaOf(term).split(/[ _]/).filter(Boolean);
+  const words = localName(term).split(/[ _]/).filter(Boolean);
   const keys = words.flatMap((word) => source.exact(word) ?? []);
   if (keys.length && keys.length === words.length) return { step: keys.length > 1 ? "phrase" : "identifier", keys };
 }

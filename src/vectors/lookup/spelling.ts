@@ -2,7 +2,7 @@
 
 const SYNSET = /^(.+)\.[nvasr]\.\d\d+$/;
 const OLD_SYNSET = /^__(.+)_(?:NN|VB|JJ|RB)_\d+$/;
-const CONCEPT = /^\/c\/[a-z-]+\/([^/]+)/;
+const CONCEPT = /^(?:https?:\/\/(?:api\.)?conceptnet\.io)?\/c\/([a-z-]+)\/([^/]+)/;
 const IRI = /^(?:[A-Za-z][\w+.-]*:|\/)\S+$/;
 
 /** The lemma in the name of a WordNet synset, such as `land_reform.n.01`; any other term as it is. */
@@ -14,12 +14,17 @@ export function lemmaOf(term: string): string {
 export function localName(term: string): string {
   const bare = term.startsWith("<") && term.endsWith(">") ? term.slice(1, -1) : term;
   if (!IRI.test(bare)) return lemmaOf(term);
-  const last = CONCEPT.exec(bare)?.[1] ?? bare.split(/[/#:]/).findLast(Boolean) ?? bare;
+  const last = CONCEPT.exec(bare)?.[2] ?? bare.split(/[/#:]/).findLast(Boolean) ?? bare;
   try {
     return lemmaOf(decodeURIComponent(last));
   } catch {
     return last;
   }
+}
+
+/** The language of a term that states one, as ConceptNet's `/c/de/gift/n` does. */
+export function languageOf(term: string): string | undefined {
+  return CONCEPT.exec(term)?.[1];
 }
 
 /** `landReform` and `XMLParser` as two words each. */

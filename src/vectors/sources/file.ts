@@ -1,8 +1,8 @@
 // A vector file as a source. For terms that are not known beforehand, rows are found at first and parsed on demand.
 import type { Run } from "../../engine/run.js";
 import type { Source } from "../../platform/source.js";
-import { type FormatOptions, type ReadFormat, withWindow } from "../formats/format.js";
-import { detect, rowsOf } from "../formats/formats.js";
+import { type FormatOptions, type VectorFormat, withWindow } from "../formats/format.js";
+import { detect } from "../formats/formats.js";
 import { RowCollector, type RowFormat, type Rows, readRows, scanRows } from "../formats/rows.js";
 import type { Window } from "../formats/window.js";
 import type { KeyFilter } from "../lookup/wanted.js";
@@ -34,10 +34,11 @@ async function indexRows(source: Source, all: Rows, ignoreCount?: boolean): Prom
   });
 
   return async (filter, run) => {
-    const found: number[] = [];
-    for (const hash of ((await filter()) as KeyFilter).hashes) {
+    const { first, hashes: wanted } = (await filter()) as KeyFilter;
+    const found = new Set(hashes.slice(0, first).keys());
+    for (const hash of wanted) {
       for (let link = heads[hash % heads.length]; link; link = chain[link - 1]) {
-        if (hashes[link - 1] === hash) found.push(link - 1);
+        if (hashes[link - 1] === hash) found.add(link - 1);
       }
     }
     const needed = Uint32Array.from(found).sort();
@@ -45,7 +46,7 @@ async function indexRows(source: Source, all: Rows, ignoreCount?: boolean): Prom
     return withWindow(source, run, async (window) => {
       const changed = (): Error => window.error("the file has changed since it was opened. Start again.");
       if (window.source.size !== size) throw changed();
-      const rows = rowsOf(window, layout);
+      const rows = layout.rowsIn(window);
       const collector = new RowCollector(rows, needed.length);
       const start = (i: number): number => bounds[needed[i]];
       await window.visit({ count: needed.length, start, length: (i) => bounds[needed[i] + 1] - start(i) }, (i) => {
@@ -58,25 +59,26 @@ async function indexRows(source: Source, all: Rows, ignoreCount?: boolean): Prom
   };
 }
 
-function read(window: Window, format: ReadFormat | RowFormat, options: FormatOptions): Promise<Vectors> {
-  return typeof format === "function" ? format(window, options) : readRows(rowsOf(window, format), options);
+function read(window: Window, format: VectorFormat | RowFormat, options: FormatOptions): Promise<Vectors> {
+  return "read" in format ? format.read(window, options) : readRows(format.rowsIn(window), options);
 }
 
 export async function openVectorFile(source: Source, given: SourceOptions, run: Run): Promise<ReadWords> {
-  const options = { ...given, vectorWords: given.vectorWords ?? wordsBeside(source) };
+  const options = { ...given, wordsBeside: wordsBeside(source) };
   const readAnew: ReadWords = async (filter, run) => {
     const filtered = { ...options, filter: await filter() };
-    return withWindow(source, run, async (window) => read(window, await detect(window), filtered));
+    return withWindow(source, run, async (window) => read(window, await detect(window, options), filtered));
   };
   if (!options.reused) return readAnew;
   return withWindow(source, run, async (window) => {
-    const format = await detect(window);
+    const format = await detect(window, options);
     const { readAt, size = 0 } = window.source;
     const reopens = (file?: Source): boolean => !file || file instanceof Blob || localPath(file) !== undefined;
     if (readAt && reopens(source) && reopens(options.vectorWords) && size >= WORTH_INDEXING) {
-      return typeof format === "function" ? readAnew : indexRows(source, rowsOf(window, format), options.ignoreCount);
+      if (!("read" in format)) return indexRows(source, format.rowsIn(window), options.ignoreCount);
+      if (format.seeks) return readAnew;
     }
-    // What cannot be read again by offset, such as a gzipped file or a download, is kept in memory whole.
+    // What cannot be read again by offset, such as a gzipped file, a download or JSON, is kept in memory whole.
     const vectors = await read(window, format, options);
     return async () => vectors;
   });

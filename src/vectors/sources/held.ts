@@ -1,4 +1,5 @@
 // Vectors that a program supplies: held in memory, or made by its function.
+import { untilAborted } from "../../util/abort.js";
 import { RelvecError } from "../../util/errors.js";
 import { count } from "../../util/text.js";
 import { isVectors, Vectors, type VectorsInit } from "../vectors.js";
@@ -34,14 +35,13 @@ export function functionEncoder(embed: EmbedFunction): Encoder {
     async encode(texts, run, deliver) {
       for (let first = 0; first < texts.length; first += FUNCTION_BATCH) {
         const words = texts.slice(first, first + FUNCTION_BATCH);
-        const input = await embed([...words]);
+        const input = await untilAborted(embed([...words]), run.options.signal);
         if (input?.length === undefined) {
           throw new RelvecError(`${name} must return an array of ${count(words.length, "vector")}.`);
         }
         const batch = new Vectors({ words, input, dimensions, name });
         dimensions = batch.dimensions;
-        // The function may fill the same array again.
-        deliver(words.map((word) => [word, (batch.get(word) as Float32Array).slice()]));
+        deliver(batch.entries());
         await run.poll(first / texts.length);
       }
     },

@@ -9,10 +9,13 @@ import type { Lexicon } from "../vectors.js";
 import { checkFinite, type ReadWords, type SourceEmbedder, type SourceOptions, type VectorSource } from "./source.js";
 import { kindOf } from "./sources.js";
 
+/** A refusal shows this many of a file's keys. */
+const SAMPLE_KEYS = 4;
+
 function open(source: VectorSource, options: SourceOptions, run: Run): Promise<ReadWords> {
   const { words } = kindOf(source);
   if (words) return words(source, options, run);
-  throw new RelvecError("A model has no list of words. Pass it as `vectors`, or embed your pairs with it.");
+  throw new RelvecError("This needs word vectors: a model has no list of words. `embed` makes one of your terms.");
 }
 
 /** Reads a source, and its context vectors where those are a source of their own. */
@@ -41,10 +44,12 @@ export async function wordEmbedder(source: VectorSource, options: SourceOptions,
   return {
     async embed(query, run) {
       let filter: Promise<KeyFilter> | undefined;
-      const [vectors, context] = await read(() => (filter ??= new KeyFilter().add(query, run)), run);
+      const [vectors, context] = await read(() => (filter ??= new KeyFilter(SAMPLE_KEYS).add(query, run)), run);
       const found = await lookUp(query, vectors, context, run);
       if (typeof source === "object") checkFinite(query.terms, found);
-      return found;
+      if (source === "builtin") return found;
+      const sampleKeys = Array.from({ length: Math.min(SAMPLE_KEYS, vectors.size) }, (_, row) => vectors.word(row));
+      return { ...found, sampleKeys };
     },
   };
 }

@@ -25,6 +25,7 @@ export interface Transformers {
   env: { backends?: { onnx?: { wasm?: { proxy?: boolean } } } };
 }
 
+const STATIC = "A static model, such as hf:sentence-transformers/all-MiniLM-L6-v2/model.safetensors, needs none.";
 const NAME = "@huggingface/transformers";
 
 /** From beside relvec or else, for a command that is installed elsewhere, from the working folder or NODE_PATH. */
@@ -51,5 +52,5 @@ export async function importTransformers(model: string): Promise<Transformers> {
     ? `Install it with \`npm install ${NAME}\`, adding -g if relvec was installed so`
     : `Install it with \`npm install ${NAME}\`, or import it yourself and pass it as the option \`transformers\``;
   const problem = isMissing() ? "" : `, which failed to load (${failure.message.split("\n")[0]})`;
-  throw new RelvecError(`${model} needs the package ${NAME}${problem}. ${advice}.`, { cause: failure });
+  throw new RelvecError(`${model} needs the package ${NAME}${problem}. ${advice}. ${STATIC}`, { cause: failure });
 }

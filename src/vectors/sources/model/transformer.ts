@@ -3,15 +3,27 @@ import type { Run } from "../../../engine/run.js";
 import { builtin, onPage } from "../../../platform/runtime.js";
 import { RelvecError } from "../../../util/errors.js";
 import { count, quote } from "../../../util/text.js";
-import type { Encoder, ModelOptions } from "../source.js";
-import { findModel, type ModelFiles } from "./files.js";
+import type { Encoded, Encoder, SentenceConfig, SourceOptions } from "../source.js";
+import { findConfig } from "./config.js";
+import { type Json, type ModelFolder, readJson } from "./folder.js";
 import { importTransformers, type Network, type Tokenizer, type Transformers } from "./package.js";
 import { openPool, type Pool } from "./pool.js";
+import { CHARACTERS_PER_TOKEN, capitalSigma } from "./tokenizer.js";
+
+interface ModelFiles {
+  name: string;
+  place: string;
+  /** Where in it model.onnx is. */
+  subfolder: string;
+  /** Its config.json. */
+  model: Json;
+  config: SentenceConfig;
+  /** Why the pooling is unknown, which matters unless the graph does it. */
+  doubt?: string;
+}
 
 /** Enough to fill the matrix kernels, and few enough for the activations to stay in the cache. */
 const BATCH_TOKENS = 512;
-/** Text beyond this many characters for each token that the model takes is not even tokenised. */
-const CHARACTERS_PER_TOKEN = 64;
 
 /** The package's settings are global, so loads take turns. */
 let loading: Promise<unknown> = Promise.resolve();
@@ -46,7 +58,6 @@ class Transformer {
   private readonly maxTokens: number;
   /** How many special tokens close a text. */
   private readonly closing: number;
-  /** What stands for Σ. JavaScript lowers a final one to ς, but the tokenizers that models are trained with give σ. */
   private readonly sigma: string;
 
   private constructor(
@@ -56,13 +67,13 @@ class Transformer {
     private readonly network: Network,
     private readonly pool: Pool,
   ) {
-    const { max_position_embeddings: positions = 512, model_type: type } = files.config;
+    const { max_position_embeddings: positions = 512, model_type: type } = files.model;
     // RoBERTa and its kin count positions from 2.
     const usable = /roberta|camembert|mpnet/.test(type) ? positions - 2 : positions;
-    this.maxTokens = Math.min(files.settings.maxTokens ?? tokenizer.model_max_length ?? usable, usable);
+    this.maxTokens = Math.min(files.config.maxTokens ?? tokenizer.model_max_length ?? usable, usable);
     const [whole, bare] = [true, false].map((special) => tokenizer.encode("a", { add_special_tokens: special }));
     this.closing = whole.length - 1 - whole.lastIndexOf(bare[bare.length - 1]);
-    this.sigma = tokenizer.encode("Σ").join() === tokenizer.encode("σ").join() ? "σ" : "Σ";
+    this.sigma = capitalSigma((text) => tokenizer.encode(text));
   }
 
   static async open(library: Transformers, files: ModelFiles, run: Run): Promise<Transformer> {
@@ -73,7 +84,7 @@ class Transformer {
   }
 
   /** A batch has texts of one length, so no work goes to padding. */
-  async encode(texts: string[], run: Run, deliver: (batch: [string, Float32Array][]) => void): Promise<void> {
+  async encode(texts: string[], run: Run, deliver: (batch: Encoded[]) => void): Promise<void> {
     const { groups, total } = await this.tokenise(texts, run);
     let done = 0;
     for (const [length, group] of groups) {
@@ -82,7 +93,7 @@ class Transformer {
       for (let first = 0; first < sequences.length; first += size) {
         const batch = sequences.slice(first, first + size);
         const vectors = await this.forward(batch.map(({ ids }) => ids));
-        deliver(batch.flatMap(({ texts }, i) => texts.map((text): [string, Float32Array] => [text, vectors[i]])));
+        deliver(batch.flatMap(({ texts }, i) => texts.map((text): Encoded => [text, vectors[i]])));
         done += batch.length * length;
         await run.poll(done / total);
       }
@@ -96,7 +107,7 @@ class Transformer {
   /** The distinct sequences of tokens by their length, each with the texts that give it. */
   private async tokenise(texts: string[], run: Run) {
     const { maxTokens, closing } = this;
-    const { prompt, lowerCase } = this.files.settings;
+    const { prompt, lowerCase } = this.files.config;
     const groups = new Map<number, Map<string, { ids: number[]; texts: string[] }>>();
     const cut: string[] = [];
     let total = 0;
@@ -126,7 +137,7 @@ class Transformer {
 
   private async forward(sequences: number[][]): Promise<Float32Array[]> {
     const { files, library, pool } = this;
-    const { settings, name } = files;
+    const { config, name, doubt } = files;
     const shape = [sequences.length, sequences[0].length];
     const ids = BigInt64Array.from(sequences.flat(), BigInt);
     const outputs = await this.network({
@@ -134,9 +145,14 @@ class Transformer {
       attention_mask: new library.Tensor("int64", new BigInt64Array(ids.length).fill(1n), shape),
     }).catch((error) => Promise.reject(failure(files, "run", error)));
     const pooled = outputs.sentence_embedding;
-    if (settings.foreignStage && !pooled) {
+    if (doubt && !pooled) {
       throw new RelvecError(
-        `${name} has a ${settings.foreignStage} stage that its ONNX file lacks. ` +
+        `${doubt} Choose the \`pooling\` that its page gives, such as \`pooling: "mean"\` or "cls".`,
+      );
+    }
+    if (config.foreignStage && !pooled) {
+      throw new RelvecError(
+        `${name} has a ${config.foreignStage} stage that its ONNX file lacks. ` +
           "Export it whole, with `optimum-cli export onnx --library sentence_transformers`.",
       );
     }
@@ -147,22 +163,47 @@ class Transformer {
           "Export it with `optimum-cli export onnx --task feature-extraction`.",
       );
     }
-    const how = pooled ? { ...settings, pooling: ["cls" as const] } : settings;
+    const how = pooled ? { ...config, pooling: ["cls" as const] } : config;
     const each = states.data.length / sequences.length;
     const width = states.dims[states.dims.length - 1];
     return sequences.map((_, i) => pool(states.data.subarray(i * each, (i + 1) * each), width, how));
   }
 }
 
+/** Changes when any file beside the graph does. */
+function stampOf({ place, subfolder, config, doubt }: ModelFiles): string | undefined {
+  if (!builtin) return undefined;
+  const fs = builtin("node:fs");
+  const folder = `${place}${subfolder}/`;
+  const weights = fs.readdirSync(folder).map((file) => folder + file);
+  const paths = [...["config.json", "tokenizer.json", "tokenizer_config.json"].map((file) => place + file), ...weights];
+  const stats = paths.map((path) => fs.statSync(path, { throwIfNoEntry: false })).filter((stat) => stat?.isFile());
+  return JSON.stringify([
+    place,
+    config,
+    Boolean(doubt),
+    stats.map((stat) => [stat?.size, stat?.mtimeMs, stat?.ctimeMs]),
+  ]);
+}
+
 /** The model is loaded only when the cache lacks a text. */
-export async function openTransformer(source: string | URL, options: ModelOptions, run: Run): Promise<Encoder> {
-  const files = await findModel(source, run);
+export async function openTransformer(
+  folder: ModelFolder,
+  graph: string,
+  options: SourceOptions,
+  run: Run,
+): Promise<Encoder> {
+  const { name, place } = folder;
+  const model = await readJson(folder, "config.json");
+  const subfolder = graph.replace(/\/?model.onnx/, "");
+  const files = { name, place, subfolder, model, ...(await findConfig(folder, model, options, run)) };
   let opened: Promise<Transformer> | undefined;
   return {
-    name: files.name,
-    stamp: files.stamp,
+    name,
+    stamp: stampOf(files),
+    config: files.config,
     async encode(texts, run, deliver) {
-      const library = (options.transformers as Transformers | undefined) ?? (await importTransformers(files.name));
+      const library = (options.transformers as Transformers | undefined) ?? (await importTransformers(name));
       opened ??= Transformer.open(library, files, run);
       opened.catch(() => (opened = undefined));
       await (await opened).encode(texts, run, deliver);

@@ -1,12 +1,13 @@
-// The values of NumPy arrays, as f32.
+// The values of NumPy arrays and safetensors, as f32.
 import { Floats } from "../pointer";
 
-/** The types that can be read, by NumPy's codes: a letter, and the bytes in a value. */
-export enum NpyType {
+/** The types that can be read, by NumPy's codes: a letter, and the bytes in a value. `bf2` is bfloat16. */
+export enum ValueType {
   i1,
   f2,
   f4,
   f8,
+  bf2,
 }
 
 function fromHalf(half: u32): f32 {
@@ -25,11 +26,12 @@ function loadBits<T>(bytes: usize, i: i32, bigEndian: bool): T {
 }
 
 /** out[n] = the values at `bytes`, which may have any alignment. */
-export function decodeNpy(out: Floats, bytes: usize, n: i32, type: NpyType, bigEndian: bool): void {
+export function decodeValues(out: Floats, bytes: usize, n: i32, type: ValueType, bigEndian: bool): void {
   for (let i = 0; i < n; i++) {
-    if (type == NpyType.f4) out[i] = reinterpret<f32>(loadBits<u32>(bytes, i, bigEndian));
-    else if (type == NpyType.f2) out[i] = fromHalf(loadBits<u16>(bytes, i, bigEndian));
-    else if (type == NpyType.f8) out[i] = <f32>reinterpret<f64>(loadBits<u64>(bytes, i, bigEndian));
+    if (type == ValueType.f4) out[i] = reinterpret<f32>(loadBits<u32>(bytes, i, bigEndian));
+    else if (type == ValueType.f2) out[i] = fromHalf(loadBits<u16>(bytes, i, bigEndian));
+    else if (type == ValueType.f8) out[i] = <f32>reinterpret<f64>(loadBits<u64>(bytes, i, bigEndian));
+    else if (type == ValueType.bf2) out[i] = reinterpret<f32>((<u32>loadBits<u16>(bytes, i, bigEndian)) << 16);
     else out[i] = <f32>load<i8>(bytes + <usize>i);
   }
 }

@@ -1,5 +1,5 @@
 import { MAX_DIMENSIONS, Workspace } from "../../workspace.js";
-import type { Pooling, SentenceConfig } from "./settings.js";
+import type { Pooling, SentenceConfig } from "../source.js";
 
 /** One vector from the states of a text's tokens, [tokens × width]. */
 export type Pool = (

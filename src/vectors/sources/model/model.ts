@@ -1,0 +1,101 @@
+// A model on the hub or in a folder: which kind it is, and which of its files are needed.
+import type { Run } from "../../../engine/run.js";
+import { builtin } from "../../../platform/runtime.js";
+import { nameOf } from "../../../platform/source.js";
+import { RelvecError } from "../../../util/errors.js";
+import { quote } from "../../../util/text.js";
+import { localPath } from "../../paths.js";
+import type { Encoder, SourceOptions } from "../source.js";
+import { readConfig, readStages } from "./config.js";
+import { localFolder, type ModelFolder, RemoteFolder, readJson } from "./folder.js";
+
+const ONNX = ["onnx/model.onnx", "model.onnx"];
+const TRANSFORMER_FILES = ["config.json", "tokenizer.json", "tokenizer_config.json"];
+const SAFETENSORS = "model.safetensors";
+
+function lacks(name: string, file: string): RelvecError {
+  const advice =
+    "Name a vector file, or a model with tokenizer.json and either model.safetensors or onnx/model.onnx, " +
+    "which `optimum-cli export onnx` makes";
+  const check = name.startsWith("hf:") ? " Check its name." : "";
+  return new RelvecError(`${name} has no ${file}.${check} ${advice}.`);
+}
+
+async function firstOf(files: string[], test: (file: string) => Promise<boolean>): Promise<string | undefined> {
+  for (const file of files) if (await test(file)) return file;
+}
+
+/** The weights of a model that is a table of tokens and nothing more. */
+async function staticWeights(folder: ModelFolder): Promise<string | undefined> {
+  const stage = (await readStages(folder)).get("StaticEmbedding");
+  if (stage !== undefined) return stage + SAFETENSORS;
+  const config = await readJson(folder, "config.json");
+  return config?.model_type === "model2vec" ? SAFETENSORS : undefined;
+}
+
+const tokenizerBeside = (weights: string): string => weights.replace(/[^/]*$/, "tokenizer.json");
+
+/** A graph names each file that holds weights of its own, in an entry whose key is "location". */
+async function externalWeights(name: string, path: string): Promise<Set<string>> {
+  const graph = await (builtin as NonNullable<typeof builtin>)("node:fs/promises").readFile(path);
+  // A protocol buffer of ONNX starts with its version, field 1.
+  if (graph[0] !== 0x08)
+    throw new RelvecError(`${name}: model.onnx is not an ONNX model; the download probably failed.`);
+  const key = "\x0a\x08location\x12";
+  const files = new Set<string>();
+  for (let at = graph.indexOf(key); at >= 0; at = graph.indexOf(key, at + 1)) {
+    let start = at + key.length + 1;
+    let length = graph[start - 1];
+    if (length > 127) length += 128 * (graph[start++] - 1);
+    const file = graph.toString("utf8", start, start + length).replace(/^\.\//, "");
+    if (/^\w[\w.-]*(?:\/\w[\w.-]*)*$/.test(file)) files.add(file);
+    else throw new RelvecError(`${name}: model.onnx names the file ${quote(file)}, which is not in its folder.`);
+  }
+  return files;
+}
+
+/** Reads or copies all that `openModel` will need. `table` is the file of a token table that the user named. */
+async function download(remote: RemoteFolder, table: string | undefined, draft: string): Promise<void> {
+  const weights = (await staticWeights(remote)) ?? table;
+  const graph = weights ? undefined : await firstOf(ONNX, (file) => remote.copy(file, draft));
+  if (!graph) {
+    const tokenizer = tokenizerBeside(weights ?? SAFETENSORS);
+    if (!(await remote.read(tokenizer))) throw lacks(remote.name, tokenizer);
+    if (!(await remote.copy(weights ?? SAFETENSORS, draft))) throw lacks(remote.name, "weights");
+    return;
+  }
+  for (const file of TRANSFORMER_FILES) if (!(await readJson(remote, file))) throw lacks(remote.name, file);
+  if (!(await readConfig(remote)).stated) await remote.read("README.md");
+  for (const file of await externalWeights(remote.name, `${draft}/${graph}`)) {
+    const path = graph.replace("model.onnx", file);
+    if (!(await remote.copy(path, draft))) throw new RelvecError(`${remote.name} lacks ${path}, which ${graph} needs.`);
+  }
+}
+
+/** Node and Deno download a remote model once. A browser leaves that to its own cache. */
+async function findFolder(name: string, place: string, table: string | undefined, run: Run): Promise<ModelFolder> {
+  const path = place.startsWith("hf:") ? undefined : localPath(place || ".");
+  if (path) return localFolder(name, path);
+  const remote = new RemoteFolder(name, place.replace(/^(hf:.*)\/$/, "$1"), run);
+  return builtin ? remote.cached(table ?? "", (draft) => download(remote, table, draft)) : remote;
+}
+
+/** `source` is a folder, or the .safetensors file in one, which stands for the model's table of tokens. */
+export async function openModel(source: string | URL, options: SourceOptions, run: Run): Promise<Encoder> {
+  const name = nameOf(source);
+  const [, place, table] = /^(.*?)([^/\\]*\.safetensors)?$/s.exec(String(source)) as string[];
+  const folder = await findFolder(name, place, table, run);
+  const weights = (await staticWeights(folder)) ?? table;
+  const graph = weights ? undefined : await firstOf(ONNX, folder.has);
+  const need = async (files: string[]): Promise<void> => {
+    for (const file of files) if (!(await folder.read(file))) throw lacks(name, file);
+  };
+  if (graph) {
+    await need(TRANSFORMER_FILES);
+    return (await import("./transformer.js")).openTransformer(folder, graph, options, run);
+  }
+  const file = weights ?? SAFETENSORS;
+  if (!(await folder.has(file))) throw lacks(name, weights ?? "weights");
+  await need([tokenizerBeside(file)]);
+  return (await import("./static.js")).openStaticModel(folder, file, tokenizerBeside(file), !table, run);
+}
