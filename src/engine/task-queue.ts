@@ -27,7 +27,7 @@ const SPINS = 20_000;
 /** A helper's time at work beyond its time spent waiting counts up to this. At its negative, the helper pauses. */
 const CREDIT_MS = 10;
 /** Each pause is twice as long as the one before, until the helper has earned full credit again. */
-const PAUSE_MS = { first: 10, longest: 320 };
+const PAUSE_MS = { first: 10, longest: 1280 };
 
 export function newQueueBuffer(shared: boolean): ArrayBufferLike {
   return shared ? new SharedArrayBuffer(QUEUE_BYTES) : new ArrayBuffer(QUEUE_BYTES);
@@ -168,7 +168,8 @@ export class TaskQueue {
     if (this.credit > -CREDIT_MS) return;
     Atomics.wait(this.counters, FAILED, 0, this.pause);
     this.pause = Math.min(2 * this.pause, PAUSE_MS.longest);
-    this.credit = 0;
+    // So that the next trial is short.
+    this.credit = 1 - CREDIT_MS;
   }
 
   private awaitDone(tasks: number): boolean {
