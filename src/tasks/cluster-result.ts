@@ -24,7 +24,13 @@ export interface Cut {
 
 /** An input pair and its cluster, from 1. Each further k adds a field such as `cluster_30`. An unusable pair has none. */
 export type ClusterRow<P = Pair> = P &
-  RowLabels & { cluster?: number; fit?: number; [further: `cluster_${number}`]: number };
+  RowLabels & {
+    cluster?: number;
+    fit?: number;
+    /** The terms that have no vector. */
+    unknown?: string;
+    [further: `cluster_${number}`]: number;
+  };
 
 /** The cut at the first k, and what all cuts share. Its methods neither embed nor link again. */
 export interface ClusterResult<P = Pair> extends Cut {

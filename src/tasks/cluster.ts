@@ -12,6 +12,7 @@ import { methodOf, type PairOptions, rowRulesOf } from "../methods/clustering/me
 import type { Points } from "../methods/clustering/points.js";
 import { countRelations, scoreClusters } from "../metrics/clusters.js";
 import { describeClusters } from "../metrics/descriptions.js";
+import { unknownTerms } from "../model/predictions.js";
 import { filesOf, withFields } from "../pairs/origin.js";
 import type { Pair } from "../pairs/pair.js";
 import { RUN_OPTIONS } from "../util/options.js";
@@ -136,6 +137,7 @@ async function rowsOf<P extends Pair>(
   const [{ labels, fit }, ...further] = cuts;
   const names = further.map(({ k }) => `cluster_${k}` as const);
   const used = data.given.rows.positions;
+  const unknown = new Set(data.terms.filter((_, term) => !data.table.found[term]));
   const rows: ClusterRow<P>[] = [];
   for (let i = 0, leaf = 0; i < pairs.length; i++) {
     const row: Record<string, unknown> = withFields<Pair, Record<string, unknown>>(pairs[i], {});
@@ -144,6 +146,7 @@ async function rowsOf<P extends Pair>(
     row.cluster = usable ? labels[leaf] + 1 : undefined;
     row.fit = usable ? rounded(fit[leaf]) : undefined;
     for (let c = 0; c < names.length; c++) row[names[c]] = usable ? further[c].labels[leaf] + 1 : undefined;
+    if (unknown.size) row.unknown = unknownTerms(pairs[i], !unknown.has(pairs[i].head), !unknown.has(pairs[i].tail));
     if (usable) leaf++;
     rows.push(row as ClusterRow<P>);
     if (i % 16384 === 0) await run.poll();

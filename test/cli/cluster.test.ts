@@ -27,8 +27,8 @@ test("cluster writes rows, a tree and a model, and its renamed rows train a clas
   );
   assert.match(stdout, /Put 60 of 61 pairs into 3 clusters.*\nChose k = 3: .*\n +Runners-up: /, stderr);
   const rows = cells(read("rows.tsv"));
-  assert.equal(rows[0], ["head", "tail", "cluster", "fit", "note"]);
-  assert.equal(rows[61], ["odd", "odder", "", "", "last"]);
+  assert.equal(rows[0], ["head", "tail", "cluster", "fit", "note", "unknown"]);
+  assert.equal(rows[61], ["odd", "odder", "", "", "last", "odd, odder"]);
   const tree = cells(read("tree.tsv"));
   assert.equal([tree[0], tree.length, tree[59][3]], [["left", "right", "height", "size"], 60, "60"]);
 

@@ -133,7 +133,8 @@ test("every pair keeps its row and its fields, and an unusable one has no cluste
   assert.is(result.rows[0].cluster, undefined);
   assert.is(given[0].cluster, 7);
   assert.match(result.warnings[0], "absent");
-  const { fit, ...row } = result.rows[6];
+  const { fit, unknown, ...row } = result.rows[6];
+  assert.equal([result.rows[0].unknown, unknown], ["absent, missing", undefined]);
   assert.equal(row, { ...given[6], cluster: result.labels[5] + 1, cluster_9: result.cuts[1].labels[5] + 1 });
   close(fit, result.fit[5], 1e-4);
   const { rows, ...cut } = await result.cut(9);
@@ -250,7 +251,7 @@ test("a pair with one vector joins its relation and not the others that lack one
   for (const kinds of [[0, 0, 0, 1, 2], [2]]) {
     const given = pairs.map((pair, i) => blanks[kinds[i % kinds.length]](pair, i));
     const result = await run(given, { k: 4 });
-    assert.equal([result.pairs.used, result.scores.ari], [240, 1]);
+    assert.equal([result.pairs.used, result.scores.ari, result.rows[4].unknown], [240, 1, "q4"]);
     const model = await loadModel(await (await result.toModel()).toBytes(), { vectors });
     assert.equal(
       (await model.predict(given)).map(({ predicted }) => Number(predicted)),
