@@ -74,14 +74,11 @@ async function buildPlayground(modules) {
   for (const name of ["index.html", "icon.svg"]) copyFileSync(`${source}/${name}`, `${outdir}/${name}`);
 }
 
-/** relvec/predict is one small file. Where `x.ts` would bring too much into a page, it takes `x.predict.ts`. */
+/** relvec/predict is small. Where `x.ts` would bring too much into a page, it takes `x.predict.ts`. */
 const smallerTwins = redirect(/^\.\/.*\.js$/, ({ path, resolveDir }) => {
   const twin = join(resolveDir, path.replace(/js$/, "predict.ts"));
   return existsSync(twin) ? { path: twin } : undefined;
 });
-
-/** Only static models need the tokenizers, so relvec/predict imports the library's copy when it meets one. */
-const lateTokenizers = redirect(/^@huggingface\/tokenizers$/, () => ({ path: "./tokenizers.js", external: true }));
 
 /** dist holds its dependencies, so it must hold their licences. */
 function writeNotices() {
@@ -109,19 +106,21 @@ dropStaleFiles();
 if (!process.argv.includes("--kernels")) {
   mkdirSync("dist", { recursive: true });
   for (const name of readdirSync("dist")) if (name !== "types") rmSync(`dist/${name}`, { recursive: true });
+  for (const file of existsSync("dist") ? readdirSync("dist") : [])
+    if (file.startsWith("predict-")) rmSync(`dist/${file}`);
   const modules = { format: "esm", splitting: true, outdir: "dist", external: ["@huggingface/transformers"] };
   const library = {
     index: "src/index.ts",
-    tokenizers: "@huggingface/tokenizers",
     "playground/wordnet": "src/generated/wordnet.js",
   };
   await bundle({ ...modules, entryPoints: library, chunkNames: "chunks/[name]-[hash]" });
   await bundle({
     ...modules,
     entryPoints: ["src/predict.ts"],
-    splitting: false,
+    // Beside the entry, since one of them finds the built-in vectors by its own URL.
+    chunkNames: "predict-[name]-[hash]",
     minify: true,
-    plugins: [smallerTwins, lateTokenizers],
+    plugins: [smallerTwins],
   });
   await bundle({
     ...modules,

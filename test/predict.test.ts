@@ -27,7 +27,7 @@ test("relvec/predict holds no training code", async () => {
   );
 });
 
-test("relvec/predict loads under 80 kB gzipped at first, and has under 100 kB with every kind of vectors", () => {
+test("relvec/predict loads under 60 kB gzipped at first, and has under 100 kB with every kind of vectors", () => {
   const sizeOf = (files) => gzipSync(Buffer.concat([...files].map((file) => readFileSync(`dist/${file}`)))).length;
   const first = new Set(["predict.js"]);
   for (const file of first) {
@@ -35,7 +35,7 @@ test("relvec/predict loads under 80 kB gzipped at first, and has under 100 kB wi
       first.add(name);
   }
   const all = readdirSync("dist").filter((file) => file.startsWith("predict"));
-  assert.ok(sizeOf(first) < 80_000, `${sizeOf(first)} bytes`);
+  assert.ok(first.size > 1 && sizeOf(first) < 60_000, `${sizeOf(first)} bytes`);
   assert.ok(sizeOf(all) < 100_000, `${sizeOf(all)} bytes`);
 });
 
