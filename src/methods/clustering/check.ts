@@ -6,7 +6,7 @@ import type { SpaceSettings } from "./space.js";
 const MOST = { anchors: 2 ** 16, neighbours: 256, components: 1024 };
 
 export function checkCentroids({ settings, arrays }: Fitted, { dimensions, relations }: ModelSizes): void {
-  const { layout, termWidth, neighbours, k } = settings as SpaceSettings & { k: number };
+  const { layout, termWidth, neighbours, swapped, k } = settings as SpaceSettings & { k: number };
   const built = { head: termWidth, joined: 2 * termWidth, offset: termWidth, features: 3 * termWidth + 1 }[layout];
   const learnt = layout === "features";
   const whole = arrays.contextMean ? 2 * dimensions : dimensions;
@@ -17,6 +17,7 @@ export function checkCentroids({ settings, arrays }: Fitted, { dimensions, relat
   demand(!learnt || isWithin(width, 1, MOST.components), "its shape");
   demand(isWithin(anchors, 0, MOST.anchors), "its number of anchors");
   demand(!arrays.smoothed || isWithin(neighbours, 1, Math.min(anchors, MOST.neighbours)), "its number of neighbours");
+  demand(swapped === undefined || swapped === true, "its order of terms");
   checkArrays(arrays, {
     centroids: k * width,
     inputMean: (learnt || "inputMean" in arrays) && dimensions,
