@@ -4,6 +4,7 @@ import type { Run } from "../engine/run.js";
 import type { Feature } from "../methods/features.js";
 import type { Fitted } from "../methods/learner.js";
 import { countTraining } from "../metrics/baselines.js";
+import type { TermNames } from "../vectors/lookup/query.js";
 import type { Recipe } from "../vectors/recipe.js";
 import type { TermTable } from "../vectors/table.js";
 import type { VectorOptions } from "../vectors/terms.js";
@@ -21,7 +22,7 @@ export interface ModelParts {
   table: TermTable;
   recipe: Recipe;
   needsBothVectors?: boolean;
-  naming?: Naming;
+  naming?: Naming & Partial<TermNames>;
   map?: ReadonlyMap<string, string>;
   /** What it learnt from, for the baselines of `evaluate`. */
   triples?: Triples;
@@ -43,6 +44,7 @@ export async function buildModel(parts: ModelParts, options: VectorOptions, run:
     needsBothVectors: parts.needsBothVectors ?? false,
     labels: [...(naming?.labels ?? [])],
     prefixes: [...(naming?.prefixes ?? [])],
+    texts: naming?.texts?.size ? [...naming.texts] : undefined,
     map: [...(parts.map ?? [])],
     lookups: counted ? countTraining(triples, terms.length, relations.length) : undefined,
   };

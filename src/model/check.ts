@@ -18,7 +18,8 @@ function checkParts(content: ModelContent): void {
   const { fitted, features, relations, terms, prints, withheld, recipe, lookups } = content;
   demand(areNames(relations) && relations.length, "its list of relations");
   demand(areNames(terms), "its list of terms");
-  demand([content.labels, content.prefixes, content.map, recipe.terms ?? []].every(areEntries), "a list of names");
+  const optional = [content.texts, recipe.terms, recipe.texts].map((entries) => entries ?? []);
+  demand([content.labels, content.prefixes, content.map, ...optional].every(areEntries), "a list of names");
   const files = [recipe.contextVectors, recipe.vectorWords].flatMap((file) => file ?? []);
   const named = [...recipe.vectors, ...files].every(({ kind, name }) => isText(kind) && isText(name));
   demand(recipe.vectors.length && named && isText(recipe.language), "its account of its vectors");

@@ -23,6 +23,8 @@ export interface ModelContent {
   /** From RDF: term and label, and prefix and IRI. */
   labels: Entries;
   prefixes: Entries;
+  /** From RDF: term and the longer text that it was embedded by. */
+  texts?: Entries;
   /** The relations that were renamed for training. */
   map: Entries;
   /** For the baselines of a classifier that has no graph. They would tell its triples, so they are never saved. */

@@ -13,7 +13,7 @@ import { checkOptions } from "../util/rules.js";
 import type { Coverage } from "../vectors/lookup/coverage.js";
 import { localPath } from "../vectors/paths.js";
 import { type Recipe, rebaseRecipe } from "../vectors/recipe.js";
-import { entriesOf } from "../vectors/terms.js";
+import { mergeTerms } from "../vectors/terms.js";
 import { contentOf } from "./check.js";
 import type { ModelContent } from "./content.js";
 import { checkStart, decodeModel, encodeModel, HEADER_BYTES } from "./file.js";
@@ -123,7 +123,7 @@ export class Model {
     const given = vectorChoices(options);
     if (!options.terms && !Object.keys(given).length) return this;
     const { cache, transformers } = this.vectors;
-    const terms = new Map([...entriesOf(this.vectors.terms), ...entriesOf(options.terms)]);
+    const terms = mergeTerms(this.vectors.terms, options.terms);
     return new Model(this.content, { ...(given.vectors ? { cache, transformers } : this.vectors), ...given, terms });
   }
 
@@ -150,14 +150,14 @@ export class Model {
     return <P extends Pair>(pairs: readonly P[], whole: boolean) => {
       if (!Array.isArray(pairs)) throw new RelvecError("Expected an array of pairs, such as [{ head, tail }].");
       const rows: Prediction<P>[] = Array.from(pairs, copyPair);
-      const labels = filesOf(pairs)?.labels;
+      const file = filesOf(pairs);
       const take = (scored: ScoredBatch, first: number): void => {
         for (let i = 0; i < scored.usable.length; i++) write(rows[first + i], scored, i);
         if (whole) run.towards((first + scored.usable.length) / rows.length);
       };
       return async (predictor: Predictor) => {
-        await predictor.score(rows, options, run, take, labels);
-        return predictor.vocabulary.addLabels(rows, labels);
+        await predictor.score(rows, options, run, take, file);
+        return predictor.vocabulary.addLabels(rows, file?.labels);
       };
     };
   }

@@ -4,12 +4,13 @@ import { isUsable, type Triples } from "../dataset/triples.js";
 import { Run } from "../engine/run.js";
 import { blocksOf } from "../methods/features.js";
 import type { Scored, Scorer } from "../methods/learner.js";
-import { filesOf } from "../pairs/origin.js";
+import { filesOf, type PairFile } from "../pairs/origin.js";
 import { checkPair, type Pair } from "../pairs/pair.js";
 import { argmax } from "../util/arrays.js";
 import { RelvecError } from "../util/errors.js";
 import { count, quote } from "../util/text.js";
 import { addCoverage, type Coverage, checkCoverage } from "../vectors/lookup/coverage.js";
+import { usesNoVectors } from "../vectors/recipe.js";
 import type { ModelContent } from "./content.js";
 import { KINDS, trainingTriples } from "./kinds.js";
 import { batchFor, openScorer } from "./scorers.js";
@@ -48,7 +49,7 @@ export class Predictor {
   private readonly nodes: Int32Array;
   /** The relations that the graph states, by head · terms + tail. */
   private stated: Map<number, number[]> | undefined;
-  private labels: ReadonlyMap<string, string> | undefined;
+  private file: PairFile | undefined;
 
   private constructor(
     private readonly content: ModelContent,
@@ -75,10 +76,10 @@ export class Predictor {
     { eitherOrder, excludeStated }: { eitherOrder?: boolean; excludeStated?: boolean },
     run: Run,
     take: (scored: ScoredBatch, first: number) => void,
-    labels = filesOf(pairs)?.labels,
+    file = filesOf(pairs),
   ): Promise<void> {
-    if (labels !== this.labels) this.slots.clear();
-    this.labels = labels;
+    if (file?.labels !== this.file?.labels) this.slots.clear();
+    this.file = file;
     for (let first = 0; first < pairs.length; first += this.batch) {
       const [heads, tails] = await this.place(pairs, first, Math.min(this.batch, pairs.length - first), run);
       const scoreWay = async (from: Int32Array, to: Int32Array): Promise<Scored> => {
@@ -171,7 +172,7 @@ export class Predictor {
     const terms = structuredClone([...fresh.keys()]);
     const { trainingRows, changed, textless, coverage, ...table } = await this.vocabulary.resolve(
       terms,
-      this.labels,
+      this.file,
       run,
     );
     await this.scorer.setTerms(start, table, trainingRows, run);
@@ -213,9 +214,10 @@ function checkScores(scored: Scored): Scored {
   return scored;
 }
 
-/** Refuses what `train` would, unless the graph has stood in for the vectors. `answered` is a share of the pairs. */
-export function refusePoorCoverage({ features }: ModelContent, coverage: Coverage, answered: number): void {
-  if (!features.includes("graph") || answered < 0.5 || coverage.collapsed.count) checkCoverage(coverage, new Run());
+/** Refuses vectors that know next to no term, unless the graph has stood in for the vectors. `answered` is a share of the pairs. */
+export function refusePoorCoverage({ features, recipe }: ModelContent, coverage: Coverage, answered: number): void {
+  if (usesNoVectors(recipe) || (features.includes("graph") && answered >= 0.5 && !coverage.collapsed.count)) return;
+  checkCoverage(coverage, new Run(), { lenient: true });
 }
 
 /** Overwrites `forward` for each pair whose reverse is the more plausible or, without plausibility, the more certain. */

@@ -24,7 +24,9 @@ function spellsOut(text: string, term: string): boolean {
  */
 export function shareable(content: ModelContent): ModelContent {
   const { terms, recipe } = content;
-  const texts = new Map([...content.labels, ...(recipe.terms ?? [])]);
+  const texts = new Map(
+    [content.labels, content.texts, recipe.terms, recipe.texts].flatMap((entries) => entries ?? []),
+  );
   const order = range(terms.length).sort((a, b) => (terms[a] < terms[b] ? -1 : 1));
   const prints = new Float32Array(content.prints.length);
   const withheld = Uint8Array.from(order, (term, place) => {
@@ -45,8 +47,9 @@ export function shareable(content: ModelContent): ModelContent {
     terms: Array.from(order, (term) => terms[term]),
     prints,
     withheld,
-    recipe: { ...recipe, terms: undefined },
+    recipe: { ...recipe, terms: undefined, texts: undefined },
     labels: [],
+    texts: undefined,
   };
 }
 

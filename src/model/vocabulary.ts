@@ -9,7 +9,8 @@ import { indicesWhere } from "../util/arrays.js";
 import { RelvecError } from "../util/errors.js";
 import { Queue } from "../util/queue.js";
 import { quote } from "../util/text.js";
-import { type Embedded, type Embedder, entriesOf, openEmbedder, type VectorOptions } from "../vectors/terms.js";
+import type { TermNames } from "../vectors/lookup/query.js";
+import { type Embedded, type Embedder, mergeTerms, openEmbedder, type VectorOptions } from "../vectors/terms.js";
 import type { ModelContent } from "./content.js";
 import { comparePrints, fingerprints, hasPrint } from "./fingerprints.js";
 import { hasSigns, NAME_SERVES, NEEDS_TEXT } from "./shareable.js";
@@ -17,7 +18,16 @@ import { hasSigns, NAME_SERVES, NEEDS_TEXT } from "./shareable.js";
 /** Where a model's vectors are now. Default: where they were in training. `terms` adds to the model's own. */
 export type ModelVectors = Omit<VectorOptions, "paper" | "language">;
 
-const CHOICES = ["vectors", "contextVectors", "vectorWords", "ignoreCount", "cache", "transformers"] as const;
+const CHOICES = [
+  "vectors",
+  "contextVectors",
+  "vectorWords",
+  "vectorWordsColumns",
+  "pooling",
+  "ignoreCount",
+  "cache",
+  "transformers",
+] as const;
 
 /** Those of a call's options that say where the vectors are. A model must not keep the rest, such as test rows. */
 export function vectorChoices(options: ModelVectors): ModelVectors {
@@ -42,7 +52,8 @@ export interface Resolved extends Embedded {
 export class Vocabulary {
   readonly terms: Dictionary;
   readonly names: Names;
-  private readonly labels: Map<string, string>;
+  private readonly labels: Labels;
+  private readonly texts: Labels;
   /** Calls of the model may overlap, and they share the embedder. */
   private readonly lookUps = new Queue();
   /** Training terms whose vectors were those of training, and were not, until there are enough for a verdict. */
@@ -52,16 +63,17 @@ export class Vocabulary {
     private readonly content: ModelContent,
     readonly embedder: Embedder,
     /** The texts of `terms`, from training and from the caller. */
-    private readonly named: Labels,
+    readonly named: TermNames,
   ) {
     this.terms = new Dictionary(content.terms);
     this.labels = new Map(content.labels);
+    this.texts = new Map(content.texts);
     this.names = new Names(this.terms, { labels: this.labels, prefixes: new Map(content.prefixes) });
   }
 
   static async open(content: ModelContent, vectors: ModelVectors, run: Run): Promise<Vocabulary> {
     const { recipe, context } = content;
-    const named = new Map([...(recipe.terms ?? []), ...entriesOf(vectors.terms)]);
+    const named = mergeTerms({ labels: new Map(recipe.terms), texts: new Map(recipe.texts) }, vectors.terms);
     const vocabulary = new Vocabulary(content, await openEmbedder({ ...vectors, recipe, context }, run), named);
     await vocabulary.check(run).catch((error) => {
       vocabulary.embedder.close();
@@ -70,18 +82,21 @@ export class Vocabulary {
     return vocabulary;
   }
 
-  /** The vectors of terms, however they are written. `labels` are those of the file that the terms come from. */
-  async resolve(written: string[], labels: ReadonlyMap<string, string> | undefined, run: Run): Promise<Resolved> {
+  /** The vectors of terms, however they are written. `file` has the labels and texts of their own file. */
+  async resolve(written: string[], file: Partial<TermNames> | undefined, run: Run): Promise<Resolved> {
     const terms = written.map((term) => this.names.resolve(term, run));
     const trainingRows = Int32Array.from(terms, (term) => this.terms.indexOf(term));
-    const texts = new Map<string, string>();
     const withheld = trainingRows.map((term) => this.content.withheld?.[term] ?? 0);
+    const [labels, texts] = [new Map<string, string>(), new Map<string, string>()];
     terms.forEach((term, i) => {
       // A training term keeps the text that it was trained with.
-      const label = this.labels.get(term) ?? (trainingRows[i] < 0 || withheld[i] ? labels?.get(term) : undefined);
-      if (label) texts.set(term, label);
+      const isOpen = !this.labels.has(term) && (trainingRows[i] < 0 || withheld[i]);
+      const label = (isOpen ? file?.labels : this.labels)?.get(term);
+      const text = (isOpen ? file?.texts : this.texts)?.get(term);
+      if (label) labels.set(term, label);
+      if (text) texts.set(term, text);
     });
-    const table = await this.lookUps.add(() => this.embedder.embed(terms, run, texts), run.options.signal);
+    const table = await this.lookUps.add(() => this.embedder.embed(terms, run, labels, texts), run.options.signal);
     if (this.content.context && !table.context) {
       throw new RelvecError(
         `The model needs the context vectors of ${table.coverage.vectors}. Give \`contextVectors\`.`,
@@ -93,7 +108,8 @@ export class Vocabulary {
     const byLabel = { same: 0, different: 0 };
     terms.forEach((term, row) => {
       if (!prints || !withheld[row]) return;
-      if (withheld[row] & NEEDS_TEXT && !texts.has(term) && !this.named.has(term)) {
+      const fromFile = labels.has(term) || texts.has(term);
+      if (withheld[row] & NEEDS_TEXT && !fromFile && !this.named.labels.has(term)) {
         textless.push(term);
         table.found[row] = 0;
         for (const matrix of [table.input, table.context])
@@ -101,7 +117,7 @@ export class Vocabulary {
       } else if (table.found[row]) {
         const same = hasSigns(withheld[row], prints, row);
         if (!same) changed.push(row);
-        if (texts.has(term)) byLabel[same ? "same" : "different"]++;
+        if (fromFile) byLabel[same ? "same" : "different"]++;
       }
     });
     const resolved = { ...table, trainingRows, changed: changed.map((row) => terms[row]), textless };
@@ -112,7 +128,7 @@ export class Vocabulary {
 
   /** Gives the rows their terms' labels, if there are any: the model's, or else those of the rows' file. */
   addLabels<R extends Pair>(rows: R[], ofFile: Labels = new Map()): R[] {
-    const sources = [this.named, this.labels, ofFile].filter(({ size }) => size);
+    const sources = [this.named.labels, this.labels, ofFile].filter(({ size }) => size);
     if (!sources.length) return rows;
     const prefixes = new Map(this.content.prefixes);
     const labelOf = (term: string) => sources.find((source) => source.has(term))?.get(term);
@@ -144,7 +160,7 @@ export class Vocabulary {
   private async check(run: Run): Promise<void> {
     const { terms, prints, withheld } = this.content;
     const byName = (term: number): boolean => ((withheld?.[term] ?? 0) & NAME_SERVES) > 0;
-    const byText = (term: number): unknown => withheld?.[term] && this.named.has(terms[term]);
+    const byText = (term: number): unknown => withheld?.[term] && this.named.labels.has(terms[term]);
     const printed = indicesWhere(terms.length, (term) => hasPrint(prints, term) || byName(term) || byText(term));
     const sample = printed.filter((_, i) => i % Math.ceil(printed.length / PROBE.first) === 0);
     const probes: Int32Array[] = sample.length ? [sample] : [];

@@ -208,7 +208,7 @@ async function answerRows(
       });
       run.towards((first + usable.length) / n);
     };
-    await predictor.score(pairs, {}, run, take, filesOf(set.pairs)?.labels);
+    await predictor.score(pairs, {}, run, take, filesOf(set.pairs));
     const coverage = predictor.coverage as Coverage;
     refusePoorCoverage(model.content, coverage, predicted.filter((relation) => relation >= 0).length / n);
     predictor.report(run);

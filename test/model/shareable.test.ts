@@ -15,6 +15,7 @@ const answers = (rows) => rows.map(({ predicted, probability, unknown }) => [pre
 const id = (word) => `ex:Q${(words.indexOf(word) * 37) % 61}`;
 const coded = pairs.map(({ head, tail, relation }) => ({ head: id(head), tail: id(tail), relation }));
 const terms = new Map(words.map((word) => [id(word), word]));
+const described = { labels: terms, texts: new Map(words.map((word, i) => [id(word), `${word} ${words[i % 3]}`])) };
 
 function graphOf(name = id) {
   const lines = [
@@ -44,7 +45,7 @@ test("a model without a graph is saved with no order, label or text of its data,
     async (rows, options) => (await cluster(rows, { vectors, k: 3, threads: 1, ...options })).toModel(),
   ];
   for (const make of makers) {
-    for (const [rows, options] of [[pairs], [coded, { terms }], [graph]]) {
+    for (const [rows, options] of [[pairs], [coded, { terms }], [coded, { terms: described }], [graph]]) {
       const model = await make(rows, options);
       assertShareable(model.toBytes(), rows === pairs ? [] : words);
       const saved = await loadModel(model.toBytes(), { vectors, ...options });
