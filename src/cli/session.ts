@@ -66,10 +66,10 @@ export class Session {
       if (path === undefined) continue;
       if (type === "pairs") options[name] = await this.readPairs(path, added);
       if (type === "mapping") {
-        const { readMapping } = await import("../pairs/mapping.js");
+        const { readMapping, readTerms } = await import("../pairs/mapping.js");
         const option = `${name}Columns`;
         const columns = (this.flags as Record<string, unknown>)[option] as string[] | undefined;
-        options[name] = await readMapping(path, { ...this.run, columns }, option);
+        options[name] = await (name === "terms" ? readTerms : readMapping)(path, { ...this.run, columns }, option);
       }
     }
     if (options.terms) this.addLabels(labelsOf(options.terms as VectorOptions["terms"]));

@@ -78,7 +78,8 @@ const FORMATS: PairFormat[] = [
   },
   {
     extension: /\.json(\.gz)?$/i,
-    matches: ({ text }) => /^(\{\s*("|\}\s*$|$)|\[\s*([{"]|\[\s*["\d[-]|\]?\s*$))/.test(text),
+    matches: ({ text, first }) =>
+      /^\[?\s*\{\s*("|$)|^\[$/.test(first) || /^(\{\s*("|\}\s*$|$)|\[\s*([{"]|\[\s*["\d[-]|\]?\s*$))/.test(text),
     records: async () => (await import("./formats/json.js")).documentRecords,
   },
   {

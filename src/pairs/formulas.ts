@@ -9,11 +9,6 @@ export function needsGuard(cell: string, csv: boolean): boolean {
   return SIGN.test(cell) && (csv || !HARMLESS.test(cell));
 }
 
-/** Removes the guards from rows that were read from this text. */
-export function removeGuards(rows: string[][], text: string, csv: boolean): void {
-  if (!text.includes("'") || !/'[\s=+\-@]/.test(text)) return;
-  for (const cells of rows) {
-    for (const [i, cell] of cells.entries())
-      if (cell[0] === "'" && needsGuard(cell, csv)) cells[i] = cell.slice(1).trim();
-  }
+export function withoutGuard(cell: string, csv: boolean): string {
+  return cell[0] === "'" && needsGuard(cell, csv) ? cell.slice(1).trim() : cell;
 }

@@ -23,7 +23,7 @@ const MAX_MIB = 500;
 const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"?`;
 const NUMBERS = `${STRING}|(NaN|-?Infinity|-?(?:0|[1-9]\\d*)(?:\\.\\d+)?(?:[eE][+-]?\\d+)?)`;
 const NOT_A_VALUE = String.raw`(?![\s"\d{[-]|true|false|null|NaN|Infinity)`;
-const MISSING_VALUE = `${STRING}|([,:]\\s*${NOT_A_VALUE}|\\[\\s*(?!\\])${NOT_A_VALUE})`;
+const MISSING_VALUE = `${STRING}|((?:^|[,:])\\s*${NOT_A_VALUE}|\\[\\s*(?!\\])${NOT_A_VALUE})`;
 const MARK = "\0number";
 
 /** Whether the text may hold a number that `JSON.parse` would change or refuse. */
@@ -54,7 +54,7 @@ function faultAt(text: string): number {
     if (position) return Math.min(end, Number(position[1]));
   }
   for (const { 1: before, index } of text.matchAll(new RegExp(MISSING_VALUE, "g"))) {
-    if (before) return Math.min(end, index + before.length);
+    if (before !== undefined) return Math.min(end, index + before.length);
   }
   return end;
 }
@@ -62,7 +62,7 @@ function faultAt(text: string): number {
 /** Parses one document. Several in a row, as `jq` prints them, give an array. */
 export function parseJson(text: string, name: string): unknown {
   const parse = hasOddNumbers(text) ? parseExactly : JSON.parse;
-  const joined = () => `[${text.replace(/(?<=[}\]])(?=\s*\n\s*[{[])/g, ",")}]`;
+  const joined = () => `[${text.replace(/(?<=[}\]])(?=[^\S\n]*\n\s*[{[])/g, ",")}]`;
   for (const whole of [() => text, joined]) {
     try {
       return parse(whole());

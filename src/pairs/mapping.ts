@@ -15,7 +15,7 @@ import { sampleRows } from "./formats/table.js";
 import type { ReaderOptions } from "./options.js";
 import { filesOf, termText } from "./origin.js";
 import type { TableRows } from "./pair.js";
-import { lineError } from "./text.js";
+import { lineError, linesOf, readBlocks } from "./text.js";
 
 export interface MappingOptions extends RunOptions {
   /** The columns to read, by their names in the header or their numbers from 1. */
@@ -133,18 +133,23 @@ function findEntries(table: Table, options: TableOptions): TermColumns {
 async function* readEntries(
   file: FoundFile,
   options: TableOptions,
-  found: { labels: Map<string, string>; texts?: Map<string, string> },
+  found: { labels: Map<string, string>; texts?: Map<string, string>; terms?: string[] },
 ): AsyncGenerator<void> {
   const { name, columns } = options;
-  const { labels, texts } = found;
-  const table = await openTable(await rowsOf(file, options), (row) => headerTest(columns)(row) || headerTest()(row));
-  const { key, label, definitions, synonyms } = findEntries(table, options);
+  const { labels, texts, terms } = found;
+  const table = await openTable(
+    await rowsOf(file, options),
+    (row) => headerTest(columns)(row) || headerTest()(row) || Boolean(terms && keyByName(row) + labelByName(row) > -2),
+  );
+  const alone = terms && table.sample.every((row) => filled(row) < 2) ? table.sample[0]?.findIndex(Boolean) : undefined;
+  const { key, label, definitions, synonyms } =
+    alone === undefined ? findEntries(table, options) : { key: alone, label: alone, definitions: [], synonyms: [] };
   const width = table.header?.length ?? (columns ? Number.POSITIVE_INFINITY : Math.max(key, label) + 1);
   for await (const { cells, lines, unit } of table.body) {
     for (const [i, row] of cells.entries()) {
       if (/^#+\s/.test(row[0]) && (row.length < 2 || !table.header)) continue;
       // Node tables leave out the empty cells at the end of a row.
-      if (row.length < Math.min(2, key + 1, width) || (row.length < 2 && width < 3) || row.slice(width).some(Boolean)) {
+      if ((row.length < 2 && width === 2 && !terms) || row.slice(width).some(Boolean)) {
         throw lineError(name, lines[i], `expected ${width} fields, found ${row.length}`, unit);
       }
       const definition = definitions
@@ -152,7 +157,8 @@ async function* readEntries(
         .filter(Boolean)
         .join(" ");
       const [term, value] = [row[key], row[label] || definition];
-      if (!term || !value || (term === table.header?.[key] && value === table.header[label])) continue;
+      if (terms && term) terms[lines[i] - 1] = term;
+      if (!term || !value || key === label || (term === table.header?.[key] && value === table.header[label])) continue;
       if ((labels.get(term) ?? value) !== value)
         throw lineError(name, lines[i], `gives ${quote(term)} a second value. Keep one`, unit);
       labels.set(term, value);
@@ -161,7 +167,7 @@ async function* readEntries(
     }
     yield;
   }
-  if (!labels.size) throw new RelvecError(`${name} must be a table of two columns, and has no such row.`);
+  if (!labels.size && !terms) throw new RelvecError(`${name} must be a table of two columns, and has no such row.`);
 }
 
 async function readTable(
@@ -238,6 +244,14 @@ function isTable([first = "", ...rest]: string[]): boolean {
   return (all(/^\d+[ ,]\S/) && /^[01][ ,]/.test(first)) || (all(/[ ,]\d+\s*$/) && /(^\d+|[ ,]0)\s*$/.test(first));
 }
 
+/** A list that starts with `<unk>` or `#` is no graph, so this makes any text but JSON a table or a list. */
+function isPlainList(file: FoundFile, { columns }: TableOptions, isTable: (lines: string[]) => boolean): boolean {
+  const { magic, text } = file.start;
+  if (/^(PK\p{Cc}|PAR1)/u.test(magic) || ("records" in file.format && /^[[{]\s*["{[]/.test(text))) return false;
+  file.format = TEXT_TABLE;
+  return !columns && !isTable(file.start.lines);
+}
+
 /** Reads the word of each row of a matrix from a table. Gives undefined for a plain list, with one word to a line. */
 export async function readWordTable(
   source: Source,
@@ -246,9 +260,7 @@ export async function readWordTable(
 ): Promise<string[] | undefined> {
   let words: string[] | undefined;
   await readTable(source, options, option, async function* (file, resolved) {
-    // A list that starts with `<unk>` or `#` is no graph.
-    if (!("records" in file.format) && !file.start.magic.startsWith("PK\x03")) file.format = TEXT_TABLE;
-    if (file.format === TEXT_TABLE && !resolved.columns && !isTable(file.start.lines)) return;
+    if (isPlainList(file, resolved, isTable)) return;
     const table = await openTable(
       await rowsOf(file, resolved),
       (row) => isWordHeader(row) || Boolean(resolved.columns && headerTest(resolved.columns)(row)),
@@ -258,4 +270,28 @@ export async function readWordTable(
     words = wordsOf(table, batches.flat(), resolved);
   });
   return words;
+}
+
+/** Reads terms from a list with one to a line, or from a table of nodes. `terms[i]` is that of line i + 1, or empty. */
+export async function readTermList(
+  source: Source,
+  options: MappingOptions = {},
+  option = "columns",
+): Promise<TermTable & { terms: string[] }> {
+  const found = { labels: new Map<string, string>(), texts: new Map<string, string>(), terms: [] as string[] };
+  // A term may hold a comma, so only tabs, a header or the file's name make a table.
+  const isTermTable = (name: string) => (lines: string[]) =>
+    /\.[ct]sv(\.gz)?$/i.test(name) ||
+    lines.some((line) => line.trim().includes("\t")) ||
+    Boolean(termColumns(lines[0].split(/[,;]/)));
+  await readTable(source, options, option, async function* (file, resolved) {
+    if (!isPlainList(file, resolved, isTermTable(resolved.name)))
+      return yield* readEntries(file, { ...resolved, oneColumn: true }, found);
+    for await (const { text } of readBlocks(file.source)) {
+      for (const line of linesOf(text)) found.terms.push(/^#\s/.test(line) ? "" : line.trim());
+      yield;
+    }
+  });
+  if (!found.terms.some(Boolean)) throw new RelvecError(`${nameOf(source)} has no terms. Put one on each line.`);
+  return { ...found, terms: Array.from(found.terms, (term) => term ?? "") };
 }

@@ -30,6 +30,8 @@ export interface ReaderOptions extends Omit<ReadOptions, "columns"> {
   name: string;
   columns?: string[];
   warn(message: string): void;
+  /** Whether the table may have one column, so that spaces separate nothing. */
+  oneColumn?: boolean;
   /** Whether a row is the header of the table that is wanted, for a file that has several. */
   isHeader(row: string[]): boolean;
 }

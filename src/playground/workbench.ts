@@ -4,7 +4,7 @@ import { type Labels, labelsOf } from "../dataset/labels.js";
 import type { RunOptions } from "../engine/run.js";
 import type { Measure } from "../methods/upgma/measures.js";
 import { TEST_COLUMNS, type TestRow } from "../model/testing.js";
-import { readMapping } from "../pairs/mapping.js";
+import { readTerms, type TermTable } from "../pairs/mapping.js";
 import { withFields } from "../pairs/origin.js";
 import type { Pair } from "../pairs/pair.js";
 import { readPairs } from "../pairs/read.js";
@@ -63,7 +63,7 @@ function needed<T>(value: T | undefined, step: string): T {
 export class Workbench {
   private input?: Pair[];
   private vectors: VectorOptions = {};
-  private terms?: Map<string, string>;
+  private terms?: TermTable;
   private names = new ClusterNames();
   private results: { cluster?: ClusterResult; train?: TrainResult; audit?: AuditResult } = {};
 
@@ -99,9 +99,9 @@ export class Workbench {
 
   /** A table of terms and the text to look up for each. */
   async loadTerms(run: RunOptions, file?: File): Promise<number | undefined> {
-    this.terms = file && (await readMapping(file, run));
+    this.terms = file && (await readTerms(file, run));
     this.results = {};
-    return this.terms?.size;
+    return this.terms?.labels.size;
   }
 
   async cluster(run: RunOptions, settings: { measure?: Measure; k?: number }): Promise<ClusterData> {

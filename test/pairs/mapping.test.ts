@@ -1,7 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { readMapping, readTerms } from "../../src/index.js";
-import { readWordTable } from "../../src/pairs/mapping.js";
+import { readTermList, readWordTable } from "../../src/pairs/mapping.js";
 import { rejects } from "../support/assert.js";
 import { bytesOf } from "./support.js";
 
@@ -87,6 +87,16 @@ test("a plain list of words is no table, whatever its words", async () => {
   ]) {
     assert.is(await readWordTable(bytesOf(text)), undefined, text);
   }
+});
+
+test("a list of terms keeps their lines, as a plain list or a table", async () => {
+  const list = (text, name) => readTermList(new File([text], name));
+  assert.equal((await list("ice cream\n\nParis, Texas", "new.txt")).terms, ["ice cream", "", "Paris, Texas"]);
+  assert.equal((await list('term\nice cream\n"Paris, Texas"\n', "new.csv")).terms, ["", "ice cream", "Paris, Texas"]);
+  assert.equal((await list("ice cream\nhot dog\n", "new.csv")).terms, ["ice cream", "hot dog"]);
+  const { terms, labels } = await list("id,name\nQ1,wheel\nQ2\n", "new.txt");
+  assert.equal([terms, [...labels]], [["", "Q1", "Q2"], [["Q1", "wheel"]]]);
+  await rejects(list("\n", "new.txt"), /has no terms/);
 });
 
 test.run();

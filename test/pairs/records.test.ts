@@ -31,6 +31,7 @@ test("faults in JSON are placed", async () => {
   await rejects(read(`[${good},`), /line 1, is not valid JSON, as the file ends/);
   await rejects(read(`[\n${good},\n]`), /line 3, is not valid JSON, at "]"/);
   await rejects(read(`[\n${good}\n,\n{"head" "a"}]`), /line 4, is not valid JSON/);
+  await rejects(read(`// pairs\n${good}\n${good}`), /line 1, is not valid JSON, at "\/\/ pairs"/);
   await rejects(read('{"p":"a","q":"b"}'), /has the keys "p", "q".*`columns/);
   assert.equal((await read('{"p":"a","q":"b"}', { columns: "head=q,tail=p" })).rows, [["b", "a", null]]);
 });

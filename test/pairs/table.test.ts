@@ -161,9 +161,10 @@ test("a header with unknown names is no pair", async () => {
   const { rows, warnings } = await read(`gene\tillness\n${generated(6, (i) => [`HGNC:${i}`, `MONDO:${i}`])}`);
   assert.is(rows.length, 6);
   assert.match(warnings[0], '"gene", "illness" for a header');
-  for (const header of ["Drug,Illness", "drug_name,illness_name", "left,right"]) {
+  for (const header of ["Drug,Illness", "drug_name,illness_name", "left,right", "word,category"]) {
     await rejects(read(`${header}\naspirin,pain\ninsulin,diabetes\n`), /cannot tell whether the row/);
   }
+  assert.is((await read("node1 node2\nnode2 node3\n")).rows.length, 2);
   assert.equal((await read("0 1\n0 2\n1 2\n")).rows[0], ["0", "1", null]);
   assert.equal((await read("#nlp #ai\n#cat #pet\n")).rows[0], ["#nlp", "#ai", null]);
 });

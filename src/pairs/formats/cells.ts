@@ -21,5 +21,5 @@ export function isRule(row: string[]): boolean {
 /** Whether a row among others of `width` cells is a remark. `#nlp` may be a term, and `# nlp` is not. */
 export function isComment(row: string[], width: number): boolean {
   if (/^#+\s/.test(row[0])) return true;
-  return filled(row) !== width && (/^(#|%|\/\/|sep=|\(\d+ rows?\)$)/.test(row[0]) || isRule(row));
+  return (/^(#|%|\/\/|sep=|\(\d+ rows?\)$)/.test(row[0]) || isRule(row)) && filled(row) !== width;
 }

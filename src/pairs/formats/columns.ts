@@ -27,13 +27,17 @@ const BY_NAME = '`columns: "head=NAME,relation=NAME,tail=NAME"`';
 /** Headers that are as likely to be the first of a list of opposites. */
 const OPPOSITES = /^(left,right|first,second|start,end)$/;
 
+const stem = (cell: string): string => cell.replace(/\d+$/, "0");
 const median = (numbers: number[]): number => numbers.sort((a, b) => a - b)[numbers.length >> 1] ?? 0;
 
 /** The first row that is no comment, count or title. `counted` says that the one above it is a count. */
 export function firstRow({ cells, lines }: TableRows): { start: number; counted: boolean } {
-  const body = cells.filter((row) => !isComment(row, -1));
-  const width =
-    Math.max(median(body.slice(0, 100).map(filled)), body.length === 2 ? filled(body[1]) : 0) || filled(cells[0] ?? []);
+  const below = Math.max(
+    0,
+    cells.findIndex((row) => !isComment(row, -1)),
+  );
+  const body = cells.slice(below, below + 100);
+  const width = Math.max(median(body.map(filled)), body.length === 2 ? filled(body[1]) : 0) || filled(cells[0] ?? []);
   const isCount = (row: string[]): boolean =>
     row[0] !== "" && filled(row) < width && row.every((cell) => !cell || isInteger(cell));
   // A spreadsheet pads its title with empty cells. Any other is told from a broken row by the empty line below it.
@@ -81,6 +85,9 @@ function isHeader(
   { head, tail, relation, doubtful }: Roles,
 ): boolean | undefined {
   const row = rows[at];
+  // `node1 node2` above `node2 node3` is an edge.
+  const next = rows[at + 1] ?? [];
+  if ([head, tail].every((i) => /\D\d+$/.test(row[i]) && stem(row[i]) === stem(next[i] ?? ""))) return false;
   const above = fullRowsAbove(rows, from, at);
   if (above.length > (doubtful ? 0 : relation < 0 ? 1 : 3)) return false;
   if (filled(row) === 2 && above.includes(rows[at - 1]) && lines[at] === lines[at - 1] + 1) return undefined;
@@ -119,7 +126,7 @@ function unknownBody(sample: TableRows, { name, warn }: ReaderOptions): Body & {
   const [first] = rows;
   // Above rows of numbers, `0 1 2` is a row like them, and so is `v1 v2` above `v2 v3`.
   const unnamed = unnamedColumns(first);
-  const alike = (cell: string, i: number) => rows[1]?.[i]?.replace(/\d+$/, "0") === cell.replace(/\d+$/, "0");
+  const alike = (cell: string, i: number) => stem(rows[1]?.[i] ?? "") === stem(cell);
   if (unnamed && !first.every(alike)) {
     const body = bodyUnder(sample.cells, bare.start);
     return { ...body, among: unnamedColumns(body.header) };
@@ -135,7 +142,9 @@ function guessLayout(sample: TableRows, options: ReaderOptions): TableLayout {
   const { name, warn } = options;
   const { among, ...body } = unknownBody(sample, options);
   const below = sample.cells.slice(body.start);
-  const rows = below.filter((row, i) => !i || !isComment(row, body.header.length));
+  const rows = below.filter(
+    (row, i) => !i || (row.length === body.header.length && row[0][0] !== "#") || !isComment(row, body.header.length),
+  );
   if (!rows.length) return { ...body, head: 0, tail: 1, relation: -1 };
   const columns = among ?? [...body.header.keys()].filter((i) => column(rows, i).length);
   if (columns.length < 2) {

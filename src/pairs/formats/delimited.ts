@@ -1,4 +1,4 @@
-import { removeGuards } from "../formulas.js";
+import { withoutGuard } from "../formulas.js";
 import type { TableRows } from "../pair.js";
 import { countLines, lineError, linesOf, type TextBlock } from "../text.js";
 
@@ -10,20 +10,24 @@ export const TUPLES = "()";
 export const TUPLE = /^(?:\d+[.)] |[-*] |\[(?=\())?[([](?=.*,)(.*?)[)\]](?:[,;.]|(?<=\))\])?$/s;
 const ITEM = /\s*("(?:\\.|[^"\\])*"(?=\s*,)|'(?:\\.|[^'\\])*'(?=\s*,)|[^,]*)\s*,/gs;
 /** R quotes its words, and NetworkX ends a line with attributes in braces. */
-const WORD = /"(?:\\"|[^"])*"(?!\S)|\{(?:['"].*)?\}$|[^ \t\r]+/g;
+const WORD = /"(?:\\"|[^"])*"(?!\S)|\{(?:['"].{0,999})?\}$|[^ \t\r]+/g;
 
 /** How far a quoted cell may run on past its first line. */
 const MAX_CSV_ROW = 1 << 20;
 const MAX_TSV_LINES = 100;
+const APOSTROPHE = 39;
 const QUOTED = '"[^"]*(?:""[^"]*)*"';
 const QUOTED_CELL = new RegExp(`^${QUOTED}$`);
 const TSV_CELL = new RegExp(` *(${QUOTED})[ \\r]*(?=[\\t\\n])|[^\\t\\n]*`, "y");
 
-export function addRow(rows: TableRows, cells: string[], line: number): void {
+/** With the `separator` of a TSV or CSV file, the guards against formulas are removed. */
+export function addRow(rows: TableRows, cells: string[], line: number, separator = " "): void {
   let filled = false;
   for (let i = 0; i < cells.length; i++) {
-    cells[i] = cells[i].trim();
-    if (cells[i]) filled = true;
+    const cell = cells[i].trim();
+    if (cell) filled = true;
+    cells[i] =
+      cell && cell.charCodeAt(0) === APOSTROPHE && separator !== " " ? withoutGuard(cell, separator !== "\t") : cell;
   }
   if (!filled) return;
   rows.cells.push(cells);
@@ -42,10 +46,9 @@ function plainRows(text: string, separator: string, firstLine: number): TableRow
       start = next + 1;
     }
     cells.push(text.slice(start, end));
-    addRow(rows, cells, line);
+    addRow(rows, cells, line, separator);
     start = end + 1;
   }
-  removeGuards(rows.cells, text, separator !== "\t");
   return rows;
 }
 
@@ -93,10 +96,9 @@ async function* tabRows(blocks: AsyncIterable<TextBlock>): AsyncGenerator<TableR
         }
         cells = cells.map(unquote);
       }
-      addRow(rows, cells, line);
+      addRow(rows, cells, line, "\t");
       if (cells.length > 1 && cells.some(Boolean)) width = cells.length;
     }
-    removeGuards(rows.cells, lines.slice(0, i).join("\n"), false);
     lines = lines.slice(i);
     first += i;
     return rows;
@@ -138,9 +140,8 @@ async function* csvRows(blocks: AsyncIterable<TextBlock>, separator: string, nam
     for (const cells of data.slice(0, errors[0]?.row) as string[][]) {
       const start = line++;
       for (const cell of cells) line += countLines(cell);
-      addRow(rows, cells, start);
+      addRow(rows, cells, start, separator);
     }
-    removeGuards(rows.cells, text, true);
     yield rows;
     rest = text.slice(meta.cursor);
     if (errors.length || rest.length > MAX_CSV_ROW)
@@ -157,8 +158,7 @@ export async function* lineRows(blocks: AsyncIterable<TextBlock>, separator = "\
       continue;
     }
     const rows: TableRows = { cells: [], lines: [] };
-    for (const [i, row] of linesOf(text).entries()) addRow(rows, roughCells(row, separator), line + i);
-    if (separator === "\t") removeGuards(rows.cells, text, false);
+    for (const [i, row] of linesOf(text).entries()) addRow(rows, roughCells(row, separator), line + i, separator);
     yield rows;
   }
 }

@@ -22,6 +22,8 @@ interface Column {
 /** Whether one of three columns is the relation, beside the other two, in a table of so many rows. */
 type Evidence = (relation: Column, head: Column, tail: Column, rows: number) => boolean;
 
+/** How many cells of a column show how it is spelt. */
+const FORM_SAMPLE = 200;
 const RELATION_WORDING = [
   /^(is|has|was|are|can)([ _-]|[A-Z]|a$)/,
   /[ _-](of|in|by|to|for|with|at|on|as|from)$/i,
@@ -35,12 +37,18 @@ function idForm(cell: string): string {
 }
 
 /** The form that nearly all of the cells have, if there is one. */
-function usualForm(cells: string[]): string {
+function usualForm(all: string[]): string {
+  const cells = all.slice(0, FORM_SAMPLE);
   const form = idForm(cells[cells.length >> 1] ?? "");
   return share(cells, (cell) => idForm(cell) === form) >= 0.9 ? form : "";
 }
 
-const shared = (a: Column, b: Column): number => [...a.values].filter((value) => b.values.has(value)).length;
+function shared(a: Column, b: Column): number {
+  let both = 0;
+  for (const value of a.values) if (b.values.has(value)) both++;
+  return both;
+}
+
 const jaccard = (a: Column, b: Column): number => shared(a, b) / (a.values.size + b.values.size - shared(a, b));
 /** Numbers that count different things coincide by chance. */
 function containment(a: Column, b: Column): number {
@@ -62,12 +70,13 @@ const sameForm: Evidence = (relation, head, tail) => {
     repeats &&
     form !== "" &&
     form === usualForm(tail.cells) &&
-    share(relation.cells, (cell) => idForm(cell) === form) < 0.1
+    share(relation.cells.slice(0, FORM_SAMPLE), (cell) => idForm(cell) === form) < 0.1
   );
 };
 
 const wording: Evidence = (...[relation, head, tail]) => {
-  const worded = ({ values }: Column) => share([...values], (value) => RELATION_WORDING.some((end) => end.test(value)));
+  const worded = ({ values }: Column) =>
+    share([...values].slice(0, FORM_SAMPLE), (value) => RELATION_WORDING.some((end) => end.test(value)));
   return worded(relation) >= 0.5 && Math.max(worded(head), worded(tail)) <= 0.1;
 };
 
@@ -137,19 +146,20 @@ export function guessRoles(rows: string[][], among: number[], counted: boolean):
     if (fits && (counted || !needsCount)) return { ...roles, reason: `that is the layout of ${name}` };
   }
   let columns = among;
+  const cellsOf = new Map(among.map((i) => [i, column(rows, i)]));
   const drop = (least: number, test: (cells: string[], i: number) => boolean): boolean => {
-    const kept = columns.filter((i) => !test(column(rows, i), i));
+    const kept = columns.filter((i) => !test(cellsOf.get(i) ?? [], i));
     const dropped = kept.length >= least && kept.length < columns.length;
     if (dropped) columns = kept;
     return dropped;
   };
-  const integers = among.filter((i) => column(rows, i).every(isInteger));
+  const integers = among.filter((i) => cellsOf.get(i)?.every(isInteger));
   // Beside other columns of numbers, rising numbers may be the ids of sorted heads.
   const mayCount = among.length > 3 || !integers.some((i) => i !== among[0]);
   const numbered = mayCount && drop(1, (cells, i) => i === among[0] && countsUp(cells));
   drop(2, isMeasure);
   drop(3, (cells) => cells.every(isNumber));
-  drop(3, (cells) => share(cells, (cell) => cell.split(" ", 6).length > 5) > 0.8);
+  drop(3, (cells) => share(cells.slice(0, FORM_SAMPLE), (cell) => cell.split(" ", 6).length > 5) > 0.8);
   if (columns.length === 3) return findRelation(rows, columns);
   if (columns.length !== 2) return undefined;
   // In `1, is_a, animal` the numbers are heads.
@@ -164,7 +174,8 @@ export function guessRoles(rows: string[][], among: number[], counted: boolean):
 }
 
 /** Whether words stand above a column of numbers or identifiers, which only a header explains. */
-export function isPlainlyHeader([first, ...rest]: string[][]): boolean {
+export function isPlainlyHeader(rows: string[][]): boolean {
+  const [first, ...rest] = rows.slice(0, FORM_SAMPLE);
   if (first.some((cell) => isNumber(cell) || /^(na|nan|null|none)$/i.test(cell))) return false;
   return first.some((cell, i) => {
     const cells = column(rest, i);
@@ -176,20 +187,25 @@ export function isPlainlyHeader([first, ...rest]: string[][]): boolean {
 const letterCase = (cell: string): number => Number(/^\p{Lu}/u.test(cell)) - Number(/^\p{Ll}/u.test(cell));
 
 /** Whether the first row is so unlike the rest that it may be a header with names of its own. */
-export function standsOut([first, ...rest]: string[][], { head, tail, relation }: Roles): boolean {
+export function standsOut(rows: string[][], { head, tail, relation }: Roles): boolean {
+  const [first, rest] = [rows[0], rows.slice(1)];
   if (!rest.length) return false;
-  if ([head, tail].every((i) => soundsLikeHeader(first[i] ?? ""))) return true;
+  // `node1` is a term where `node2` stands below it.
+  const named = (i: number): boolean =>
+    soundsLikeHeader(first[i] ?? "") && share(column(rest.slice(0, 20), i), soundsLikeHeader) < 0.5;
+  if (named(head) && named(tail) && !column(rest, relation).includes(first[relation])) return true;
   if (
     first.some((cell, i) => cell && !isNumber(cell) && rest.length > 1 && rest.every((row) => isNumber(row[i] ?? "")))
   )
     return true;
   const style = letterCase(first[head] ?? "");
   if (style && style === letterCase(first[tail] ?? "")) {
-    const unlike = [head, tail].map((i) => share(column(rest, i), (cell) => letterCase(cell) === -style));
+    const unlike = [head, tail].map((i) =>
+      share(column(rest.slice(0, FORM_SAMPLE), i), (cell) => letterCase(cell) === -style),
+    );
     if ((rest.length > 1 && Math.min(...unlike) >= 0.9) || (rest.length >= 8 && Math.max(...unlike) === 1)) return true;
   }
-  const cells = new Set(rest.flat());
-  if (relation < 0 || rest.length < 5 || first.some((cell) => cells.has(cell))) return false;
+  if (relation < 0 || rest.length < 5 || rest.some((row) => row.some((cell) => first.includes(cell)))) return false;
   const counts = new Map<string, number>();
   for (const name of column(rest, relation)) counts.set(name, (counts.get(name) ?? 0) + 1);
   return ![...counts.values()].includes(1);

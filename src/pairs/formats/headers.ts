@@ -124,11 +124,11 @@ const wordsOf = (name: string): string[] =>
     .toLowerCase()
     .match(/\p{L}+/gu) ?? [];
 
-/** Whether a name has a word that is common in headers and rare in terms. */
+/** Whether a name is one of the usual ones, or has a word that is common in headers and rare in terms. */
 export function soundsLikeHeader(name: string): boolean {
-  const words = wordsOf(name);
   const common = /^(ids?|name|label|term|word|entity|concept|node|item|source|target|uri|iri)$/;
-  return (words.length > 1 || /\d$/.test(name)) && words.some((word) => common.test(word));
+  const usual = [...TERM_NAMES.flat(), ...RELATION_NAMES].filter((each) => each.length > 1);
+  return usual.includes(plainName(name)) || wordsOf(name).some((word) => common.test(word));
 }
 
 /** The columns of a table of terms. */

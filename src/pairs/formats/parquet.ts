@@ -1,4 +1,11 @@
-import { type AsyncBuffer, type FileMetaData, parquetMetadataAsync, parquetReadObjects } from "hyparquet";
+import {
+  type AsyncBuffer,
+  type ColumnMetaData,
+  type FileMetaData,
+  parquetMetadataAsync,
+  parquetReadObjects,
+} from "hyparquet";
+import { parquetHeader } from "hyparquet/src/column.js";
 import { type OpenSource, readRest } from "../../platform/source.js";
 import { RelvecError } from "../../util/errors.js";
 import { count } from "../../util/text.js";
@@ -12,6 +19,8 @@ const MAX_GROUP_VALUES = 50_000_000;
 /** A run of one value takes a few bytes whatever its length, so a small file could stand for any number of rows. */
 const MAX_ROWS_PER_BYTE = 20;
 const FREE_ROWS = 1_000_000;
+const MAX_EXPANSION = 1000;
+const FREE_BYTES = 32 << 20;
 
 async function openBuffer(source: OpenSource): Promise<AsyncBuffer> {
   const { size, readAt } = source;
@@ -30,12 +39,37 @@ function checkSize({ row_groups: groups }: FileMetaData, bytes: number, name: st
   }
   for (const { columns } of groups) {
     const advice = "Write it with smaller row groups, or with only the columns that you need";
-    if (sum(columns.map(({ meta_data }) => meta_data?.total_uncompressed_size ?? 0n)) > MAX_GROUP_MIB << 20) {
+    const size = sum(columns.map(({ meta_data }) => meta_data?.total_uncompressed_size ?? 0n));
+    if (size > FREE_BYTES + MAX_EXPANSION * bytes)
+      throw tooLarge(`expanding ${count(MAX_EXPANSION)} times`, "If you trust it, export it as TSV");
+    if (size > MAX_GROUP_MIB << 20) {
       throw tooLarge(`${count(MAX_GROUP_MIB)} MiB in a row group`, advice);
     }
     if (sum(columns.map(({ meta_data }) => meta_data?.num_values ?? 0n)) > MAX_GROUP_VALUES) {
       throw tooLarge(`${count(MAX_GROUP_VALUES)} values in a row group`, advice);
     }
+  }
+}
+
+/** The decoder allocates what each page claims, so the pages must stay within the totals that were checked. */
+async function checkPages(file: AsyncBuffer, column: ColumnMetaData): Promise<void> {
+  const start = Number(column.dictionary_page_offset || column.data_page_offset);
+  const reader = {
+    view: new DataView(await file.slice(start, start + Number(column.total_compressed_size))),
+    offset: 0,
+  };
+  let [bytes, values] = [Number(column.total_uncompressed_size), Number(column.num_values)];
+  while (reader.offset < reader.view.byteLength - 1 && values > 0) {
+    const page = parquetHeader(reader);
+    const held = (page.data_page_header ?? page.data_page_header_v2)?.num_values ?? 0;
+    const entries = page.dictionary_page_header?.num_values ?? 0;
+    bytes -= page.uncompressed_page_size;
+    values -= held;
+    const v2 = page.data_page_header_v2;
+    const levels = v2 ? v2.definition_levels_byte_length + v2.repetition_levels_byte_length : 0;
+    const sizes = [levels, bytes, values, held, page.uncompressed_page_size - entries, page.compressed_page_size];
+    if (!sizes.every((size) => size >= 0)) throw new Error("a page is larger than its column");
+    reader.offset += page.compressed_page_size;
   }
 }
 
@@ -72,6 +106,7 @@ export async function* parquetRecords(source: OpenSource): AsyncGenerator<Record
   for (const group of metadata.row_groups) {
     const rowEnd = rowStart + Number(group.num_rows);
     const fail = damaged(`in rows ${count(rowStart + 1)} to ${count(rowEnd)}`);
+    for (const { meta_data } of group.columns) await checkPages(file, meta_data as ColumnMetaData).catch(fail);
     const rows: Fields[] = await parquetReadObjects({ file, metadata, compressors, rowStart, rowEnd }).catch(fail);
     if (rows.length !== rowEnd - rowStart) fail(undefined);
     yield* inBatches(rows.map(plainValue), "row", rowStart);

@@ -43,11 +43,14 @@ const isOneCell = (cell: string): boolean => !/[\t;|]/.test(cell);
 /** The rows of TSV, CSV and the like. */
 export function textRows(
   source: OpenSource,
-  { name, header }: ReaderOptions,
+  { name, header, oneColumn }: ReaderOptions,
   start: FileStart,
 ): AsyncGenerator<TableRows> {
   const blocks = readBlocks(source);
-  if (header !== false) return readRows(blocks, findSeparator(start.lines, name), name);
+  if (header !== false) {
+    const separator = findSeparator(start.lines, name);
+    return readRows(blocks, oneColumn && separator === " " ? "\t" : separator, name);
+  }
   const tabs = !/\.csv(\.gz)?$/i.test(name) && /^.*\t/.test(start.text);
   return tabs ? lineRows(blocks) : readRows(blocks, ",", name);
 }
@@ -71,6 +74,7 @@ class PairMaker {
   readonly labels = new Map<string, string>();
   /** The rows that were passed over as comments or as the header again. */
   readonly skipped: { first?: string; count: number } = { count: 0 };
+  private readonly relations = new Map<string, string | undefined>();
   private readonly fields: string[];
   private readonly width: number;
   private readonly carried: number[];
@@ -105,10 +109,19 @@ class PairMaker {
     const pair: Pair =
       relation < 0
         ? { head: cells[head], tail: cells[tail] }
-        : { head: cells[head], tail: cells[tail], relation: relationOf(cells[relation]) };
+        : { head: cells[head], tail: cells[tail], relation: this.relationOf(cells[relation]) };
     for (const i of this.carried) setField(pair, this.fields[i], cells[i]);
     for (const i of this.unused) if (cells[i]) setField(pair, this.fields[i], cells[i]);
     return pair;
+  }
+
+  /** Pairs that share one string for their relation take less memory, and are quicker to count. */
+  private relationOf(cell: string): string | undefined {
+    let relation = this.relations.get(cell);
+    if (relation) return relation;
+    relation = relationOf(cell);
+    if (this.relations.size < SAMPLE_ROWS) this.relations.set(cell, relation);
+    return relation;
   }
 
   private skip(cells: string[], line: number): undefined {
