@@ -6,7 +6,9 @@ import { RelvecError } from "../util/errors.js";
 import { count } from "../util/text.js";
 import { type Coverage, checkCoverage } from "../vectors/lookup/coverage.js";
 import type { Recipe } from "../vectors/recipe.js";
+import { usesNoVectors } from "../vectors/recipe.js";
 import type { TermTable } from "../vectors/table.js";
+import type { EmbedderOptions } from "../vectors/terms.js";
 import { embedTerms, type VectorOptions } from "../vectors/terms.js";
 import type { Labels } from "./labels.js";
 import { labelsOf } from "./labels.js";
@@ -14,16 +16,18 @@ import { Names, type Naming, namingOf } from "./names.js";
 import type { Protocol } from "./protocol.js";
 import { checkMapping, findRelation, listNames, type RelationOptions, relationFilter, respell } from "./relations.js";
 import {
+  graphPairs,
   indexRows,
   keepRows,
   nonEmpty,
   type RowSet,
   relationNames,
   relationSizes,
+  SOLE_RELATION,
   triplePairs,
   warnOfUnlabelled,
 } from "./rows.js";
-import { Dictionary, isUsable } from "./triples.js";
+import { Dictionary, isConnected, isUsable } from "./triples.js";
 
 export interface DataOptions extends RunOptions, VectorOptions, RelationOptions {
   /** Triples to score on. Nothing is fitted on them. */
@@ -68,6 +72,8 @@ export interface EmbeddedDataset extends Dataset {
   scorable: RowSet;
 }
 
+/** With less than this share of its terms found as words, a graph is taken to have no names. */
+const FEWEST_WORDS = 0.1;
 const MOST_RELATIONS = 10_000;
 
 /** Indexes pairs from `dataPairs` or `triplePairs`, and any test and validation triples. */
@@ -102,20 +108,34 @@ export async function buildDataset(
     relation: (name: string) => relation(findRelation(name, spellings, naming)),
   };
   const index = (own: readonly Pair[] | undefined, what: string) =>
-    own && indexRows(triplePairs(own, what), indexing, run);
+    own && indexRows(stated.has(SOLE_RELATION) ? graphPairs(own, run) : triplePairs(own, what), indexing, run);
   const validation = await index(options.validation, "the validation triples");
   const test = await index(options.test, "the test triples");
   for (const set of [given, validation, test]) if (set) warnOfUnlabelled(set, run);
   return { terms: terms.names, relations: relations.names, ...sizes, naming, map, rules, given, validation, test };
 }
 
+/** Refuses vectors that know too few terms, unless they are only the default and the graph can do without them. */
+async function embedOrUseGraph({ terms, given, rules }: Dataset, options: EmbedderOptions, run: Run) {
+  const embedded = await embedTerms(terms, { ...options, context: rules.context }, run);
+  const { coverage, recipe } = embedded;
+  const graph = Boolean(rules.graph) && isConnected(given.rows);
+  const words = coverage.found - coverage.codes.count - coverage.collapsed.count;
+  if (graph && options.vectors === undefined && words < Math.max(FEWEST_WORDS * terms.length, coverage.found / 2)) {
+    run.warn(
+      `The built-in vectors do not know terms such as ${listNames([coverage.missing, coverage.codes, coverage.collapsed].flatMap(({ examples }) => examples).slice(0, 3))}, so only the graph is used. Names given with \`terms\`, or other \`vectors\`, would add to it.`,
+    );
+    return embedTerms(terms, { vectors: "none", terms: options.terms }, run);
+  }
+  checkCoverage(coverage, run, { refuse: !(rules.graph && usesNoVectors(recipe)), lenient: graph || recipe.strict });
+  return embedded;
+}
+
 /** Embeds each distinct term once, and leaves out the rows of which too little is known. */
 export async function embedDataset(dataset: Dataset, options: VectorOptions, run: Run): Promise<EmbeddedDataset> {
   const { rules, validation, test } = dataset;
-  const { labels } = namingOf(dataset.given.pairs, validation?.pairs, test?.pairs);
-  const { context } = rules;
-  const { coverage, recipe, ...table } = await embedTerms(dataset.terms, { ...options, labels, context }, run);
-  checkCoverage(coverage, run);
+  const files = [dataset.given.pairs, validation?.pairs, test?.pairs];
+  const { coverage, recipe, ...table } = await embedOrUseGraph(dataset, { ...options, ...namingOf(...files) }, run);
 
   const known = (term: number): unknown => table.found[term] || (rules.graph && term < dataset.givenTerms);
   const usable = (set: RowSet, relationLimit = Infinity): RowSet => {
@@ -126,14 +146,7 @@ export async function embedDataset(dataset: Dataset, options: VectorOptions, run
   const given = usable(dataset.given);
   checkRelations(given, dataset.relations, rules);
   return {
-    ...{
-      ...dataset,
-      labels: labelsOf(options.terms, given.pairs, validation?.pairs, test?.pairs),
-      table,
-      coverage,
-      recipe,
-      given,
-    },
+    ...{ ...dataset, labels: labelsOf(options.terms, ...files), table, coverage, recipe, given },
     scorable: rules.scoreUnusable ? dataset.given : given,
     validation: validation && nonEmpty(usable(validation, dataset.relationCount), "validation"),
     test: test && nonEmpty(rules.scoreUnusable ? test : usable(test), "test"),
@@ -147,11 +160,11 @@ export async function loadTriples(
   rules: RowRules,
   run: Run,
 ): Promise<EmbeddedDataset> {
-  const triples = triplePairs(pairs, "the triples");
+  const triples = rules.graph ? graphPairs(pairs, run) : triplePairs(pairs, "the triples");
   return embedDataset(await buildDataset(triples, options, { fewestRelations: 2, ...rules }, run), options, run);
 }
 
-function checkRelations({ rows, counts }: RowSet, names: string[], { fewestRelations }: RowRules): void {
+function checkRelations({ rows, counts }: RowSet, names: string[], { fewestRelations, graph }: RowRules): void {
   if (!fewestRelations) return;
   const present = [...new Set(rows.relations)].map((relation) => names[relation]);
   if (present.length > MOST_RELATIONS) {
@@ -159,7 +172,8 @@ function checkRelations({ rows, counts }: RowSet, names: string[], { fewestRelat
       `The triples have ${count(present.length)} relations, and the limit is ${count(MOST_RELATIONS)}. Check \`columns\`, or leave out the rare ones with \`minCount\`.`,
     );
   }
-  if (present.length >= fewestRelations) return;
+  // A graph of one relation still tells which pairs are plausible.
+  if (present.length >= fewestRelations || (graph && isConnected(rows))) return;
   const which = counts.unusable ? "that have vectors " : counts.excluded ? "that are kept " : "";
   throw new RelvecError(
     `A classifier needs at least two relations, and the triples ${which}have ${present.length ? `only ${listNames(present)}` : "none"}. Add examples of another relation, such as unrelated pairs.`,

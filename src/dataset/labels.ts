@@ -1,7 +1,8 @@
 // People read labels: an identifier such as Q42 tells them nothing.
+
 import { filesOf } from "../pairs/origin.js";
 import type { Pair } from "../pairs/pair.js";
-import { entriesOf, type LookupOptions } from "../vectors/lookup/query.js";
+import { type LookupOptions, termLabels } from "../vectors/lookup/query.js";
 
 export type Labels = ReadonlyMap<string, string>;
 
@@ -14,7 +15,7 @@ export interface RowLabels {
 /** The labels of the pairs' files, and over those the ones that the `terms` option gives. */
 export function labelsOf(terms: LookupOptions["terms"], ...files: (readonly Pair[] | undefined)[]): Labels {
   const own = filesOf(...files)?.labels ?? new Map();
-  return terms ? new Map([...own, ...entriesOf(terms)]) : own;
+  return terms ? new Map([...own, ...termLabels(terms)]) : own;
 }
 
 /** Gives the rows `head_label` and `tail_label`, in place, if there are any labels. */

@@ -7,13 +7,15 @@ import type { Dictionary } from "./triples.js";
 /** What an RDF graph calls its terms. */
 export interface Naming {
   labels: ReadonlyMap<string, string>;
+  /** Longer texts to embed, with synonyms and definitions. */
+  texts?: ReadonlyMap<string, string>;
   prefixes: ReadonlyMap<string, string>;
 }
 
 /** The labels and prefixes of files that were RDF. Where they differ, the first file's hold. */
 export function namingOf(...files: (readonly Pair[] | undefined)[]): Naming {
-  const { labels = new Map(), prefixes = {} } = filesOf(...files) ?? {};
-  return { labels, prefixes: new Map(Object.entries(prefixes)) };
+  const { labels = new Map(), texts, prefixes = {} } = filesOf(...files) ?? {};
+  return { labels, texts, prefixes: new Map(Object.entries(prefixes)) };
 }
 
 /** The IRI that `<IRI>` or `prefix:name` stands for. Other text comes back as it is. */

@@ -1,6 +1,7 @@
 // One list of pairs as indices, with what became of each of its rows.
+
 import type { Run } from "../engine/run.js";
-import { filesOf } from "../pairs/origin.js";
+import { filesOf, withFields } from "../pairs/origin.js";
 import { checkPair, type Pair } from "../pairs/pair.js";
 import { labelledPairs } from "../pairs/select.js";
 import { indicesWhere, range, tally } from "../util/arrays.js";
@@ -64,6 +65,19 @@ export function triplePairs(given: readonly Pair[], what: string): readonly Pair
   if (pairs.some(relationName)) return pairs;
   const cause = pairs.length ? "no pair has a relation. Name the relation's column with `columns`" : "there are none";
   throw new RelvecError(`Cannot use ${filesOf(pairs)?.name ?? what}: ${cause}.`);
+}
+
+/** The relation of a graph's edges where the file names none. */
+export const SOLE_RELATION = "related";
+
+/** Like `triplePairs`, but edges with no relation at all are a graph too. */
+export function graphPairs(given: readonly Pair[], run: Run): readonly Pair[] {
+  const pairs = labelledPairs(dataPairs(given));
+  if (!pairs.length || pairs.some(relationName)) return triplePairs(pairs, "the triples");
+  run.warn(
+    `No pair has a relation, so all are taken as edges of one, "${SOLE_RELATION}". If a column has the relations, name it with \`columns\`.`,
+  );
+  return pairs.map((pair) => withFields(pair, { relation: SOLE_RELATION }));
 }
 
 function relationName(pair: Pair): string {

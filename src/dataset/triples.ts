@@ -1,4 +1,4 @@
-import { firstAlike, indicesWhere, joined, pick } from "../util/arrays.js";
+import { bound, firstAlike, indicesWhere, joined, pick, tally } from "../util/arrays.js";
 
 /** Numbers names in order of first appearance. */
 export class Dictionary {
@@ -74,4 +74,11 @@ export function singly(rows: Int32Array): IndexedPairs {
 /** Whether a pair can be scored, given whether the model knows anything of each term. */
 export function isUsable(head: unknown, tail: unknown, needsBoth: boolean): boolean {
   return Boolean(needsBoth ? head && tail : head || tail);
+}
+
+/** Whether the pairs make a graph that says something of their terms: in most of them, a term has another edge. */
+export function isConnected({ heads, tails }: IndexedPairs): boolean {
+  const ends = joined(heads, tails);
+  const degrees = tally(ends, bound(ends));
+  return heads.filter((head, i) => degrees[head] > 1 || degrees[tails[i]] > 1).length > heads.length / 2;
 }

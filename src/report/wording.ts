@@ -6,6 +6,7 @@ import type { SplitSummary } from "../dataset/splitter.js";
 import type { Baseline, Baselines } from "../metrics/classes.js";
 import { count } from "../util/text.js";
 import type { Coverage } from "../vectors/lookup/coverage.js";
+import { NO_VECTORS } from "../vectors/lookup/coverage.js";
 
 const BASELINE_NAMES: [Baseline, string][] = [
   ["majority", "commonest relation"],
@@ -76,6 +77,7 @@ export function describeCounts(counts: Pick<PairCounts, "read" | "used"> & Parti
 }
 
 export function describeCoverage({ vectors, terms, found }: Coverage): string {
+  if (vectors === NO_VECTORS) return "used the graph alone, with no vectors";
   return `found ${found === terms ? "all " : ""}${someOf(found, terms, "term")} in ${vectors}`;
 }
 

@@ -25,6 +25,7 @@ import { RelvecError } from "../util/errors.js";
 import { seedOf } from "../util/random.js";
 import { checkOptions } from "../util/rules.js";
 import type { Coverage } from "../vectors/lookup/coverage.js";
+import { usesNoVectors } from "../vectors/recipe.js";
 import { OPTIONS } from "./options.js";
 
 export interface TrainOptions extends DataOptions, SplitOptions, LearnerOptions {
@@ -61,9 +62,12 @@ export async function train(pairs: readonly Pair[], options: TrainOptions = {}):
   const run = new Run(options);
   const { paper = false } = options;
   const protocol = protocolOf(paper);
-  const { method, learner, features } = chooseLearner(options);
-  const data = await loadTriples(pairs, options, { ...protocol, graph: learner.usesGraph(features, paper) }, run);
+  const { method, learner, features: asked } = chooseLearner(options);
+  const data = await loadTriples(pairs, options, { ...protocol, graph: learner.usesGraph(asked, paper) }, run);
   const { given, test, table, relationCount, relations: names } = data;
+  const features: Feature[] | undefined = usesNoVectors(data.recipe) ? ["graph"] : asked;
+  if (relationCount === 1)
+    run.warn("With one relation, accuracy means nothing. The model's answer for a pair is its plausibility.");
   const validation = data.validation?.rows;
   const fitOn = async (train: Triples, stage: string, calibratedLike?: Fitted): Promise<[Fit, Training]> => {
     run.stage(stage);

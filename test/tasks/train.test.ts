@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { cluster, evaluate, explain, train } from "../../src/index.js";
+import { cluster, evaluate, explain, loadModel, train } from "../../src/index.js";
 import { readPairs } from "../../src/pairs/read.js";
 import { close, rejects } from "../support/assert.js";
 import { world } from "../support/world.js";
@@ -180,6 +180,27 @@ test("a relation is one, however a test file, a mapping or an option types it", 
 test("a clustering is scored without lookup baselines, which it has no triples for", async () => {
   const model = await (await cluster(learn, { vectors, k: 3, threads: 1 })).toModel();
   assert.equal(Object.keys((await evaluate(model, held)).scores.baselines), ["majority"]);
+});
+
+test("a graph of ids is learnt from its edges alone, with one relation or none too", async () => {
+  const id = (term) => `Q${1000 + words.indexOf(term)}`;
+  const graph = pairs.map(({ head, tail, relation }) => ({ head: id(head), tail: id(tail), relation }));
+  const quick = { threads: 1, testShare: 0.2, hidden: [16] };
+  const { model, scores, features, warnings } = await train(graph, quick);
+  assert.ok(scores.accuracy > 0.9, `${scores.accuracy}`);
+  assert.equal([features, warnings.length], [["graph"], 1]);
+  assert.match(warnings[0], "only the graph is used");
+  const [row] = await (await loadModel(model.toBytes(), { onWarning: assert.unreachable })).predict([graph[0]]);
+  assert.is(row.predicted, graph[0].relation);
+  const edges = await train(
+    graph.map(({ head, tail }) => ({ head, tail })),
+    quick,
+  );
+  assert.equal(edges.model.relations, ["related"]);
+  assert.match(edges.warnings.join(), /edges of one.*accuracy means nothing/);
+  const apart = graph.map((pair, i) => ({ ...pair, head: `Q${i}000`, tail: `Q${i}001` }));
+  await rejects(train(apart, quick), /None of the 480 terms/);
+  await rejects(train(graph, { ...quick, vectors }), /None of the 60 terms/);
 });
 
 test("a model transfers through a mapping in either direction, also one against the rest", async () => {

@@ -42,7 +42,7 @@ async function run(path: string, flags: Flags & { rows?: string }): Promise<void
     summary.line(
       `Trained a ${MODEL_NAMES[method]} on ${features.join(", ")}, for ${count(model.relations.length, "relation")}.`,
     );
-    if (scores && split) showScores(summary, describeSplit(split), scores);
+    if (scores && model.relations.length > 1) showScores(summary, describeSplit(split), scores);
     summary.line("");
     if (!flags.output) summary.aside("The model was not saved: name its file with -o.");
     else

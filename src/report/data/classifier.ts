@@ -58,7 +58,7 @@ export function trainData(result: UnscoredResult & Partial<TrainResult>, labels?
   return {
     kind: "train",
     ...summaryOf(result, model, split ? describeSplit(split) : "not scored"),
-    test: result.scores && testData(result as Tested, labels),
+    test: result.scores && result.model.relations.length > 1 ? testData(result as Tested, labels) : undefined,
     curve,
     step: method === "mlp" ? "epoch" : "iteration",
     weights: significant(result.dimensionWeights),
