@@ -1,8 +1,10 @@
+import { Tokenizer } from "@huggingface/tokenizers";
 import fc from "fast-check";
 import { suite } from "uvu";
 import * as assert from "uvu/assert";
 import { Run } from "../../src/engine/run.js";
 import { embed } from "../../src/index.js";
+import { openTokenizer } from "../../src/vectors/sources/model/tokenizer.js";
 import { embedTerms } from "../../src/vectors/terms.js";
 import { close, rejects } from "../support/assert.js";
 import { seeded } from "../support/random.js";
@@ -120,6 +122,22 @@ test("an encoder's table of tokens is used when its file is named, and with a wa
       assert.is(/only its table/.test(run.warnings.join()), !named.includes(source));
     }
   });
+});
+
+test("tokenising word by word gives the library's tokens for the whole text", async () => {
+  const pieces = [...TOKENS, "[MASK]", "w", "##heel", "##h", "Car", "_", "##car", "7", "##7", "[", "é"];
+  const vocab = Object.fromEntries(pieces.map((token, i) => [token, i]));
+  const added_tokens = [{ id: 5, content: "[MASK]", special: true, normalized: false }];
+  const text = fc.array(fc.constantFrom(..."wheel|s|car|Car|h|-|_|7|é|x|猫|[MASK]|[| | |\t|".split("|")), {
+    maxLength: 8,
+  });
+  for (const lowercase of [true, false]) {
+    const normalizer = { ...TOKENIZER.normalizer, lowercase };
+    const json = { ...TOKENIZER, normalizer, added_tokens, model: { ...TOKENIZER.model, vocab } };
+    const [ours, theirs] = [await openTokenizer("m", json), new Tokenizer(json, {})];
+    const agree = (parts) => assert.equal(ours.encode(parts.join(""), 99), theirs.encode(parts.join("")).ids);
+    fc.assert(fc.property(text, agree), seeded(500));
+  }
 });
 
 test("a model that is damaged or incomplete is named as such", async () => {

@@ -46,7 +46,7 @@ export function isCode(name: string): boolean {
 
 /** A term as a file from `embed` keeps it, which has one kind of white space. */
 export function termKey(term: string): string {
-  return term.replace(/[\s\0]/g, " ");
+  return term.replace(/[^\S ]|\0/g, " ");
 }
 
 const capitalise = (text: string): string => text.replace(/^./u, (first) => first.toUpperCase());

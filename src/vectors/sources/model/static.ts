@@ -23,6 +23,8 @@ const TYPES = new Map([
   ["F64", ValueType.f8],
 ]);
 const MAX_TOKENS = 512;
+/** Room for the rows of recent tokens as f32, where the kernels can read them. */
+const HELD_VALUES = 1 << 23;
 const BATCH_TEXTS = 1024;
 
 /** Gives the number that a tensor with one axis has for a token. */
@@ -31,13 +33,14 @@ function perToken(name: string, { type, bytes }: StoredTensor, space: Workspace)
   const valueType = TYPES.get(type);
   if (valueType === undefined && !/^[IU]\d+$/.test(type))
     throw new RelvecError(`${name}: ${quote(type)} is unsupported.`);
+  const view = new DataView(space.bytes.buffer);
   return (token) => {
     if ((token + 1) * size > bytes.length) return Number.NaN;
     const value = bytes.subarray(token * size, (token + 1) * size);
     if (valueType === undefined || type === "I8") return value.reduceRight((sum, byte) => 256 * sum + byte, 0);
     space.bytes.set(value, space.free);
-    space.kernels.decodeValues(space.row.byteOffset, space.free, 1, valueType, false);
-    return space.row[0];
+    space.kernels.decodeValues(space.free, space.free, 1, valueType, false);
+    return view.getFloat32(space.free, true);
   };
 }
 
@@ -73,22 +76,33 @@ export async function openStaticModel(
   const maxTokens = config?.max_length > 0 ? config.max_length : MAX_TOKENS;
 
   const rowBytes = rows.length / height;
-  const space = await Workspace.open(16 * dimensions + 16);
-  const { kernels, bytes, free, row: values } = space;
-  const sum = new Float32Array(bytes.buffer, free + 8 * dimensions + 8, dimensions);
+  const slots = Math.min(2 ** 16, Math.ceil(HELD_VALUES / dimensions));
+  const space = await Workspace.open(8 * dimensions + 4 * slots * dimensions);
+  const { kernels, bytes, free } = space;
+  const sum = space.row.subarray(0, dimensions);
+  const heldTokens = new Int32Array(slots).fill(-1);
+  const heldWeights = new Float32Array(slots);
+  const addressOf = (slot: number): number => free + 8 * dimensions + 4 * slot * dimensions;
   const weightOf = weights ? perToken(name, weights, space) : () => 1;
   const rowOf = mapping ? perToken(name, mapping, space) : (token: number) => token;
+
+  function hold(token: number, slot: number): void {
+    const row = rowOf(token);
+    if (!(row < height)) {
+      throw new RelvecError(`${name}: ${tokenizerFile} has more tokens than the table's ${count(height, "row")}.`);
+    }
+    bytes.set(rows.subarray(row * rowBytes, (row + 1) * rowBytes), free);
+    kernels.decodeValues(addressOf(slot), free, dimensions, type, false);
+    heldTokens[slot] = token;
+    heldWeights[slot] = weightOf(token);
+  }
 
   function meanOf(tokens: number[], into: Float32Array): void {
     sum.fill(0);
     for (const token of tokens) {
-      const [row, weight] = [rowOf(token), weightOf(token)];
-      if (!(row < height)) {
-        throw new RelvecError(`${name}: ${tokenizerFile} has more tokens than the table's ${count(height, "row")}.`);
-      }
-      bytes.set(rows.subarray(row * rowBytes, (row + 1) * rowBytes), free);
-      if (type !== ValueType.f4) kernels.decodeValues(values.byteOffset, free, dimensions, type, false);
-      kernels.axpy(sum.byteOffset, weight, type === ValueType.f4 ? free : values.byteOffset, dimensions);
+      const slot = token % slots;
+      if (heldTokens[slot] !== token) hold(token, slot);
+      kernels.axpy(sum.byteOffset, heldWeights[slot], addressOf(slot), dimensions);
     }
     if (normalise) kernels.normalise(sum.byteOffset, sum.byteOffset, dimensions);
     else kernels.divide(sum.byteOffset, tokens.length, dimensions);

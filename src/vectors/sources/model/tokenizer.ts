@@ -18,6 +18,43 @@ export function capitalSigma(encode: (text: string) => number[]): string {
   return encode("Σ").join() === encode("σ").join() ? "σ" : "Σ";
 }
 
+/** Whether no token spans a space, so that each word need be tokenised only once. */
+function splitsAtSpaces({ pre_tokenizer: splitter, added_tokens: added }: Json): boolean {
+  const [first, ...others] = splitter?.pretokenizers ?? [splitter];
+  return (
+    /^(?:BertPreTokenizer|Whitespace|WhitespaceSplit)$/.test(first?.type) &&
+    others.every((other: Json) => other.prepend_scheme !== "first") &&
+    !added.some(({ content }: Json) => content.includes(" "))
+  );
+}
+
+/** BERT's longest-first rule for a word of ASCII, which gives the library's tokens in a fraction of its time. */
+function asciiWordPiece(
+  json: Json,
+  idOf: (token: string) => number | undefined,
+): (word: string) => number[] | undefined {
+  const { model, normalizer, pre_tokenizer: splitter, added_tokens: added } = json;
+  const isBert =
+    model.type === "WordPiece" && normalizer?.type === "BertNormalizer" && splitter?.type === "BertPreTokenizer";
+  const isPlain = isBert && added.every(({ content }: Json) => /[[<]/.test(content));
+  const longest = Math.min(model.max_input_chars_per_word ?? 100, 100);
+  return (word) => {
+    if (!isPlain || word.length > longest || /[^!-~]|[[<]/.test(word)) return undefined;
+    const tokens: number[] = [];
+    for (const part of (normalizer.lowercase ? word.toLowerCase() : word).match(/[^\W_]+|./g) ?? []) {
+      for (let start = 0, end = part.length; start < part.length; ) {
+        const token = idOf((start ? model.continuing_subword_prefix : "") + part.slice(start, end));
+        if (token === undefined && --end === start) return undefined;
+        if (token === undefined) continue;
+        tokens.push(token);
+        start = end;
+        end = part.length;
+      }
+    }
+    return tokens;
+  };
+}
+
 export async function openTokenizer(name: string, json: Json): Promise<TextTokenizer> {
   const { Tokenizer } = await import("@huggingface/tokenizers");
   try {
@@ -25,23 +62,27 @@ export async function openTokenizer(name: string, json: Json): Promise<TextToken
     const encodeRaw = (text: string): number[] => tokenizer.encode(text, { add_special_tokens: false }).ids;
     const sigma = capitalSigma(encodeRaw);
     const encodeWhole = (text: string): number[] => encodeRaw(text.replaceAll("Σ", sigma));
+    const encodeAscii = asciiWordPiece(json, (token) => tokenizer.token_to_id(token));
+    const byWord = splitsAtSpaces(json);
     const words = new Map<string, number[]>();
-    const encodeWord = (word: string): number[] => {
-      if (words.size === REMEMBERED_WORDS) words.clear();
-      const tokens = words.get(word) ?? encodeWhole(word);
-      words.set(word, tokens);
-      return tokens;
+    const encodeByWord = (text: string): number[] => {
+      if (words.size > REMEMBERED_WORDS) words.clear();
+      const all: number[] = [];
+      for (const word of text.split(" ")) {
+        let tokens = words.get(word);
+        if (!tokens) {
+          tokens = encodeAscii(word) ?? encodeWhole(word);
+          words.set(word, tokens);
+        }
+        for (const token of tokens) all.push(token);
+      }
+      return all;
     };
-    // BERT's tokens never span a space, so each word need be tokenised only once.
-    const byWord =
-      json.pre_tokenizer?.type === "BertPreTokenizer" &&
-      json.normalizer?.type === "BertNormalizer" &&
-      !json.added_tokens.some(({ content }: Json) => content.includes(" "));
     return {
       unknown: json.model.unk_id ?? tokenizer.token_to_id(json.model.unk_token),
       encode(text, maxTokens) {
-        const start = text.slice(0, CHARACTERS_PER_TOKEN * maxTokens);
-        return (byWord ? start.split(" ").flatMap(encodeWord) : encodeWhole(start)).slice(0, maxTokens);
+        const tokens = (byWord ? encodeByWord : encodeWhole)(text.slice(0, CHARACTERS_PER_TOKEN * maxTokens));
+        return tokens.length > maxTokens ? tokens.slice(0, maxTokens) : tokens;
       },
     };
   } catch (error) {
