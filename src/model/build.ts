@@ -4,7 +4,6 @@ import type { Run } from "../engine/run.js";
 import type { Feature } from "../methods/features.js";
 import type { Fitted } from "../methods/learner.js";
 import { countTraining } from "../metrics/baselines.js";
-import type { TermNames } from "../vectors/lookup/query.js";
 import type { Recipe } from "../vectors/recipe.js";
 import type { TermTable } from "../vectors/table.js";
 import type { VectorOptions } from "../vectors/terms.js";
@@ -22,7 +21,7 @@ export interface ModelParts {
   table: TermTable;
   recipe: Recipe;
   needsBothVectors?: boolean;
-  naming?: Naming & Partial<TermNames>;
+  naming?: Naming;
   map?: ReadonlyMap<string, string>;
   /** What it learnt from, for the baselines of `evaluate`. */
   triples?: Triples;

@@ -235,6 +235,15 @@ test("a term is known by its edges, and a vector counts only if the model reads 
   assert.is(await unknownWith(["graph"]), words[0]);
 });
 
+test("a model of no vectors loads without a warning", async () => {
+  const warnings = [];
+  const onWarning = (text) => warnings.push(text);
+  const { model } = await train(pairs, { vectors: "none", epochs: 2, testShare: 0, threads: 1 });
+  const saved = await loadModel(model.toBytes(), { onWarning });
+  const [known, half] = await saved.predict([pairs[0], { ...pairs[0], tail: "qqzzx" }], { onWarning });
+  assert.equal([known.predicted, known.unknown, half.unknown, warnings], [pairs[0].relation, undefined, "qqzzx", []]);
+});
+
 test("excludeStated shares a pair's probability among the relations that the graph does not state", async () => {
   const [once, thrice] = pairs;
   const more = ["to-animal", "to-tool", "to-place"].map((relation) => ({ ...thrice, relation }));

@@ -17,10 +17,11 @@ const coded = pairs.map(({ head, tail, relation }) => ({ head: id(head), tail: i
 const terms = new Map(words.map((word) => [id(word), word]));
 const described = { labels: terms, texts: new Map(words.map((word, i) => [id(word), `${word} ${words[i % 3]}`])) };
 
-function graphOf(name = id) {
+function graphOf(name = id, defined = false) {
   const lines = [
     "@prefix ex: <http://example.org/> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .",
     ...words.map((word) => `${name(word)} rdfs:label "${word}" .`),
+    ...(defined ? words : []).map((word, i) => `${name(word)} rdfs:comment "${words[i % 3]}" .`),
     ...pairs.map(({ head, tail, relation }) => `${name(head)} ex:${relation} ${name(tail)} .`),
   ];
   return readPairs(new TextEncoder().encode(lines.join("\n")));
@@ -45,7 +46,13 @@ test("a model without a graph is saved with no order, label or text of its data,
     async (rows, options) => (await cluster(rows, { vectors, k: 3, threads: 1, ...options })).toModel(),
   ];
   for (const make of makers) {
-    for (const [rows, options] of [[pairs], [coded, { terms }], [coded, { terms: described }], [graph]]) {
+    for (const [rows, options] of [
+      [pairs],
+      [coded, { terms }],
+      [coded, { terms: described }],
+      [graph],
+      [await graphOf(id, true)],
+    ]) {
       const model = await make(rows, options);
       assertShareable(model.toBytes(), rows === pairs ? [] : words);
       const saved = await loadModel(model.toBytes(), { vectors, ...options });
@@ -53,6 +60,14 @@ test("a model without a graph is saved with no order, label or text of its data,
       assert.equal(saved.toBytes(), model.toBytes());
     }
   }
+});
+
+test("a model with a graph keeps the texts that its terms were embedded by", async () => {
+  const { model } = await train(await graphOf(id, true), quick);
+  const saved = await loadModel(model.toBytes(), { vectors, onWarning: assert.unreachable });
+  assert.is(saved.content.texts.length, words.length);
+  const rows = await saved.predict(coded, { onWarning: assert.unreachable });
+  assert.equal(answers(rows), answers(await model.predict(coded)));
 });
 
 test("without its text, an identifier is unknown, and the text itself serves", async () => {
