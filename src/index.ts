@@ -9,8 +9,11 @@ export { MEASURES, type Measure } from "./methods/upgma/measures.js";
 export type { Averages, CalibrationBin, ClassifierScores, ConfusionCell, RelationScores } from "./metrics/classes.js";
 export type { ClusterScores, RelationCount } from "./metrics/clusters.js";
 export type { ClusterDescription } from "./metrics/descriptions.js";
+export type { RankingScores, RankScores } from "./metrics/rankings.js";
 export { loadModel, Model, type StreamOptions } from "./model/model.js";
 export type { Answer, Prediction, PredictOptions } from "./model/predictions.js";
+export type { QuestionOptions } from "./model/questions.js";
+export type { Suggestion } from "./model/suggestions.js";
 export type { TestRow } from "./model/testing.js";
 export type { ModelVectors } from "./model/vocabulary.js";
 export { type MappingOptions, readMapping, readTerms, type TermTable } from "./pairs/mapping.js";
@@ -46,6 +49,7 @@ export {
   similarity,
   similarityMatrix,
 } from "./tasks/similar.js";
+export { type PathRule, type SuggestOptions, type SuggestResult, suggest } from "./tasks/suggest.js";
 export { type TrainOptions, type TrainResult, train, type UnscoredResult } from "./tasks/train.js";
 export { type Corpus, type Word2vecOptions, type Word2vecResult, word2vec } from "./tasks/word2vec.js";
 export { RelvecError } from "./util/errors.js";

@@ -3,6 +3,8 @@
 export type { Progress, RunOptions } from "./engine/run.js";
 export { loadModel, Model, type StreamOptions } from "./model/model.js";
 export type { Answer, Prediction, PredictOptions } from "./model/predictions.js";
+export type { QuestionOptions } from "./model/questions.js";
+export type { Suggestion } from "./model/suggestions.js";
 export type { ModelVectors } from "./model/vocabulary.js";
 export type { Pair } from "./pairs/pair.js";
 export { predict } from "./tasks/predict.js";

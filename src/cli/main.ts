@@ -14,6 +14,7 @@ const COMMANDS: Record<string, string> = {
   predict: "Label pairs with a saved model",
   evaluate: "Score a saved model",
   audit: "List the triples that are probably wrong, worst first",
+  suggest: "List the edges that a graph most likely lacks, with the evidence",
   explain: "Show the dimensions that carry one relation",
   compare: "Score a grid of vectors and methods as one table",
   analogy: "A is to B as C is to what",

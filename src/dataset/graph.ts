@@ -4,11 +4,11 @@ import type { Block } from "../engine/block.js";
 import type { Engine } from "../engine/engine.js";
 import type { Run } from "../engine/run.js";
 import { Graph as GraphRecord } from "../generated/assembly/graph.js";
-import { groupBy, pick } from "../util/arrays.js";
+import { groupBy, indicesWhere, joined, pick } from "../util/arrays.js";
 import type { Triples } from "./triples.js";
 
 /** How a term lists an edge with `other`. A loop is listed once, as leaving. */
-export function edgeKey(term: number, other: number, arriving: boolean): number {
+function edgeKey(term: number, other: number, arriving: boolean): number {
   return 2 * other + (arriving && other !== term ? 1 : 0);
 }
 
@@ -71,16 +71,23 @@ export class Graph {
     return term >= 0 && term < this.terms && this.edgeStarts[term] < this.edgeStarts[term + 1] ? term : -1;
   }
 
-  /** Whether an edge leads from `head` to `tail`. */
-  links(head: number, tail: number): boolean {
-    if (this.node(head) < 0) return false;
-    for (let low = this.edgeStarts[head], high = this.edgeStarts[head + 1]; low < high; ) {
-      const middle = (low + high) >>> 1;
-      if (this.keys[middle] === 2 * tail) return true;
-      if (this.keys[middle] < 2 * tail) low = middle + 1;
-      else high = middle;
+  /** The same edges, grouped by role at each of `terms` terms. Here a loop has both of its roles. */
+  byRole(terms: number, roleCount: number): RoleGroups {
+    const { edgeStarts, keys, roles } = this;
+    const [owners, others, endRoles] = [0, 1, 2].map(() => new Int32Array(2 * keys.length));
+    let ends = 0;
+    for (let term = 0; term < this.terms; term++) {
+      for (let edge = edgeStarts[term]; edge < edgeStarts[term + 1]; edge++) {
+        for (let side = 0; side < (keys[edge] === 2 * term ? 2 : 1); side++, ends++) {
+          owners[ends] = term;
+          others[ends] = keys[edge] >> 1;
+          endRoles[ends] = roles[edge] + side;
+        }
+      }
     }
-    return false;
+    const byRole = groupBy(endRoles.subarray(0, ends), roleCount).members;
+    const order = pick(byRole, groupBy(pick(owners, byRole), terms).members);
+    return new RoleGroups(terms, pick(owners, order), pick(endRoles, order), pick(others, order));
   }
 
   /** Writes the record `Graph`. */
@@ -94,4 +101,59 @@ export class Graph {
       tallies: await engine.put(this.tallies),
     });
   }
+}
+
+/** A group is the edges that one term has in one role, in order of the other term. */
+export class RoleGroups {
+  /** [terms + 1]: each term's groups, in order of role. */
+  readonly starts: Int32Array;
+  readonly roles: Int32Array;
+  readonly terms: Int32Array;
+  /** [groups + 1], into `others`. */
+  readonly edgeStarts: Int32Array;
+
+  /** Takes each edge at each of its ends, sorted by owner, role and other term. */
+  constructor(
+    termCount: number,
+    owners: Int32Array,
+    roles: Int32Array,
+    readonly others: Int32Array,
+  ) {
+    const firsts = indicesWhere(owners.length, (i) => owners[i] !== owners[i - 1] || roles[i] !== roles[i - 1]);
+    this.roles = pick(roles, firsts);
+    this.terms = pick(owners, firsts);
+    this.edgeStarts = joined(firsts, Int32Array.of(owners.length));
+    this.starts = groupBy(this.terms, termCount).starts;
+  }
+
+  /** The term's group in a role, or −1. */
+  find(term: number, role: number): number {
+    return search(this.roles, role, this.starts[term], this.starts[term + 1]);
+  }
+
+  size(group: number): number {
+    return group < 0 ? 0 : this.edgeStarts[group + 1] - this.edgeStarts[group];
+  }
+
+  /** The terms to which a role leads from `term`. */
+  tails(term: number, role: number): Int32Array {
+    const group = this.find(term, role);
+    return this.others.subarray(this.edgeStarts[group] ?? 0, this.edgeStarts[group + 1]);
+  }
+
+  has(term: number, role: number, other: number): boolean {
+    const group = this.find(term, role);
+    return group >= 0 && search(this.others, other, this.edgeStarts[group], this.edgeStarts[group + 1]) >= 0;
+  }
+}
+
+/** Where `value` is in the rising values[low … high), or −1. */
+function search(values: Int32Array, value: number, low: number, high: number): number {
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (values[middle] === value) return middle;
+    if (values[middle] < value) low = middle + 1;
+    else high = middle;
+  }
+  return -1;
 }

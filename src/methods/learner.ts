@@ -25,7 +25,7 @@ export interface Training {
 
 /** All that a model file keeps of a learner. */
 export interface Fitted {
-  kind: "logistic" | "mlp" | "centroids";
+  kind: "logistic" | "mlp" | "centroids" | "links";
   /** Plain JSON. */
   settings: object;
   arrays: Record<string, NumberArray>;

@@ -59,6 +59,10 @@ export function encodeModel(content: object): Uint8Array<ArrayBuffer> {
   return bytes;
 }
 
+export function startsAsModel(bytes: Uint8Array): boolean {
+  return String.fromCharCode(...bytes.subarray(0, VERSION)) === MAGIC;
+}
+
 /** Refuses, from its first bytes, what is not a model or is too new. */
 export function checkStart(bytes: Uint8Array, name: string): void {
   if (!bytes.length || String.fromCharCode(...bytes.subarray(0, VERSION)) !== MAGIC.slice(0, bytes.length)) {

@@ -4,9 +4,11 @@ import type { ModelSizes } from "../methods/check.js";
 import { checkCentroids } from "../methods/clustering/check.js";
 import { openCentroids } from "../methods/clustering/scorer.js";
 import type { Fitted, OpenScorer } from "../methods/learner.js";
+import { checkLinks, linkTriples } from "../methods/links/stored.js";
 import { checkLogistic, openLogistic } from "../methods/logistic/scorer.js";
 import { openNetwork } from "../methods/network/scorer.js";
 import { checkNetwork, hasPlausibility, savedTriples, slotWidth } from "../methods/network/stored.js";
+import { RelvecError } from "../util/errors.js";
 
 interface ModelKind {
   open: OpenScorer;
@@ -19,10 +21,15 @@ interface ModelKind {
   slotWidth?(fitted: Fitted): number;
 }
 
+async function refuseToLabel(): Promise<never> {
+  throw new RelvecError("This model suggests edges, and does not label pairs. Use it with suggest.");
+}
+
 export const KINDS: Record<Fitted["kind"], ModelKind> = {
   logistic: { open: openLogistic, check: checkLogistic },
   mlp: { open: openNetwork, check: checkNetwork, triples: savedTriples, hasPlausibility, slotWidth },
   centroids: { open: openCentroids, check: checkCentroids },
+  links: { open: refuseToLabel, check: checkLinks, triples: linkTriples },
 };
 
 export function trainingTriples({ fitted }: { fitted: Fitted }): Triples | undefined {

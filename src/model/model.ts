@@ -7,7 +7,7 @@ import { builtin } from "../platform/runtime.js";
 import { openSource, readRest, type Source } from "../platform/source.js";
 import { abortable } from "../util/abort.js";
 import { RelvecError } from "../util/errors.js";
-import { PREDICT_OPTIONS, RUN_OPTIONS, VECTOR_OPTIONS } from "../util/options.js";
+import { PREDICT_OPTIONS, QUESTION_OPTIONS, RUN_OPTIONS, VECTOR_OPTIONS } from "../util/options.js";
 import { Queue } from "../util/queue.js";
 import { checkOptions } from "../util/rules.js";
 import type { Coverage } from "../vectors/lookup/coverage.js";
@@ -20,7 +20,9 @@ import { checkStart, decodeModel, encodeModel, HEADER_BYTES } from "./file.js";
 import { KINDS, trainingTriples } from "./kinds.js";
 import { answerColumns, answerWriter, copyPair, type Prediction, type PredictOptions } from "./predictions.js";
 import { Predictor, type ScoredBatch } from "./predictor.js";
+import type { QuestionOptions } from "./questions.js";
 import { shareable } from "./shareable.js";
+import type { Suggestion, Suggestions } from "./suggestions.js";
 import { type ModelVectors, Vocabulary, vectorChoices } from "./vocabulary.js";
 
 /** Up to this many pairs are scored on the calling thread, by a predictor that stays ready for the next call. */
@@ -31,11 +33,12 @@ export interface StreamOptions extends PredictOptions {
   onCoverage?: (coverage: Coverage) => void;
 }
 
-/** A classifier or a clustering, from `train`, `cluster` or `loadModel`. */
+/** A classifier, a clustering or a suggester, from `train`, `cluster`, `suggest` or `loadModel`. */
 export class Model {
   private readonly calls = new Queue();
   private opened: Promise<Vocabulary> | undefined;
   private ready: Predictor | undefined;
+  private suggestions: Suggestions | undefined;
 
   /** @internal */
   constructor(
@@ -102,6 +105,17 @@ export class Model {
     }
   }
 
+  /** For a model from `suggest`: the edges that its graph most likely lacks, or the answers to some queries. */
+  async suggest({ ...options }: QuestionOptions = {}): Promise<Suggestion[]> {
+    checkOptions(options, QUESTION_OPTIONS);
+    const run = new Run(options);
+    return this.calls.add(async () => {
+      const { Suggestions } = await import("./suggestions.js");
+      this.suggestions ??= new Suggestions(this.content, (own) => this.vocabulary(own));
+      return this.suggestions.suggest({ ...options, terms: options.terms ?? this.vectors.terms }, run);
+    }, options.signal);
+  }
+
   /** The model's file. Given the `path` that it will have, it names its vector files relative to that. */
   toBytes({ path }: { path?: string } = {}): Uint8Array<ArrayBuffer> {
     const content = trainingTriples(this.content) ? this.content : shareable(this.content);
@@ -114,6 +128,7 @@ export class Model {
       const { ready, opened } = this;
       this.ready = this.opened = undefined;
       ready?.close();
+      this.suggestions?.close();
       (await opened?.catch(() => undefined))?.embedder.close();
     });
   }

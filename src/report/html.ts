@@ -8,6 +8,7 @@ const TITLES: Record<ReportData["kind"], string> = {
   evaluate: "Evaluation",
   explain: "Dimensions of a relation",
   audit: "Audit",
+  suggest: "Suggestions",
   compare: "Comparison",
 };
 

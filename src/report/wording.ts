@@ -37,6 +37,13 @@ const SCORE_NAMES: Record<string, string> = {
   largestShare: "largest cluster",
 };
 
+export const RANK_SCORES = [
+  ["mrr", "MRR"],
+  ["hitsAt1", "Hits@1"],
+  ["hitsAt3", "Hits@3"],
+  ["hitsAt10", "Hits@10"],
+] as const;
+
 export function scoreName(key: string): string {
   return SCORE_NAMES[key] ?? key;
 }

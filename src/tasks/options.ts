@@ -4,7 +4,7 @@ import { SPLITS } from "../dataset/split.js";
 import { FEATURES } from "../methods/features.js";
 import { ACTIVATIONS } from "../methods/network/settings.js";
 import { MEASURES } from "../methods/upgma/measures.js";
-import { LANGUAGE, RUN_OPTIONS, VECTOR_FILE_OPTIONS, VECTOR_OPTIONS } from "../util/options.js";
+import { LANGUAGE, QUESTION_OPTIONS, RUN_OPTIONS, VECTOR_FILE_OPTIONS, VECTOR_OPTIONS } from "../util/options.js";
 import type { OptionRule, OptionTable } from "../util/rules.js";
 
 const positive = (help: string, max?: number): OptionRule => ({ type: "integer", min: 1, max, help });
@@ -91,6 +91,17 @@ export const OPTIONS = {
       min: 2,
     },
     ...NETWORK,
+    ...RELATIONS,
+    ...VECTORS,
+    ...SEEDED,
+  },
+  suggest: {
+    ...QUESTION_OPTIONS,
+    test: { type: "pairs", help: "triples to score on, in place of held-out edges" },
+    validation: {
+      type: "pairs",
+      help: "true triples that the graph lacks, from which to learn what missing ones are like",
+    },
     ...RELATIONS,
     ...VECTORS,
     ...SEEDED,

@@ -90,3 +90,19 @@ export const PREDICT_OPTIONS = {
   digits: { type: "integer", min: 1, max: 15 },
   ...RUN_OPTIONS,
 } satisfies OptionTable;
+
+/** What a suggester is asked. */
+export const QUESTION_OPTIONS = {
+  head: { type: "string", value: "term", help: "only edges from this term" },
+  relation: { type: "string", value: "name", help: "only edges of this relation" },
+  tail: { type: "string", value: "term", help: "only edges to this term" },
+  queries: { type: "pairs", help: "triples with ? for the head or the tail" },
+  new: { type: "string", list: true },
+  top: {
+    type: "integer",
+    min: 1,
+    help: "answers to each query or new term (default: 10), or else in all (default: 100)",
+  },
+  terms: VECTOR_OPTIONS.terms,
+  ...RUN_OPTIONS,
+} satisfies OptionTable;

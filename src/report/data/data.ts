@@ -8,6 +8,7 @@ import type { ClusterResult } from "../../tasks/cluster-result.js";
 import type { CompareResult } from "../../tasks/compare.js";
 import type { EvaluateResult } from "../../tasks/evaluate.js";
 import type { ExplainResult } from "../../tasks/explain.js";
+import type { SuggestResult } from "../../tasks/suggest.js";
 import type { UnscoredResult } from "../../tasks/train.js";
 import { RelvecError } from "../../util/errors.js";
 import { type AuditData, auditData } from "./audit.js";
@@ -15,9 +16,11 @@ import { type ClassifierData, type ExplainData, evaluateData, explainData, train
 import { type ClusterData, clusterData, type DisplayNames } from "./cluster.js";
 import { type CompareData, compareData } from "./compare.js";
 import { nameRelations } from "./labels.js";
+import { type SuggestData, suggestData } from "./suggest.js";
 
-export type Reportable = ClusterResult | UnscoredResult | EvaluateResult | ExplainResult | AuditResult | CompareResult;
-export type ReportData = ClusterData | ClassifierData | ExplainData | AuditData | CompareData;
+export type Reportable =
+  ClusterResult | UnscoredResult | EvaluateResult | ExplainResult | AuditResult | SuggestResult | CompareResult;
+export type ReportData = ClusterData | ClassifierData | ExplainData | AuditData | SuggestData | CompareData;
 
 export interface ReportOptions extends RunOptions, DisplayNames {
   /** The page's heading. Default: the kind of result. */
@@ -37,7 +40,10 @@ async function plainData(result: Reportable, options: ReportOptions): Promise<Re
     if (result.kind === "evaluate") return evaluateData(result, options.labels);
     if (result.kind === "explain") return explainData(result, options.labels);
     if (result.kind === "audit") return auditData(result, options.labels);
+    if (result.kind === "suggest") return suggestData(result, options.labels);
     if (result.kind === "compare") return compareData(result);
   }
-  throw new RelvecError("A report needs the whole result of cluster, train, evaluate, explain, audit or compare.");
+  throw new RelvecError(
+    "A report needs the whole result of cluster, train, evaluate, explain, audit, suggest or compare.",
+  );
 }

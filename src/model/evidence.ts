@@ -1,0 +1,109 @@
+// A suggester's reasons and rules in words, with the user's own labels.
+import { WordRelation } from "../generated/assembly/links/index.js";
+import { Kind, type Reason } from "../generated/assembly/links/reasons.js";
+import type { LinkGraph } from "../methods/links/graph.js";
+import { splitWords, stemOf, type TermText } from "../methods/links/words.js";
+import { count } from "../util/text.js";
+
+export interface Wording {
+  graph: LinkGraph;
+  text(term: number): TermText;
+  term(term: number): string;
+  relation(relation: number): string;
+}
+
+export interface Edge {
+  head: number;
+  role: number;
+  tail: number;
+}
+
+const SHOWN_WORDS = 3;
+
+/** The arrow points as the graph states the edge. */
+function arrow(role: number, wording: Pick<Wording, "relation">): string {
+  const name = wording.relation(role >> 1);
+  return role & 1 ? `←${name}–` : `–${name}→`;
+}
+
+/** The steps of a rule, as in `–born in→ · –part of→`. A word takes two steps, to it and from it. */
+export function describeRule(steps: number[], roleCount: number, wording: Pick<Wording, "relation">): string {
+  const place = (role: number): string => ((role - roleCount) >> 1 < WordRelation.Text ? "name" : "text");
+  const parts = steps.flatMap((role, i) => {
+    if (role < roleCount) return arrow(role, wording);
+    return role & 1 ? `(a word of its ${place(steps[i - 1])} is in the ${place(role)} of)` : [];
+  });
+  return parts.join(" · ");
+}
+
+/** A word as these terms write it, or the start that their spellings have in common. */
+function spelt(node: number, terms: number[], { graph, text }: Wording): string {
+  const stem = graph.words[node - graph.terms];
+  const [first, ...others] = terms.map((term) => {
+    const words = splitWords(`${text(term).name} ${text(term).description ?? ""}`);
+    return (words.find((word) => stemOf(word) === stem) as string).toLowerCase();
+  });
+  return others.every((word) => word === first) ? `“${first}”` : `“${stem}…”`;
+}
+
+function describePath(head: number, reason: Reason, wording: Wording): string {
+  const { graph } = wording;
+  const roles = [reason.role0, reason.role1, reason.role2, reason.role3].slice(0, reason.steps);
+  const nodes = [head, reason.node0, reason.node1, reason.node2, reason.node3];
+  const steps = roles.map((role, i) => {
+    const to = nodes[i + 1];
+    if (role < graph.roleCount) return `${arrow(role, wording)} ${wording.term(to)}`;
+    if (to < graph.terms) return wording.term(to);
+    return `shares ${spelt(to, [nodes[i], nodes[i + 2]], wording)} with`;
+  });
+  const record = reason.total ? ` (held ${count(reason.hits)} of ${count(reason.total)} times)` : "";
+  return `${wording.term(head)} ${steps.join(" ")}${record}`;
+}
+
+/** The rarest words that are in one term's name and anywhere in the other's text. */
+function describeWords({ head, tail }: Edge, wording: Wording): string {
+  const { groups, roleCount } = wording.graph;
+  const nodes = (term: number, relation: number) => [...groups.tails(term, roleCount + 2 * relation)];
+  const among = (a: number, b: number): number[] =>
+    nodes(a, WordRelation.Name).filter((word) =>
+      [...nodes(b, WordRelation.Name), ...nodes(b, WordRelation.Text)].includes(word),
+    );
+  const uses = (word: number): number =>
+    groups.edgeStarts[groups.starts[word + 1]] - groups.edgeStarts[groups.starts[word]];
+  const rarest = [...new Set([...among(tail, head), ...among(head, tail)])].sort((a, b) => uses(a) - uses(b));
+  const shown = rarest.slice(0, SHOWN_WORDS).map((node) => spelt(node, [head, tail], wording));
+  return `${wording.term(head)} shares ${shown.join(", ")} with ${wording.term(tail)}`;
+}
+
+function describeReason(edge: Edge, reason: Reason, wording: Wording): string {
+  const { graph, term } = wording;
+  const [head, tail] = [term(edge.head), term(edge.tail)];
+  const link = `${arrow(edge.role, wording)} ${tail}`;
+  const share = `${count(reason.hits)} of ${count(reason.total)}`;
+  /** The edge, or the word, that a term has in common with others. */
+  const trait = (owner: number): string => {
+    if (reason.role0 < graph.roleCount) return `${term(owner)} ${arrow(reason.role0, wording)} ${term(reason.node0)}`;
+    return `${term(owner)} has the word ${spelt(reason.node0, [owner], wording)}`;
+  };
+  switch (reason.kind) {
+    case Kind.Path:
+      return describePath(edge.head, reason, wording);
+    case Kind.Shared:
+      return `${trait(edge.head)} (of ${count(reason.total, "other")} like that, ${count(reason.hits)} ${reason.hits === 1 ? "has" : "have"} ${link}, such as ${term(reason.node1)})`;
+    case Kind.Peer:
+      return `${trait(edge.tail)} (of ${count(reason.total, "other")} like that, ${head} has this relation with ${count(reason.hits)})`;
+    case Kind.Like:
+      return `${term(reason.node0)} ${link} (and has much in common with ${head})`;
+    case Kind.Words:
+      return describeWords(edge, wording);
+    case Kind.Vector:
+      if (reason.node0 === edge.tail) return `${tail} is near ${head} in meaning`;
+      return `${term(reason.node0)} ${link} (and is near ${head} in meaning)`;
+    default:
+      return `${share} terms with this relation have ${link}`;
+  }
+}
+
+export function describeEvidence(edge: Edge, reasons: Reason[], wording: Wording): string {
+  return reasons.map((reason) => describeReason(edge, reason, wording)).join("; ") || "no direct evidence";
+}

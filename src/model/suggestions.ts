@@ -1,0 +1,217 @@
+// Applies a suggester: from the user's questions to rows. A model loads this file when it is first asked.
+import { addLabels, type Labels, type RowLabels } from "../dataset/labels.js";
+import { Names, type Naming } from "../dataset/names.js";
+import { findRelation, listNames, noSuchRelation } from "../dataset/relations.js";
+import { Dictionary } from "../dataset/triples.js";
+import type { Run } from "../engine/run.js";
+import type { Query } from "../generated/assembly/links/index.js";
+import type { LinkGraph } from "../methods/links/graph.js";
+import { FEW_QUERIES, Planner, search } from "../methods/links/search.js";
+import { knownTriples, type StoredLinks } from "../methods/links/stored.js";
+import { type AddedTerms, Suggester, storedGraph } from "../methods/links/suggester.js";
+import { type TermText, termTextOf } from "../methods/links/words.js";
+import { filesOf } from "../pairs/origin.js";
+import type { Pair } from "../pairs/pair.js";
+import { RelvecError } from "../util/errors.js";
+import { nearestNames } from "../util/rules.js";
+import { count, rounded } from "../util/text.js";
+import { mergeTerms, type TermNames } from "../vectors/lookup/query.js";
+import { localName } from "../vectors/lookup/spelling.js";
+import type { ModelContent } from "./content.js";
+import { describeEvidence, type Wording } from "./evidence.js";
+import { parseQuestions, type Question, type QuestionOptions } from "./questions.js";
+import type { Vocabulary } from "./vocabulary.js";
+
+export interface Suggestion extends Pair, RowLabels {
+  relation: string;
+  /** That the edge is true. */
+  probability: number;
+  evidence: string;
+  /** The line of its query or new term, or else the place in the array, from 1. */
+  line?: number;
+}
+
+const NEAREST = 3;
+
+export class Suggestions {
+  readonly fitted: StoredLinks;
+  private readonly terms: Dictionary;
+  /** Its labels are short: a term's name without its description. */
+  private readonly naming: Naming;
+  private readonly labels: Labels;
+  private readonly names: Names;
+  /** The validation edges. */
+  private readonly known: Set<string>;
+  private readonly planner = new Planner();
+  /** For a few queries at a time, on the calling thread. */
+  private ready: Suggester | undefined;
+
+  /** `built` spares building the model's graph again. */
+  constructor(
+    private readonly content: ModelContent,
+    private readonly vocabulary: (run: Run) => Promise<Vocabulary>,
+    private built?: LinkGraph,
+  ) {
+    if (content.fitted.kind !== "links") {
+      throw new RelvecError("This model labels pairs, and does not suggest edges. Give suggest the graph itself.");
+    }
+    this.fitted = content.fitted as StoredLinks;
+    this.terms = new Dictionary(content.terms);
+    this.labels = new Map([...content.labels, ...(content.recipe.terms ?? [])]);
+    const { names } = this.fitted.settings;
+    const short = Array.from(this.labels, ([name, label]) => [name, names[this.terms.indexOf(name)] || label] as const);
+    this.naming = { labels: new Map(short), prefixes: new Map(content.prefixes) };
+    this.names = new Names(this.terms, this.naming);
+    const { heads, relations, tails } = knownTriples(this.fitted);
+    this.known = new Set(Array.from(heads, (head, i) => `${head} ${2 * relations[i]} ${tails[i]}`));
+  }
+
+  close(): void {
+    this.ready?.close();
+    this.ready = undefined;
+  }
+
+  async graph(run: Run): Promise<LinkGraph> {
+    this.built ??= await storedGraph(this.fitted, {}, run);
+    return this.built;
+  }
+
+  /** What is known of terms that the model lacks. */
+  async describe(terms: string[], given: TermNames, run: Run): Promise<AddedTerms> {
+    const embedder =
+      terms.length && this.fitted.arrays.vectors.length ? (await this.vocabulary(run)).embedder : undefined;
+    const table = await embedder?.embed(terms, run, given.labels, given.texts);
+    const texts = terms.map((term) => termTextOf(term, given));
+    if (this.fitted.settings.descriptions.some(Boolean)) return { texts, table };
+    // A model that has seen only names can use a description only as part of one.
+    return { texts: texts.map(({ name, description = "" }) => ({ name: `${description} ${name}` })), table };
+  }
+
+  /** The model's own spelling of a term. */
+  termFor(written: string, run: Run): string {
+    return this.names.resolve(written, run);
+  }
+
+  /** The model's own spelling of a relation. */
+  relationFor(written: string): string {
+    const { relations, map } = this.content;
+    return findRelation(new Map(map).get(written) ?? written, new Set(relations), this.naming);
+  }
+
+  shortName(name: string): string {
+    return this.naming.labels.get(name) ?? (name.includes("://") ? localName(name) : name);
+  }
+
+  private relationNumber(written: string, where: string): number {
+    const { relations } = this.content;
+    const relation = relations.indexOf(this.relationFor(written));
+    if (relation >= 0) return relation;
+    const all = relations.map((name) => this.shortName(name));
+    const near = new Set([...nearestNames(written, all), ...all.filter((name) => name.includes(written))]);
+    const error = near.size ? noSuchRelation([written], near, "The nearest") : noSuchRelation([written], all);
+    throw new RelvecError(where + error.message);
+  }
+
+  /** For one term that the graph lacks, a question that names the nearest. */
+  private hint(terms: string[]): string {
+    const near =
+      terms.length > 1
+        ? []
+        : nearestNames(
+            terms[0],
+            this.content.terms.map((term) => this.shortName(term)),
+          );
+    return near.length ? ` Did you mean ${listNames(near.slice(0, NEAREST))}?` : "";
+  }
+
+  /** Leaves out the questions about terms of which nothing is known, and says which terms were taken as new. */
+  private answerable(
+    questions: Question[],
+    added: string[],
+    isBlank: (term: number) => boolean,
+    listed: boolean,
+    run: Run,
+  ): Question[] {
+    const own = this.content.terms.length;
+    if (questions[0].other !== undefined && added.length) {
+      throw new RelvecError(`The graph has no term ${listNames(added)}.${this.hint(added)}`);
+    }
+    const kept = questions.filter(({ term = 0 }) => !isBlank(term));
+    const [blank, placed] = [true, false].map((wanted) => added.filter((_, i) => isBlank(own + i) === wanted));
+    if (blank.length) {
+      const advice = this.hint(blank) || " Describe it with `terms`.";
+      const message = `Nothing is known of ${listNames(blank)}: no edge, no vector, and no word that another term has.${advice}`;
+      if (!kept.length) throw new RelvecError(message);
+      run.warn(`No suggestions for ${count(blank.length, "term")}. ${message}`);
+    }
+    if (placed.length && !listed) {
+      run.warn(`The graph has no ${listNames(placed)}, so the answers rest on the words alone.${this.hint(placed)}`);
+    }
+    const stated = questions.flatMap(({ term = own }) =>
+      listed && term < own ? this.shortName(this.content.terms[term]) : [],
+    );
+    if (stated.length) run.warn(`The graph has ${listNames(stated)} already, so these are the edges that it may lack.`);
+    return kept;
+  }
+
+  async suggest(options: QuestionOptions, run: Run): Promise<Suggestion[]> {
+    run.stage("suggest");
+    const { content, fitted, known } = this;
+    const own = content.terms.length;
+    const fresh = new Dictionary();
+    const asked = parseQuestions(options, {
+      relation: (written, where) => this.relationNumber(written, where),
+      term: (written) => {
+        const term = this.termFor(written, run);
+        return this.terms.indexOf(term) < 0 ? own + fresh.add(term) : this.terms.indexOf(term);
+      },
+    });
+    const { labels = new Map(), texts } = filesOf(options.queries) ?? {};
+    const given = mergeTerms({ labels, texts }, fresh.names.length ? options.terms : undefined);
+    const added = await this.describe(fresh.names, given, run);
+    const graph = fresh.names.length ? await storedGraph(fitted, { added }, run) : await this.graph(run);
+    const { starts } = graph.groups;
+    const isBlank = (term: number): boolean =>
+      term >= own && !added.table?.found[term - own] && starts[term] === starts[term + 1];
+    const questions = this.answerable(asked, fresh.names, isBlank, Boolean(options.new), run);
+
+    const planned = questions.map((question) => this.planner.queriesFor(question, graph));
+    const [{ term, relation, line }] = questions;
+    const top = options.top ?? (line || (term !== undefined && relation !== undefined) ? 10 : 100);
+    const isKnown = ({ head, role }: Query, tail: number): boolean =>
+      known.has(role & 1 ? `${tail} ${role - 1} ${head}` : `${head} ${role} ${tail}`);
+    const light = graph === this.built && planned.flat().length <= FEW_QUERIES;
+    const suggester = (light && this.ready) || (await Suggester.open(fitted, graph, { added, light }, run));
+    if (light) this.ready = suggester;
+    const answers = await search(
+      suggester,
+      planned,
+      { top, isExcluded: known.size ? isKnown : undefined },
+      run,
+    ).finally(() => light || suggester.close());
+
+    const termAt = (number: number): string => content.terms[number] ?? fresh.names[number - own];
+    const { names, descriptions } = fitted.settings;
+    const text = (number: number): TermText =>
+      added.texts[number - own] ?? { name: names[number], description: descriptions[number] };
+    const wording: Wording = {
+      ...{ graph, text, relation: (number) => this.shortName(content.relations[number]) },
+      term: (number) => (number >= own && termTextOf(termAt(number), given).name) || this.shortName(termAt(number)),
+    };
+    const rows = questions.flatMap(({ line }, i) =>
+      answers[i].map(({ query: { head, role }, tail, probability, reasons }): Suggestion => {
+        const [from, to] = (role & 1 ? [tail, head] : [head, tail]).map(termAt);
+        const evidence = describeEvidence({ head, role, tail }, reasons, wording);
+        const row = {
+          head: from,
+          relation: content.relations[role >> 1],
+          tail: to,
+          probability: rounded(probability),
+          evidence,
+        };
+        return line ? { ...row, line } : row;
+      }),
+    );
+    return addLabels(rows, given.labels.size ? new Map([...given.labels, ...this.labels]) : this.labels);
+  }
+}
