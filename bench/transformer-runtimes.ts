@@ -1,13 +1,12 @@
-// Checks that a transformer gives Node's vectors in Deno and Chromium too. It needs @huggingface/transformers,
+// Checks that a transformer or a static model gives Node's vectors in Deno and Chromium too. It needs @huggingface/transformers,
 // and Deno on the PATH or in DENO.
-//   node --import tsx bench/transformer-runtimes.ts [hf:OWNER/MODEL]
+//   node --import tsx bench/transformer-runtimes.ts [hf:OWNER/MODEL[/model.safetensors]]
 import { execFileSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { Run } from "../src/engine/run.js";
+import { cachePath } from "../src/platform/cache.js";
 import { embed } from "../src/tasks/embed.js";
-import { findModel } from "../src/vectors/sources/transformer/files.js";
 import { close } from "../test/support/assert.js";
 import { launchChromium, withPage } from "../test/support/browser.js";
 
@@ -37,17 +36,23 @@ check(
   execFileSync(process.env.DENO ?? "deno", ["eval", inDeno], { cwd: join(modules, ".."), encoding: "utf8" }),
 );
 
-// The page gets the runtime from node_modules, and the hub's answers from the copy that Node has just made.
-const { place } = await findModel(model, new Run());
+// The page gets the runtime from node_modules, and the hub's answers from the copies that Node has just made.
+const [, owner, repository, table = ""] = model.split(/[:/]/);
+const copyOf = (name: string, file: string): string | undefined =>
+  readdirSync(cachePath("models")).find(
+    (folder) => folder.startsWith(`${name.replace("/", "--")}-`) && existsSync(cachePath("models", folder, file)),
+  );
+const place = cachePath("models", copyOf(`${owner}/${repository}`, table || "tokenizer.json") as string);
 const browser = await launchChromium();
 try {
-  const folders = { "/dist/": dist, "/modules/": modules, "/model/": place };
-  for (const source of [model, "/model/"]) {
+  const folders = { "/dist/": dist, "/modules/": modules, "/model/": place, "/hub/": cachePath("models") };
+  for (const source of [model, `/model/${table}`]) {
     await withPage(browser, folders, OPEN, async (page, url) => {
       await page.context().route(/^https:/, (route) => {
-        const file = route.request().url().split("/resolve/main/")[1] ?? "-";
-        if (!existsSync(join(place, file))) return route.fulfill({ status: 404, headers: OPEN });
-        return route.fulfill({ status: 302, headers: { ...OPEN, location: `${url}/model/${file}` } });
+        const [name, file = "-"] = new URL(route.request().url()).pathname.slice(1).split("/resolve/main/");
+        const copy = copyOf(name, file);
+        if (!copy) return route.fulfill({ status: 404, headers: OPEN });
+        return route.fulfill({ status: 302, headers: { ...OPEN, location: `${url}/hub/${copy}/${file}` } });
       });
       await page.evaluate(`import("/modules/@huggingface/transformers/dist/transformers.js").then((transformers) => {
         transformers.env.backends.onnx.wasm.wasmPaths = "${url}/modules/onnxruntime-web/dist/";

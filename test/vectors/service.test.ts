@@ -91,7 +91,7 @@ test("a signal ends a wait, and a request that stalls", async () => {
 
 test("batches shrink to what the service takes, and a text that it refuses is named", () =>
   withService(
-    (input) => (input.length > 32 || input.includes("bad") ? [413, { error: "too large" }] : undefined),
+    (input) => (input.length > 32 ? [413, {}] : input.includes("bad") ? [500, { error: "too large" }] : undefined),
     async () => {
       assert.equal([...(await tableOf(TERMS)).input], TERMS.flatMap(vectorOf));
       await rejects(tableOf(["a", "bad", "c"]), /"too large".*The text was "bad"/);

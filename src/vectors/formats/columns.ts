@@ -88,6 +88,7 @@ function valueColumns(header: string[] | undefined, columns: string[][]): [numbe
 function isHeader(record: string[], columns: string[][]): boolean {
   const names = record.filter((_, i) => most(columns[i], (cell) => isValue(cell) || isList(cell)));
   if (names.length && !names.some(isList) && most(names, (name) => !isValue(name))) return true;
+  if (names.length && record[0] === "" && columns[0].every(Boolean)) return true;
   const numbers = record.slice(...longestRun(record.map(isInteger)).map((at, i) => at + i));
   if (numbers.length < 2 || !countsUp(numbers) || 2 * numbers.length < names.length) return false;
   const isTelling = numbers[0] === "0" || numbers.length > 3;
@@ -122,6 +123,15 @@ export function findColumns(
   if (!dimensions || startsWithWord || !accept(found)) return undefined;
 
   const others = [...columns.keys()].filter((i) => (i < first || i > last) && columns[i].some(Boolean));
+  const stray = others.find(
+    (i) => !list && most(columns[i], isFraction) && !/^[A-Za-z][\w ]+$/.test(header?.[i] ?? ""),
+  );
+  if (stray !== undefined) {
+    const vector = `the vector in columns ${first + 1} to ${last + 1}`;
+    throw window.error(
+      `column ${stray + 1} holds numbers, apart from ${vector}. Mend the header or the columns between.`,
+    );
+  }
   const texts = others.filter((i) => !columns[i].every(isValue));
   const numbered = others.filter((i) => !countsUp(columns[i]));
   if (!texts.length && (!others.length || options.vectorWords)) return { ...found, key: -1 };

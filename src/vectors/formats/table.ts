@@ -179,7 +179,7 @@ export async function detectTable(
         if (delimiter === SPACE) return hasHeader && !list;
         if (!top.includes(String.fromCharCode(delimiter)))
           return delimiter === TAB && !quoted && !/[,;]/.test(top) && list;
-        if (delimiter === TAB) return !quoted || hasHeader || (list && /\t"\[/.test(top));
+        if (delimiter === TAB) return !quoted || hasHeader || /\t"[-[\d]/.test(top);
         return dimensions > 1 && !/^\S+( -?\d+,\d+)+\s*$/.test(top);
       };
       const columns = records.length ? findColumns(records, accept, window, options) : undefined;

@@ -28,6 +28,17 @@ function secondsAsked(response: Response | undefined): number | undefined {
   return Number.isNaN(seconds) ? undefined : Math.max(0, seconds);
 }
 
+/** llama.cpp answers 500 to a text that is too long for it, which no wait will mend. */
+export async function isTooLarge(response: Response): Promise<boolean> {
+  if (response.status !== 500) return response.status === 413;
+  return /too (?:large|long)/.test(
+    await response
+      .clone()
+      .text()
+      .catch(() => ""),
+  );
+}
+
 async function wait(seconds: number, run: Run): Promise<void> {
   let timer: ReturnType<typeof setTimeout> | undefined;
   const elapsed = new Promise((resolve) => {
@@ -48,7 +59,7 @@ export async function request(url: string, init: RequestInit, advice: string, ru
     });
     const seconds = secondsAsked(response) ?? FIRST_WAIT_SECONDS * 2 ** retry;
     const isLast = retry === RETRIES || seconds > LONGEST_WAIT_SECONDS;
-    if (response && (isLast || !BUSY.includes(response.status))) return response;
+    if (response && (isLast || !BUSY.includes(response.status) || (await isTooLarge(response)))) return response;
     await response?.body?.cancel();
     run.detail = `the server is busy: waiting ${Math.ceil(seconds)} s`;
     await run.poll();

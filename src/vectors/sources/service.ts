@@ -5,13 +5,13 @@ import { nameOf, readBytes } from "../../platform/source.js";
 import { RelvecError } from "../../util/errors.js";
 import { count, quote } from "../../util/text.js";
 import { Vectors } from "../vectors.js";
-import { authorisation, request } from "./request.js";
+import { authorisation, isTooLarge, request } from "./request.js";
 import type { Encoder } from "./source.js";
 
 const OPENAI = "https://api.openai.com/v1";
 const BATCH_TEXTS = 128;
 /** What services answer to a batch that is too large for them, among other things. */
-const REFUSED = [400, 413, 422];
+const REFUSED = [400, 422];
 
 function endpointOf(name: string): string {
   if (!builtin) throw new RelvecError(`A page cannot keep a key for ${name}. Give \`vectors\` a function instead.`);
@@ -41,6 +41,7 @@ function parse(bytes: Uint8Array): any {
 /** A service may repeat the key in its message, so one about the key is never shown, and any other is cleared of it. */
 async function failure(name: string, endpoint: string, response: Response, run: Run): Promise<string> {
   const { status } = response;
+  const tooLarge = await isTooLarge(response);
   const answered = `${name}: ${nameOf(endpoint)} answered ${status}`;
   const body = parse(await readBytes(response.body ?? new Blob(), run.options.signal));
   if (status === 401 || status === 403) return `${answered}. Set OPENAI_API_KEY to a key that may use this model.`;
@@ -48,6 +49,7 @@ async function failure(name: string, endpoint: string, response: Response, run: 
   const secrets = [process.env.OPENAI_API_KEY?.trim(), ...new URL(endpoint).searchParams.values()];
   const cleared = secrets.reduce((text, secret) => (secret ? text?.replaceAll(secret, "…") : text), message);
   const said = cleared ? `, ${JSON.stringify(cleared.slice(0, 300))}` : "";
+  if (tooLarge) return `${answered}${said}. Shorten the text, or let the service take more.`;
   if (status === 429 || status >= 500) return `${answered}${said}. Run again later, to go on from what is cached.`;
   return `${answered}${said}. Check the model's name, and OPENAI_BASE_URL, which usually ends in /v1.`;
 }
@@ -88,8 +90,9 @@ export function openService(name: string): Encoder {
           await run.poll(first / texts.length);
           continue;
         }
+        const isRefusal = REFUSED.includes(response.status) || (await isTooLarge(response));
         const problem = await failure(name, endpoint, response, run);
-        if (!REFUSED.includes(response.status)) throw new RelvecError(problem);
+        if (!isRefusal) throw new RelvecError(problem);
         if (input.length === 1) throw new RelvecError(`${problem} The text was ${quote(input[0])}.`);
         size = Math.ceil(input.length / 2);
       }

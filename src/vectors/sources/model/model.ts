@@ -77,7 +77,7 @@ async function findFolder(name: string, place: string, table: string | undefined
   const path = place.startsWith("hf:") ? undefined : localPath(place || ".");
   if (path) return localFolder(name, path);
   const remote = new RemoteFolder(name, place.replace(/^(hf:.*)\/$/, "$1"), run);
-  return builtin ? remote.cached(table ?? "", (draft) => download(remote, table, draft)) : remote;
+  return builtin ? remote.cached(table ?? "model", (draft) => download(remote, table, draft)) : remote;
 }
 
 /** `source` is a folder, or the .safetensors file in one, which stands for the model's table of tokens. */
