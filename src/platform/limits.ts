@@ -8,6 +8,8 @@ const node = "Deno" in globalThis ? undefined : builtin;
 const YOUNG_BYTES = 48 * 2 ** 20;
 /** The share of the rest at which V8 begins to give up: with garbage, and without. */
 const FULL_HEAP = { used: 0.85, live: 0.8 };
+/** What can outlive a collection between two looks at the heap. A small heap's share would not hold it. */
+const SLICE_BYTES = 24 * 2 ** 20;
 
 /** One of Linux's own files, or "" where there is none. */
 function systemFile(path: string): string {
@@ -71,10 +73,7 @@ export function exhaustedHeap(): number | undefined {
   if (!node) return undefined;
   const v8 = node("node:v8");
   const limit = v8.getHeapStatistics().heap_size_limit - YOUNG_BYTES;
-  const share = (): number => {
-    const old = v8.getHeapSpaceStatistics().filter((space) => !space.space_name.startsWith("new"));
-    return old.reduce((sum, space) => sum + space.space_used_size, 0) / limit;
-  };
+  const share = (): number => (v8.getHeapStatistics().used_heap_size + SLICE_BYTES) / limit;
   if (share() < FULL_HEAP.used) return undefined;
   collectGarbage();
   return share() < FULL_HEAP.live ? undefined : Math.round(limit / 2 ** 20);

@@ -85,8 +85,10 @@ export function checkOptions<Options extends object>(options: Options, table: Op
     if (rule.list === true && !Array.isArray(given)) throw new RelvecError(`\`${name}\` must be an array.`);
     for (const value of rule.list ? [given].flat(2) : [given]) {
       const expected = unmet(value, rule);
-      const got = typeof value === "string" ? quote(value) : String(value).slice(0, 60);
-      if (expected) throw new RelvecError(`\`${name}\` must be ${expected}; got ${got}.`);
+      if (!expected) continue;
+      const got =
+        typeof value === "string" ? quote(value) : typeof value === "object" ? "an object" : String(value).slice(0, 60);
+      throw new RelvecError(`\`${name}\` must be ${expected}; got ${got}.`);
     }
   }
 }

@@ -46,7 +46,7 @@ test("a value of the wrong type is refused, and an undefined one is the default"
   await rejects(train(pairs, { keep: "a" }), /`keep` must be an array/);
   await rejects(train(pairs, { test: "test.tsv" }), /`test` must be an array of pairs/);
   await rejects(train(pairs, { epochs: "3" }), /`epochs` must be a whole number, at least 1; got "3"/);
-  assert.is((await cluster(pairs, { k: 2, measure: undefined })).k, 2);
+  assert.is((await cluster(pairs, { k: 2, measure: undefined, terms: Object.create(null) })).k, 2);
 });
 
 test("each command's help has a flag for every option that has help", () => {
