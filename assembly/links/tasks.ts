@@ -132,7 +132,7 @@ export function scratchBytes(graph: Index): usize {
 }
 
 /** An engine serves one index, so each thread sets itself up once. */
-function open(graph: Index): void {
+export function open(graph: Index): void {
   if (opened) return;
   opened = true;
   reserveAll(graph, graph.scratch + <usize>thread * graph.scratchBytes);
@@ -178,7 +178,7 @@ function calibrated(calibrator: Network, example: Example): f32 {
 }
 
 /** Fills the shortlist for the query that is `slot`th in its task. */
-function gather(query: Query, slot: i32, validation: bool, judge: bool): void {
+export function gather(query: Query, slot: i32, validation: bool, judge: bool): void {
   const withWords = index.nodes > index.terms;
   focus(query);
   openCandidates();
