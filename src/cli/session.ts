@@ -68,8 +68,12 @@ export class Session {
       if (type === "mapping") {
         const { readMapping, readTerms } = await import("../pairs/mapping.js");
         const option = `${name}Columns`;
-        const columns = (this.flags as Record<string, unknown>)[option] as string[] | undefined;
-        options[name] = await (name === "terms" ? readTerms : readMapping)(path, { ...this.run, columns }, option);
+        const { [option]: columns, language } = this.flags as object as Record<string, string | undefined>;
+        options[name] = await (name === "terms" ? readTerms : readMapping)(
+          path,
+          { ...this.run, columns, language },
+          option,
+        );
       }
     }
     if (options.terms) this.addLabels(labelsOf(options.terms as VectorOptions["terms"]));

@@ -79,7 +79,8 @@ const FORMATS: PairFormat[] = [
   {
     extension: /\.json(\.gz)?$/i,
     matches: ({ text, first }) =>
-      /^\[?\s*\{\s*("|$)|^\[$/.test(first) || /^(\{\s*("|\}\s*$|$)|\[\s*([{"]|\[\s*["\d[-]|\]?\s*$))/.test(text),
+      /^\[?\s*\{\s*("|$)|^\[(\s*\[\s*"|$)/.test(first) ||
+      /^(\{\s*("|\}\s*$|$)|\[\s*([{"]|\[\s*["\d[-]|\]?\s*$))/.test(text),
     records: async () => (await import("./formats/json.js")).documentRecords,
   },
   {

@@ -22,6 +22,8 @@ export interface MappingOptions extends RunOptions {
   columns?: string | readonly string[];
   /** The worksheet of an xlsx file, or the list in a JSON object. */
   sheet?: string;
+  /** The language of an ontology's labels. */
+  language?: string;
 }
 
 export interface TermTable {
@@ -167,7 +169,10 @@ async function* readEntries(
     }
     yield;
   }
-  if (!labels.size && !terms) throw new RelvecError(`${name} must be a table of two columns, and has no such row.`);
+  if (!labels.size && !terms)
+    throw new RelvecError(
+      `${name} has no row with both a key and a name. \`${options.option}\` chooses their columns.`,
+    );
 }
 
 async function readTable(
@@ -176,7 +181,12 @@ async function readTable(
   option: string,
   read: (file: FoundFile, options: TableOptions) => AsyncIterable<unknown>,
 ): Promise<void> {
-  checkOptions(options, { ...RUN_OPTIONS, columns: READ_OPTIONS.columns, sheet: READ_OPTIONS.sheet });
+  checkOptions(options, {
+    ...RUN_OPTIONS,
+    columns: READ_OPTIONS.columns,
+    sheet: READ_OPTIONS.sheet,
+    language: READ_OPTIONS.language,
+  });
   for await (const _ of readSource(source, options, (file, resolved) => read(file, { ...resolved, option })));
 }
 

@@ -15,6 +15,7 @@ const TABLES = {
   "pandas' index and longer names": ",node_id,node_type,node_name\n0,Q1,x,wheel\n1,Q2,x,car\n",
   "pandas' default names": ",0,1\n0,Q1,wheel\n1,Q2,car\n",
   "a source beside the name": "id,name,source\nQ1,wheel,x\nQ2,car,x\n",
+  "a known key and any other name": "relation,group\nQ1,wheel\nQ2,car\n",
   "only definitions": "term,definition\nQ1,wheel\nQ2,car\n",
   "old and new": "count,old name,new name\n3,Q1,wheel\n4,Q2,car\n",
   "JSON Lines": '{"id":"Q1","properties":{"name":"wheel"}}\n{"id":"Q2","properties":{"name":"car"}}\n',

@@ -32,6 +32,7 @@ test("faults in JSON are placed", async () => {
   await rejects(read(`[\n${good},\n]`), /line 3, is not valid JSON, at "]"/);
   await rejects(read(`[\n${good}\n,\n{"head" "a"}]`), /line 4, is not valid JSON/);
   await rejects(read(`// pairs\n${good}\n${good}`), /line 1, is not valid JSON, at "\/\/ pairs"/);
+  await rejects(read('{"a":"b","tags":[]}\n{"a":"c","tags":[]}'), /line 1, has the keys "a", "tags"/);
   await rejects(read('{"p":"a","q":"b"}'), /has the keys "p", "q".*`columns/);
   assert.equal((await read('{"p":"a","q":"b"}', { columns: "head=q,tail=p" })).rows, [["b", "a", null]]);
 });

@@ -54,6 +54,7 @@ const SAVED = {
   ),
   "Spark's default names": table([["_c0", "_c1", "_c2"], ...ROWS]),
   "Python's tuples": `[${ROWS.map((row) => `('${row.join("', '")}')`).join(",\n ")}]`,
+  "tuples with semicolons": ROWS.map((row) => `(${row.join("; ")})\n`).join(""),
   "an empty relation beside a full type": table([
     ["source", "target", "type", "relation"],
     ...ROWS.map((row) => [...row, ""]),
@@ -61,6 +62,7 @@ const SAVED = {
   "a p-value beside its type": table([["source", "target", "type", "p"], ...ROWS.map((row, i) => [...row, `0.0${i}`])]),
   "a column of any name between the terms": table([["source", "how", "target"], ...ROWS.map(([h, t, r]) => [h, r, t])]),
   "no header and a count": `6\n${table(ROWS)}`,
+  "no header and its three sizes": `12,6,2\n${table(ROWS)}`,
   "no header and a title": `Parts\n\n${table(ROWS, "\t")}`,
   "no header and row numbers with gaps": table(ROWS.map((row, i) => [i * i, ...row])),
   "no header and a date": table(ROWS.map((row) => [...row, "2020-01-02"])),
@@ -165,12 +167,17 @@ test("a header with unknown names is no pair", async () => {
     await rejects(read(`${header}\naspirin,pain\ninsulin,diabetes\n`), /cannot tell whether the row/);
   }
   assert.is((await read("node1 node2\nnode2 node3\n")).rows.length, 2);
+  assert.equal((await read("(a),(b)\n(c),(d)\n")).rows[0], ["(a)", "(b)", null]);
   assert.equal((await read("0 1\n0 2\n1 2\n")).rows[0], ["0", "1", null]);
   assert.equal((await read("#nlp #ai\n#cat #pet\n")).rows[0], ["#nlp", "#ai", null]);
 });
 
 test("an order leaves out the index of pandas", async () => {
   assert.equal((await read(",0,1,2\n0,a,r,b\n1,c,s,d\n", { columns: "head,relation,tail" })).rows[0], ["a", "b", "r"]);
+});
+
+test("one id in two of Neo4j's id spaces is refused", async () => {
+  await rejects(read(":START_ID(Person),:END_ID(Film),:TYPE\n1,2,IN\n2,3,IN\n"), /"2" in two id spaces/);
 });
 
 test("a count that the rows do not reach is told", async () => {

@@ -38,8 +38,12 @@ export function firstRow({ cells, lines }: TableRows): { start: number; counted:
   );
   const body = cells.slice(below, below + 100);
   const width = Math.max(median(body.map(filled)), body.length === 2 ? filled(body[1]) : 0) || filled(cells[0] ?? []);
+  const words = body.length > 2 && !body.slice(1).some((row) => row.some(isNumber));
   const isCount = (row: string[]): boolean =>
-    row[0] !== "" && filled(row) < width && row.every((cell) => !cell || isInteger(cell));
+    row[0] !== "" &&
+    row.every((cell) => !cell || isInteger(cell)) &&
+    (filled(row) !== width || words) &&
+    !unnamedColumns(row);
   // A spreadsheet pads its title with empty cells. Any other is told from a broken row by the empty line below it.
   const isTitle = (row: string[], i: number): boolean =>
     filled(row) === 1 && width > 1 && (row.length > 2 || lines[i + 1] > lines[i] + 1);
@@ -299,6 +303,14 @@ function namedLayout(sample: TableRows, { name, warn }: ReaderOptions): TableLay
   if (layout.relation >= 0 && layout.relation !== rolesByName(header)?.relation) {
     warn(
       `${name}: took the column ${quote(header[layout.relation])} for the relation, by what it holds. If not, give \`columns\`.`,
+    );
+  }
+  const [from, to] = [head, tail].map((i) => /_ID\((.*)\)$/.exec(header[i])?.[1]);
+  const heads = new Set(from === to ? [] : column(sample.cells, head));
+  const both = column(sample.cells, tail).find((id) => heads.has(id));
+  if (both) {
+    throw new RelvecError(
+      `${name} has the id ${quote(both)} in two id spaces, which would become one term. Export ids that are unique in the graph.`,
     );
   }
   if (layout.doubtful) {

@@ -7,7 +7,7 @@ export const SEPARATORS = ["\t", ",", ";", "|", " "];
 
 /** In place of a separator: each line is `(a, b, c)`, as Python and language models print triples. */
 export const TUPLES = "()";
-export const TUPLE = /^(?:\d+[.)] |[-*] |\[(?=\())?[([](?=.*,)(.*?)[)\]](?:[,;.]|(?<=\))\])?$/s;
+export const TUPLE = /^(?:\d+[.)] |[-*] |\[(?=\())?[([](?=.*[,;])(.*?)[)\]](?:[,;.]|(?<=\))\])?$/s;
 const ITEM = /\s*("(?:\\.|[^"\\])*"(?=\s*,)|'(?:\\.|[^'\\])*'(?=\s*,)|[^,]*)\s*,/gs;
 /** R quotes its words, and NetworkX ends a line with attributes in braces. */
 const WORD = /"(?:\\"|[^"])*"(?!\S)|\{(?:['"].{0,999})?\}$|[^ \t\r]+/g;
@@ -38,14 +38,17 @@ export function addRow(rows: TableRows, cells: string[], line: number, separator
 function plainRows(text: string, separator: string, firstLine: number): TableRows {
   const rows: TableRows = { cells: [], lines: [] };
   let next = text.indexOf(separator);
+  let width = 1;
   for (let start = 0, line = firstLine; start < text.length; line++) {
     const end = text.indexOf("\n", start);
-    const cells: string[] = [];
-    for (; next >= 0 && next < end; next = text.indexOf(separator, start)) {
-      cells.push(text.slice(start, next));
+    // An array that grows takes room for 17 cells. Most rows are as wide as the one above.
+    const cells = new Array<string>(width);
+    for (width = 0; next >= 0 && next < end; next = text.indexOf(separator, start)) {
+      cells[width++] = text.slice(start, next);
       start = next + 1;
     }
-    cells.push(text.slice(start, end));
+    cells[width++] = text.slice(start, end);
+    if (cells.length > width) cells.length = width;
     addRow(rows, cells, line, separator);
     start = end + 1;
   }
@@ -170,6 +173,8 @@ export function roughCells(line: string, separator: string): string[] {
     if (/^(#+|%+|\/\/)\s/.test(text)) return [text];
     const inner = separator === " " ? text : TUPLE.exec(text)?.[1];
     if (inner === undefined) return [text];
+    // Open information extraction writes `(a; b; c)`.
+    if (separator === TUPLES && /^[^;"']*;[^;]*;[^;]*$/.test(inner)) return inner.split(";");
     const cells =
       separator === " " ? (inner.match(WORD) ?? []) : Array.from(`${inner},`.matchAll(ITEM), ([, item]) => item.trim());
     return cells.map((cell) =>

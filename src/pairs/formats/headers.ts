@@ -182,7 +182,8 @@ export function termColumns(header: string[]): TermColumns | undefined {
       return { key, label, definitions, synonyms, doubtful };
     }
   }
-  return undefined;
+  const keyed = header.length === 2 && /^(id|iri|uri|relation|predicate|cluster)$/.test(plainName(header[0]));
+  return keyed ? { key: 0, label: 1, definitions, synonyms } : undefined;
 }
 
 /** The field of a pair that each column fills. Other columns keep their names, unless those are taken or `reserved`. */

@@ -15,6 +15,8 @@ import { SAMPLE_ROWS, tablePairs, withLabels } from "./table.js";
 const TERM_KEYS = ["name", "text", "word", "label", "value", "id"];
 /** Lists under these keys are parts of a data set, and not the pairs of one relation. */
 const PARTS = /train|test|^val|^dev|nodes|edges|pairs/i;
+/** The keys under which a text has its triples. */
+const LISTS = /tripl|spo|rel|fact|edge|pair/i;
 
 /** The text of a term or a relation; undefined if the value is no such thing. */
 function termOf(value: unknown): string | undefined {
@@ -60,13 +62,13 @@ function innerPairs(record: unknown, options: ReaderOptions): unknown[] | undefi
   for (const [key, list] of entries) {
     if (!Array.isArray(list)) continue;
     const [first] = list;
-    const named = /tripl|spo|rel|fact|edge|pair/i.test(key);
+    const named = LISTS.test(key);
     // Numbers would be positions in the record's own list of entities.
     const isTriple = named && Array.isArray(first) && first.every((cell) => typeof cell === "string");
     const isObject = isPair(first, options, (term) => typeof term !== "number");
     if (isTriple || isObject) return list.map((item) => ({ ...item, ...outerFields(texts, item, options) }));
   }
-  return entries.some(([, value]) => Array.isArray(value) && !value.length) ? [] : undefined;
+  return entries.some(([key, value]) => LISTS.test(key) && Array.isArray(value) && !value.length) ? [] : undefined;
 }
 
 /** The outer record's fields, renamed where they would replace one of the item's or pass for a part of the pair. */

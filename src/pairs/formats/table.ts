@@ -19,7 +19,10 @@ function findSeparator(lines: string[], name: string): string {
   const all = lines.filter((line) => line.trim());
   const uncommented = all.filter((line) => !/^(#|%|\/\/)/.test(line));
   const sample = uncommented.length ? uncommented : all;
-  const tuples = sample.filter((line) => !line.includes("\t") && TUPLE.test(line.trim().slice(0, 1 << 12)));
+  const tuples = sample.filter(
+    (line) =>
+      !/\t|^[([][^([]*[)\]]./.test(line.replace(/[,;.\]\s]{1,3}$/, "")) && TUPLE.test(line.trim().slice(0, 1 << 12)),
+  );
   if (2 * tuples.length > sample.length) return TUPLES;
   const separators = /\.csv(\.gz)?$/i.test(name) ? new Set([",", ";", ...SEPARATORS]) : SEPARATORS;
   let [best, bestScore] = ["\t", 0];
@@ -110,6 +113,7 @@ class PairMaker {
       relation < 0
         ? { head: cells[head], tail: cells[tail] }
         : { head: cells[head], tail: cells[tail], relation: this.relationOf(cells[relation]) };
+    if (header.length === (relation < 0 ? 2 : 3)) return pair;
     for (const i of this.carried) setField(pair, this.fields[i], cells[i]);
     for (const i of this.unused) if (cells[i]) setField(pair, this.fields[i], cells[i]);
     return pair;
