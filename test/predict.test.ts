@@ -1,8 +1,11 @@
+import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { scratch } from "./support/cli.js";
 
 test("relvec/predict holds no training code", async () => {
   const settings = {
@@ -37,6 +40,19 @@ test("relvec/predict loads under 60 kB gzipped at first, and has under 100 kB wi
   const all = readdirSync("dist").filter((file) => file.startsWith("predict"));
   assert.ok(first.size > 1 && sizeOf(first) < 60_000, `${sizeOf(first)} bytes`);
   assert.ok(sizeOf(all) < 100_000, `${sizeOf(all)} bytes`);
+});
+
+test("relvec/predict takes the built-in vectors that relvec has loaded, and else reads them itself", () => {
+  const files = readdirSync("dist").filter((file) => file.startsWith("predict"));
+  const copies = Object.fromEntries(files.map((file) => [file, readFileSync(`dist/${file}`)]));
+  const withoutVectors = `${scratch({ ...copies, "package.json": '{ "type": "module" }' })}/predict.js`;
+  const load = (entry) => `await (await import("${pathToFileURL(entry)}")).loadVectors("builtin", { pairs: [] })`;
+  const tryEach = (...entries) => {
+    const script = entries.map((entry) => `try { ${load(entry)}; console.log("yes") } catch { console.log("no") }`);
+    return execFileSync(process.execPath, ["--input-type=module", "-e", script.join("")], { encoding: "utf8" });
+  };
+  assert.is(tryEach(withoutVectors, "dist/index.js", withoutVectors), "no\nyes\nyes\n");
+  assert.is(tryEach("dist/predict.js"), "yes\n");
 });
 
 test.run();

@@ -6,7 +6,7 @@ import type { FileOptions } from "./formats/format.js";
 import { type Coverage, checkNames, measureCoverage } from "./lookup/coverage.js";
 import type { TermVectors } from "./lookup/lookup.js";
 import {
-  entriesOf,
+  
   type LookupOptions,
   mergeTerms,
   type QueryOptions,
@@ -23,7 +23,7 @@ import type { TermTable } from "./table.js";
 
 export { checkCoverage } from "./lookup/coverage.js";
 export { mergeTerms, termLabels } from "./lookup/query.js";
-export { entriesOf, type VectorSource };
+export type { VectorSource };
 
 export interface VectorOptions extends FileOptions, ModelOptions, LookupOptions {
   /** Several sources are joined side by side. Default: the built-in vectors. */

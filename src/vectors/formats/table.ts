@@ -30,8 +30,8 @@ class Cells {
     readonly quoted: boolean,
   ) {}
 
-  /** Returns where the record ends: at its line end, or at `end`. */
-  split(start: number, end: number): number {
+  /** Returns where the record ends: at its line end, or at `end`. It stops sooner after `most` cells. */
+  split(start: number, end: number, most = Infinity): number {
     const { bytes, bounds, delimiter, lineEnd, quoted } = this;
     let [at, cells] = [start, 0];
     this.breaks = 0;
@@ -42,7 +42,7 @@ class Cells {
       }
       while (at < end && bytes[at] !== delimiter && bytes[at] !== lineEnd) at++;
       bounds[++cells] = Math.min(at, end);
-      if (at >= end || bytes[at] === lineEnd) break;
+      if (at >= end || bytes[at] === lineEnd || cells === most) break;
     }
     for (this.length = cells; this.length && this.text(this.length - 1) === ""; ) this.length--;
     return bounds[cells];
@@ -65,8 +65,12 @@ class Cells {
   }
 }
 
+const adviceFor = (isLast: boolean): string => (isLast ? "The file looks truncated" : "Mend or remove the line");
+
 class TableRows extends TextRows {
   private breaks = 0;
+  /** Where the current record starts, if it has been split only up to its word. */
+  private skimmedFrom = 0;
 
   constructor(
     window: Window,
@@ -78,19 +82,40 @@ class TableRows extends TextRows {
   }
 
   override next(last: boolean): boolean {
-    const { window, cells, columns } = this;
+    const { window, cells } = this;
     while (window.start < window.end) {
-      const stop = cells.split(window.start, window.end);
+      const skimmed = this.skim();
+      const stop = skimmed || cells.split(window.start, window.end);
       if (stop === window.end && !last) break;
+      this.skimmedFrom = skimmed && window.start;
       window.start = Math.min(stop + 1, window.end);
       this.line += 1 + this.breaks;
       this.breaks = cells.breaks;
       if (!cells.length) continue;
-      if (cells.length > Math.max(columns.key, columns.last) && cells.length <= columns.width) return true;
-      const advice = stop === window.end ? "The file looks truncated" : "Mend or remove the line";
-      throw this.error(`expected ${count(columns.width, "field")}, found ${cells.length}. ${advice}.`);
+      if (!skimmed) this.checkWidth(stop === window.end);
+      return true;
     }
     return false;
+  }
+
+  /** Where only numbers follow the word, a kernel finds the line's end, and they are split only if they are needed. */
+  private skim(): number {
+    const { window, cells, columns } = this;
+    const { bytes, end } = window;
+    if (columns.key !== columns.first - 1 || columns.key < 0 || columns.list || columns.width > columns.last + 1)
+      return 0;
+    const afterWord = cells.split(window.start, end, columns.first);
+    if (afterWord === end || cells.length < columns.first) return 0;
+    bytes[end] = this.layout.lineEnd;
+    const stop = window.space.kernels.scanLine(this.row.byteOffset, afterWord, this.layout.lineEnd);
+    return stop > afterWord && stop < end ? stop : 0;
+  }
+
+  private checkWidth(isLast: boolean): void {
+    const { key, last, width } = this.columns;
+    const { length } = this.cells;
+    if (length > Math.max(key, last) && length <= width) return;
+    throw this.error(`expected ${count(width, "field")}, found ${length}. ${adviceFor(isLast)}.`);
   }
 
   override word(): string {
@@ -104,6 +129,10 @@ class TableRows extends TextRows {
 
   /** Blanks all that stands between the numbers, which leaves what the kernels read. */
   override values(): Float32Array {
+    if (this.skimmedFrom) {
+      this.cells.split(this.skimmedFrom, this.window.end);
+      this.checkWidth(false);
+    }
     const { bytes } = this.window;
     const { bounds, delimiter } = this.cells;
     const { first, last, list, dimensions } = this.columns;
@@ -119,8 +148,7 @@ class TableRows extends TextRows {
     bytes[end] = TAB;
     const found = this.countFields(start, TAB);
     if (found === dimensions) return this.parse(start);
-    const advice =
-      this.window.ended && end === this.window.end ? "The file looks truncated" : "Mend or remove the line";
+    const advice = adviceFor(this.window.ended && end === this.window.end);
     throw this.error(`expected ${count(dimensions, "value")}, found ${found}. ${advice}.`);
   }
 }

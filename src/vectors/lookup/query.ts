@@ -44,10 +44,6 @@ export function termLabels(terms: LookupOptions["terms"]): ReadonlyMap<string, s
   return termNames(terms).labels;
 }
 
-export function entriesOf(terms: LookupOptions["terms"]): [string, string][] {
-  return [...termLabels(terms)];
-}
-
 /** Both, and for a term that both name, the later's alone. */
 export function mergeTerms(earlier: LookupOptions["terms"], later: LookupOptions["terms"]): TermNames {
   const [old, own] = [termNames(earlier), termNames(later)];

@@ -3,6 +3,7 @@ import type { Run } from "../../../engine/run.js";
 import { builtin, onPage } from "../../../platform/runtime.js";
 import { RelvecError } from "../../../util/errors.js";
 import { count, quote } from "../../../util/text.js";
+import { hashText } from "../../lookup/wanted.js";
 import type { Encoded, Encoder, SentenceConfig, SourceOptions } from "../source.js";
 import { findConfig } from "./config.js";
 import { type Json, type ModelFolder, readJson } from "./folder.js";
@@ -33,11 +34,12 @@ async function load(library: Transformers, files: ModelFiles, threads: number): 
   const { place, subfolder } = files;
   const changes = builtin
     ? { allowLocalModels: true }
-    : { allowLocalModels: false, allowRemoteModels: true, remoteHost: place, remotePathTemplate: "" };
+    : { allowLocalModels: false, allowRemoteModels: true, remoteHost: place, remotePathTemplate: "." };
   const before = Object.fromEntries(Object.keys(changes).map((key) => [key, Reflect.get(env, key)]));
   Object.assign(env, changes);
   if (onPage && env.backends?.onnx?.wasm) env.backends.onnx.wasm.proxy = true;
-  const model = builtin ? place : "model";
+  // The package remembers by this name which files a model has.
+  const model = builtin ? place : `model${hashText(place.replaceAll("/", ""))}`;
   const options = { local_files_only: Boolean(builtin) };
   // The package's default precision differs by platform, and quantised weights give other vectors.
   const network = { ...options, subfolder, dtype: "fp32", session_options: { intraOpNumThreads: threads } };
