@@ -37,7 +37,8 @@ test("relvec/predict loads under 60 kB gzipped at first, and has under 100 kB wi
     for (const [, name] of readFileSync(`dist/${file}`, "utf8").matchAll(/(?:from|import)"\.\/([^"]+)"/g))
       first.add(name);
   }
-  const all = readdirSync("dist").filter((file) => file.startsWith("predict"));
+  // A model of links loads its own part, which is no reader of vectors.
+  const all = readdirSync("dist").filter((file) => /^predict(?!-suggestions)/.test(file));
   assert.ok(first.size > 1 && sizeOf(first) < 60_000, `${sizeOf(first)} bytes`);
   assert.ok(sizeOf(all) < 100_000, `${sizeOf(all)} bytes`);
 });

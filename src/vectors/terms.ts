@@ -6,7 +6,6 @@ import type { FileOptions } from "./formats/format.js";
 import { type Coverage, checkNames, measureCoverage } from "./lookup/coverage.js";
 import type { TermVectors } from "./lookup/lookup.js";
 import {
-  
   type LookupOptions,
   mergeTerms,
   type QueryOptions,
