@@ -1,6 +1,7 @@
 // `relvec`: the public surface.
 
 export type { PairCounts } from "./dataset/rows.js";
+export type { SentenceFields } from "./dataset/sentence.js";
 export type { Progress, RunOptions, Seconds } from "./engine/run.js";
 export type { Candidate, Choice } from "./methods/clustering/choose.js";
 export type { Feature } from "./methods/features.js";

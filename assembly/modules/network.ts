@@ -1,4 +1,5 @@
 export { addMean } from "../mean";
+export { listNgrams, prepareWords } from "../mentions";
 export { findPosteriors, findRatios, updateOdds } from "../network/audit";
 export { infer, propagate } from "../network/propagate";
 export { drawOrder, drawStream, mixBits } from "../network/random";

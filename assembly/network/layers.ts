@@ -1,5 +1,6 @@
 // The forward pass that training and scoring share.
 import { Graph } from "../graph";
+import { Ints } from "../pointer";
 import { randomBits } from "../random";
 import { at, exp4, row } from "../vector";
 import { combine, listBytes, listNonZero } from "./sparse";
@@ -76,6 +77,13 @@ export class Network {
   withCosine: bool;
   /** Null without that feature. */
   graph: Graph;
+  /** The hashes of the n-grams that have weights, in rising order. Null in a network for bare pairs. */
+  ngrams: Ints;
+  ngramCount: i32;
+  /** The sparse feature of a pair that has no sentence. The n-grams' follow it. */
+  noMention: i32;
+  blockLength: f32;
+  ngramValue: f32;
 }
 
 /** The weighted sums of `rows` rows from `first` on, from the lists of the layer below. */

@@ -1,21 +1,32 @@
 // The first half of a training step: each task takes some of the batch's rows up the network and their errors down.
+import { WORD_BLOCKS, writeBlock } from "../mentions";
+import { Ints } from "../pointer";
 import { randomBits } from "../random";
 import { softmax } from "../softmax";
 import { round } from "../task";
 import { at, row, scale } from "../vector";
-import { listFeatures } from "./features";
+import { addNgrams, listFeatures } from "./features";
 import { addProducts, combineRounded, integerRow, listedDots, quantiseRow, quantiseRows, roundList } from "./integers";
 import { activateRow, blend, CHUNK, dropOut, LINKS, Network, sumInputs } from "./layers";
 import { sampleAt } from "./sampler";
 import { Trainer } from "./trainer";
 
 /** Computes the sums of the first hidden layer. */
-function enterRows(trainer: Trainer, samples: usize, first: i32, rows: i32, dropout: f32, stream: u32): void {
+function enterRows(
+  trainer: Trainer,
+  samples: usize,
+  first: i32,
+  rows: i32,
+  dropout: f32,
+  ngramDropout: f32,
+  stream: u32,
+): void {
   const network = trainer.network;
   const layer = network.input.above;
   const dimensions = network.dimensions;
   const depth = trainer.depth;
-  const used = trainer.blocks * dimensions;
+  const mentions = trainer.mentions;
+  const used = (trainer.blocks + (mentions ? WORD_BLOCKS : 0)) * dimensions;
   const sums = trainer.ownScratch;
   const input = row(sums, CHUNK, layer.width);
   for (let i = 0; i < rows; i++) {
@@ -26,6 +37,19 @@ function enterRows(trainer: Trainer, samples: usize, first: i32, rows: i32, drop
     for (let block = 0; block < trainer.blocks; block++) {
       const mix = trainer.mixes.from(3 * block);
       blend(row(input, block, dimensions), head, tail, dimensions, mix[0], mix[1], mix[2]);
+    }
+    if (mentions) {
+      const list = network.input.list(first + i);
+      addNgrams(list, network, mentions, sample.mention, changetype<Ints>(sums), ngramDropout, ~stream + first + i);
+      for (let block = 0; block < WORD_BLOCKS; block++) {
+        writeBlock(
+          row(input, trainer.blocks + block, dimensions),
+          mentions,
+          sample.mention,
+          block,
+          network.blockLength,
+        );
+      }
     }
     for (let j = used; j < depth; j++) store<f32>(at<f32>(input, j), 0);
     dropOut(input, depth, dropout, stream + first + i);
@@ -109,7 +133,15 @@ export function propagate(
   const rows = min(CHUNK, size - first);
   if (rows <= 0) return;
   stream = randomBits(stream, round);
-  enterRows(trainer, changetype<usize>(sampleAt(samples, start)), first, rows, inputDropout, stream);
+  enterRows(
+    trainer,
+    changetype<usize>(sampleAt(samples, start)),
+    first,
+    rows,
+    inputDropout,
+    trainer.ngramDropout,
+    stream,
+  );
   forward(network, first, rows, dropout, stream);
   for (let i = first; i < first + rows; i++) {
     const sample = sampleAt(samples, start + i);
@@ -131,7 +163,7 @@ export function infer(task: i32, trainer: Trainer, samples: usize, count: i32, l
   const first = task * CHUNK;
   const rows = min(CHUNK, min(trainer.batchSize, count - start) - first);
   if (rows <= 0) return;
-  enterRows(trainer, changetype<usize>(sampleAt(samples, start)), first, rows, 0, 0);
+  enterRows(trainer, changetype<usize>(sampleAt(samples, start)), first, rows, 0, 0, 0);
   forward(trainer.network, first, rows, 0, 0);
   memory.copy(row(logits, start + first, output.width), output.output(first), row(0, rows, output.width));
 }

@@ -19,6 +19,8 @@ export class Sample {
   tailWithout: i32;
   relation: i32;
   link: Link;
+  /** The key of its mention, or −1. */
+  mention: i32;
 
 
   @inline get head(): Side {
@@ -54,6 +56,8 @@ export class Sampler {
   heads: Ints;
   tails: Ints;
   relations: Ints;
+  /** Null if no row is a mention. */
+  mentions: Ints;
   count: i32;
   /** Whether a head, and a tail, may be given the neighbourhood of another. */
   substituteHeads: bool;
@@ -88,7 +92,12 @@ function add(sampler: Sampler, head: i32, headWithout: i32, tail: i32, tailWitho
   setSide(sample.tail, sampler, tail, tailWithout, tailIsNew);
   sample.relation = NONE;
   sample.link = link;
+  sample.mention = NONE;
   return sample;
+}
+
+function keyOf(sampler: Sampler, row: i32, reversed: bool): i32 {
+  return sampler.mentions && sampler.mentions[row] >= 0 ? 2 * sampler.mentions[row] + <i32>reversed : NONE;
 }
 
 /** Adds the pair of a row, as it is stated or the other way round. */
@@ -98,6 +107,7 @@ function addRow(sampler: Sampler, row: i32, reversed: bool): Sample {
   const link = reversed ? Link.Reversed : Link.AsTyped;
   const sample = add(sampler, head, edgeKey(head, tail, reversed), tail, edgeKey(tail, head, !reversed), link);
   if (!reversed) sample.relation = sampler.relations[row];
+  sample.mention = keyOf(sampler, row, reversed);
   return sample;
 }
 
@@ -119,7 +129,8 @@ function addReversed(sampler: Sampler): void {
   const head = sampler.tails[row];
   const tail = sampler.heads[row];
   if (head == tail || sampler.graph.links(head, tail)) return;
-  if (sampler.random.unit() < sampler.keepEdges) add(sampler, head, NONE, tail, NONE, Link.Reversed);
+  if (sampler.random.unit() < sampler.keepEdges)
+    add(sampler, head, NONE, tail, NONE, Link.Reversed).mention = keyOf(sampler, row, true);
   else addRow(sampler, row, true);
 }
 

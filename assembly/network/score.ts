@@ -1,11 +1,12 @@
 // Applies a trained network.
 import { edgeKey } from "../graph";
 import { pack } from "../matrix";
+import { Mentions, WORD_BLOCKS, writeBlock } from "../mentions";
 import { Floats, Ints, Pointer } from "../pointer";
 import { softmax } from "../softmax";
 import { thread } from "../task";
 import { at, axpy, centre, row, scale } from "../vector";
-import { listFeatures, Side } from "./features";
+import { addNgrams, listFeatures, Side } from "./features";
 import { addProducts, integerRow, quantiseRow } from "./integers";
 import { activateRow, blend, CHUNK, Link, LINKS, Network, sumInputs } from "./layers";
 
@@ -21,6 +22,9 @@ export class Scorer {
   headWeights: usize;
   tailWeights: usize;
   productWeights: usize;
+  /** Likewise those of each block of words, `packedSize` floats apart. */
+  wordWeights: usize;
+  packedSize: i32;
   /** For each slot: its vector, what it adds to the first hidden layer as a head and as a tail, and its graph term. */
   vectors: usize;
   asHead: usize;
@@ -108,7 +112,7 @@ function setSide(side: Side, scorer: Scorer, slot: i32, otherSlot: i32, isTail: 
 /** Moves `share` of the probabilities to the relations that the graph states for a pair. Returns what it moved. */
 function favourStated(probabilities: Floats, network: Network, head: i32, tail: i32, share: f32): f32 {
   const graph = network.graph;
-  if (!graph || !graph.links(head, tail)) return 0;
+  if (!graph || share == 0 || !graph.links(head, tail)) return 0;
   const first = graph.seek(head, 2 * tail);
   const end = graph.seek(head, 2 * tail + 1);
   let stated: f32 = 0;
@@ -127,6 +131,9 @@ export class Batch {
   count: i32;
   heads: Ints;
   tails: Ints;
+  /** For a network that reads them: the mentions, and each pair's key. */
+  mentions: Mentions;
+  keys: Ints;
   /** [count × relations]. */
   probabilities: Floats;
   /** [count] each, written if the network has links. */
@@ -155,6 +162,16 @@ export function scorePairs(task: i32, scorer: Scorer, batch: Batch): void {
     const x = row(scorer.vectors, heads[i], network.dimensions);
     const y = row(scorer.vectors, tails[i], network.dimensions);
     if (listFeatures(network.input.list(first + i), network, head, tail, x, y)) haveNeighbours |= 1 << i;
+    if (batch.mentions)
+      addNgrams(
+        network.input.list(first + i),
+        network,
+        batch.mentions,
+        batch.keys[start + i],
+        changetype<Ints>(links),
+        0,
+        0,
+      );
     if (scorer.productWeights) scorer.stage(i, x, y);
   }
   sumInputs(layer, first, rows);
@@ -163,6 +180,13 @@ export function scorePairs(task: i32, scorer: Scorer, batch: Batch): void {
     axpy(layer.output(first + i), 1, row(scorer.asTail, tails[i], layer.width), layer.units);
   }
   if (scorer.productWeights) scorer.project(layer.output(first), scorer.productWeights, rows);
+  for (let block = 0; batch.mentions && block < WORD_BLOCKS; block++) {
+    for (let i = 0; i < rows; i++) {
+      writeBlock(scorer.floats, batch.mentions, batch.keys[start + i], block, network.blockLength);
+      scorer.stage(i, scorer.floats, 0);
+    }
+    scorer.project(layer.output(first), row(scorer.wordWeights, block, scorer.packedSize), rows);
+  }
   for (let hidden = layer; hidden != network.output; hidden = hidden.above) {
     for (let i = first; i < first + rows; i++) activateRow(hidden, i, network.sigmoid, 0, 0);
     sumInputs(hidden.above, first, rows);

@@ -1,3 +1,4 @@
+import { Mentions } from "../mentions";
 import { Floats } from "../pointer";
 import { thread } from "../task";
 import { row } from "../vector";
@@ -9,6 +10,9 @@ export class Trainer {
   network: Network;
   /** [terms × dimensions], after one row of zeros that stands for a missing vector. */
   vectors: usize;
+  /** Null in a network for bare pairs. Their blocks follow the others in the dense input. */
+  mentions: Mentions;
+  ngramDropout: f32;
   classWeights: Floats;
   batchSize: i32;
   /** [blocks × 3]: the dense input is blocks of a · head + b · tail + c · head ∘ tail. */

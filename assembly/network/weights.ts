@@ -1,7 +1,8 @@
 // What happens before the first step and after the last.
+import { WORD_BLOCKS } from "../mentions";
 import { Floats, Ints } from "../pointer";
 import { randomUnit } from "../random";
-import { at, axpy, centre, row } from "../vector";
+import { at, axpy, centre, copy, row } from "../vector";
 import { drawStream, Random } from "./random";
 import { Trainer } from "./trainer";
 
@@ -51,7 +52,7 @@ export function guessingLoss(trainer: Trainer, sizes: Ints): f64 {
 
 /**
  * Collects the dense weights by what they multiply: folded[3 × units × dimensions] is for the head, the tail and their
- * product. sizes[2 × dimensions] gets the length of the weights on each dimension of the head, then of the tail.
+ * product, and any blocks of words follow. sizes[2 × dimensions] gets the length of the weights on each dimension of the head, then of the tail.
  */
 export function fold(folded: usize, sizes: usize, trainer: Trainer): void {
   const dimensions = trainer.network.dimensions;
@@ -63,6 +64,12 @@ export function fold(folded: usize, sizes: usize, trainer: Trainer): void {
         const from = row(row(trainer.denseWeights, unit, trainer.depth), block, dimensions);
         axpy(to, trainer.mixes[3 * block + part], from, dimensions);
       }
+    }
+  }
+  for (let block = 0; trainer.mentions && block < WORD_BLOCKS; block++) {
+    for (let unit = 0; unit < units; unit++) {
+      const from = row(row(trainer.denseWeights, unit, trainer.depth), trainer.blocks + block, dimensions);
+      copy(row(folded, (3 + block) * units + unit, dimensions), from, dimensions);
     }
   }
   for (let i = 0; i < 2 * dimensions; i++) {

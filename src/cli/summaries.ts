@@ -2,7 +2,15 @@
 
 import type { PairCounts } from "../dataset/rows.js";
 import type { Averages, ClassifierScores, Subset } from "../metrics/classes.js";
-import { capital, describeCounts, describeCoverage, namedBaselines, percent, scoreName } from "../report/wording.js";
+import {
+  capital,
+  describeCounts,
+  describeCoverage,
+  namedBaselines,
+  percent,
+  relatedScores,
+  scoreName,
+} from "../report/wording.js";
 import { count } from "../util/text.js";
 import type { Coverage } from "../vectors/lookup/coverage.js";
 import type { Cell, Summary } from "./terminal.js";
@@ -50,6 +58,7 @@ export function showScores(summary: Summary, heading: string, scores: Classifier
       ["chance", scores.chance],
     ],
   );
+  if (scores.noRelation) summary.line(`Without ${scores.noRelation}: ${relatedScores(scores).join(", ")}.`);
   const [low, high] = scores.accuracyInterval.map(percent);
   const auc = scores.auc === undefined ? "" : ` AUC ${scores.auc.toFixed(3)}.`;
   summary.line(

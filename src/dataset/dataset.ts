@@ -12,6 +12,7 @@ import type { EmbedderOptions } from "../vectors/terms.js";
 import { embedTerms, type VectorOptions } from "../vectors/terms.js";
 import type { Labels } from "./labels.js";
 import { labelsOf } from "./labels.js";
+import { type MentionList, type Mentions, mentionIndexFor } from "./mentions.js";
 import { Names, type Naming, namingOf } from "./names.js";
 import type { Protocol } from "./protocol.js";
 import { checkMapping, findRelation, listNames, type RelationOptions, relationFilter, respell } from "./relations.js";
@@ -27,7 +28,7 @@ import {
   triplePairs,
   warnOfUnlabelled,
 } from "./rows.js";
-import { Dictionary, isConnected, isUsable } from "./triples.js";
+import { Dictionary, isConnected, isMention, isUsable } from "./triples.js";
 
 export interface DataOptions extends RunOptions, VectorOptions, RelationOptions {
   /** Triples to score on. Nothing is fitted on them. */
@@ -44,6 +45,10 @@ export interface RowRules extends Pick<Protocol, "mergeRepeats" | "needsBothVect
   graph?: boolean;
   /** The method uses context vectors. */
   context?: boolean;
+  /** The method reads a row's sentence, which then stands in for missing vectors. */
+  sentences?: boolean;
+  /** Mentions are rows of their own even for a method that does not read them, so that it compares with one that does. */
+  keepMentions?: boolean;
 }
 
 export interface Dataset {
@@ -59,6 +64,8 @@ export interface Dataset {
   given: RowSet;
   validation?: RowSet;
   test?: RowSet;
+  /** Those of all three sets, if any given row is a mention. */
+  mentionList?: MentionList;
 }
 
 /** `given` and `validation` have only the rows that can be used. */
@@ -66,6 +73,7 @@ export interface EmbeddedDataset extends Dataset {
   /** Of the terms and the relations, for people. */
   labels: Labels;
   table: TermTable;
+  mentions?: Mentions;
   coverage: Coverage;
   recipe: Recipe;
   /** The given rows that may be test rows. */
@@ -79,7 +87,7 @@ const MOST_RELATIONS = 10_000;
 /** Indexes pairs from `dataPairs` or `triplePairs`, and any test and validation triples. */
 export async function buildDataset(
   pairs: readonly Pair[],
-  options: Omit<DataOptions, keyof VectorOptions>,
+  options: Omit<DataOptions, Exclude<keyof VectorOptions, "terms">>,
   rules: RowRules,
   run: Run,
 ): Promise<Dataset> {
@@ -89,21 +97,23 @@ export async function buildDataset(
   const chosen = respell(options, stated, naming);
   const map = checkMapping(chosen.map, stated, run);
   const rename = (name: string): string => map.get(name) ?? name;
+  const mentions =
+    rules.sentences || rules.keepMentions ? mentionIndexFor(pairs, labelsOf(options.terms, pairs)) : undefined;
   const filtered = options.keep || options.drop || options.minCount !== undefined;
   const wanted = filtered
-    ? relationFilter(chosen, await relationSizes(pairs, { ...rules, relation: rename }, run))
+    ? relationFilter(chosen, await relationSizes(pairs, { ...rules, relation: rename, mentions }, run))
     : () => true;
   const terms = new Dictionary();
   const relations = new Dictionary([...stated].map(rename).filter(wanted).sort());
   const relation = (name: string): string | undefined => (wanted(rename(name)) ? rename(name) : undefined);
-  const given = await indexRows(pairs, { ...rules, terms, relations, relation }, run);
+  const given = await indexRows(pairs, { ...rules, terms, relations, relation, mentions }, run);
   const sizes = { givenTerms: terms.names.length, relationCount: relations.names.length };
   checkRelations(given, relations.names, rules);
 
   const spellings = new Set([...stated, ...map.values()]);
   const names = new Names(terms, naming);
   const indexing = {
-    ...{ ...rules, terms, relations },
+    ...{ ...rules, terms, relations, mentions },
     term: (name: string) => names.resolve(name, run),
     relation: (name: string) => relation(findRelation(name, spellings, naming)),
   };
@@ -112,20 +122,35 @@ export async function buildDataset(
   const validation = await index(options.validation, "the validation triples");
   const test = await index(options.test, "the test triples");
   for (const set of [given, validation, test]) if (set) warnOfUnlabelled(set, run);
-  return { terms: terms.names, relations: relations.names, ...sizes, naming, map, rules, given, validation, test };
+  mentions?.locator.report(run);
+  const sets = {
+    given,
+    validation,
+    test,
+    mentionList: rules.sentences && given.counts.mentions ? mentions?.list : undefined,
+  };
+  return { terms: terms.names, relations: relations.names, ...sizes, naming, map, rules, ...sets };
 }
 
 /** Refuses vectors that know too few terms, unless they are only the default and the graph can do without them. */
-async function embedOrUseGraph({ terms, given, rules }: Dataset, options: EmbedderOptions, run: Run) {
-  const embedded = await embedTerms(terms, { ...options, context: rules.context }, run);
+async function embedOrUseGraph({ terms, given, rules, mentionList }: Dataset, options: EmbedderOptions, run: Run) {
+  const embedded = await embedTerms(
+    terms,
+    { ...options, context: rules.context, words: mentionList?.words.names },
+    run,
+  );
   const { coverage, recipe } = embedded;
+  if (mentionList && (given.counts.mentions as number) > given.counts.used / 2) {
+    checkCoverage(coverage, run, { refuse: false });
+    return embedded;
+  }
   const graph = Boolean(rules.graph) && isConnected(given.rows);
   const words = coverage.found - coverage.codes.count - coverage.collapsed.count;
   if (graph && options.vectors === undefined && words < Math.max(FEWEST_WORDS * terms.length, coverage.found / 2)) {
     run.warn(
       `The built-in vectors do not know terms such as ${listNames([coverage.missing, coverage.codes, coverage.collapsed].flatMap(({ examples }) => examples).slice(0, 3))}, so only the graph is used. Names given with \`terms\`, or other \`vectors\`, would add to it.`,
     );
-    return embedTerms(terms, { vectors: "none", terms: options.terms }, run);
+    return embedTerms(terms, { vectors: "none", terms: options.terms, words: mentionList?.words.names }, run);
   }
   checkCoverage(coverage, run, { refuse: !(rules.graph && usesNoVectors(recipe)), lenient: graph || recipe.strict });
   return embedded;
@@ -135,18 +160,25 @@ async function embedOrUseGraph({ terms, given, rules }: Dataset, options: Embedd
 export async function embedDataset(dataset: Dataset, options: VectorOptions, run: Run): Promise<EmbeddedDataset> {
   const { rules, validation, test } = dataset;
   const files = [dataset.given.pairs, validation?.pairs, test?.pairs];
-  const { coverage, recipe, ...table } = await embedOrUseGraph(dataset, { ...options, ...namingOf(...files) }, run);
+  const { coverage, recipe, words, ...table } = await embedOrUseGraph(
+    dataset,
+    { ...options, ...namingOf(...files) },
+    run,
+  );
+  const mentions = dataset.mentionList?.withVectors(words);
 
   const known = (term: number): unknown => table.found[term] || (rules.graph && term < dataset.givenTerms);
   const usable = (set: RowSet, relationLimit = Infinity): RowSet => {
     const { heads, tails, relations } = set.rows;
-    const enough = (i: number): boolean => isUsable(known(heads[i]), known(tails[i]), rules.needsBothVectors);
+    const enough = (i: number): boolean =>
+      (isMention(set.rows, i) && mentions !== undefined) ||
+      isUsable(known(heads[i]), known(tails[i]), rules.needsBothVectors);
     return keepRows(set, "unusable", (i) => relations[i] < relationLimit && enough(i));
   };
   const given = usable(dataset.given);
   checkRelations(given, dataset.relations, rules);
   return {
-    ...{ ...dataset, labels: labelsOf(options.terms, ...files), table, coverage, recipe, given },
+    ...{ ...dataset, labels: labelsOf(options.terms, ...files), table, mentions, coverage, recipe, given },
     scorable: rules.scoreUnusable ? dataset.given : given,
     validation: validation && nonEmpty(usable(validation, dataset.relationCount), "validation"),
     test: test && nonEmpty(rules.scoreUnusable ? test : usable(test), "test"),

@@ -1,14 +1,18 @@
 // The filtered protocol of Bordes et al. (2013): a pair's other true relations do not compete with the one in question.
 
 import { argmax, groupBy } from "../util/arrays.js";
-import { firstPairs, joinRows, type Triples } from "./triples.js";
+import { firstInstances, joinRows, type Triples } from "./triples.js";
 
-/** The relations to set aside for each test row: those that the `stated` triples give its pair, but for its own. */
+/** The relations to set aside for each test row: those that the `stated` triples give its pair, but for its own.
+ * A mention has its own label, whatever other sentences say of the pair. */
 export function otherRelations(test: Triples, stated: Triples[]): (row: number) => number[] {
   if (!stated.length) return () => [];
-  const { heads, tails, relations } = test;
-  const all = joinRows([{ heads, tails, relations }, ...stated]);
-  const pairs = firstPairs(all);
+  const { heads, relations } = test;
+  const columns = ({ heads, tails, relations, mentions }: Triples): Triples => {
+    return { heads, tails, relations, mentions: test.mentions && (mentions ?? heads.map(() => -1)) };
+  };
+  const all = joinRows([test, ...stated].map(columns));
+  const pairs = firstInstances(all);
   const { starts, members } = groupBy(pairs.subarray(heads.length), pairs.length);
   return (row) => {
     const others: number[] = [];

@@ -9,7 +9,7 @@ import type { Naming } from "./names.js";
 import { expandName } from "./names.js";
 import type { Protocol } from "./protocol.js";
 import type { Triples } from "./triples.js";
-import { firstPairs } from "./triples.js";
+import { firstInstances } from "./triples.js";
 
 /** From one name to another. */
 export type Mapping = ReadonlyMap<string, string> | Readonly<Record<string, string>>;
@@ -101,7 +101,7 @@ export function noSuchRelation(names: string[], known: Iterable<string>, whose =
 
 /** The triples with 0 for `relation` and 1 for any other. With `groupPairs`, 0 is for every row of a pair that has it. */
 export function againstRest<T extends Triples>(triples: T, relation: number, { groupPairs }: Protocol): T {
-  const pairs = groupPairs ? firstPairs(triples) : range(triples.heads.length);
+  const pairs = groupPairs ? firstInstances(triples) : range(triples.heads.length);
   const stated = new Set(pairs.filter((_, i) => triples.relations[i] === relation));
   return { ...triples, relations: pairs.map((pair) => Number(!stated.has(pair))) };
 }

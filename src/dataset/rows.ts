@@ -7,6 +7,7 @@ import { labelledPairs } from "../pairs/select.js";
 import { indicesWhere, range, tally } from "../util/arrays.js";
 import { RelvecError } from "../util/errors.js";
 import { count } from "../util/text.js";
+import { Locator, MentionIndex } from "./mentions.js";
 import { Dictionary, firstRepeats, selectRows, type Triples } from "./triples.js";
 
 /** What became of a file's rows. */
@@ -21,6 +22,8 @@ export interface PairCounts {
   repeats: number;
   /** Rows that lack the vectors they need. */
   unusable: number;
+  /** Where sentences are read: the used rows whose terms were found in theirs. */
+  mentions?: number;
 }
 
 /** Triples that know their pairs. `selectRows` keeps every column, so a row's own evidence is one more of them. */
@@ -47,6 +50,8 @@ export interface Indexing {
   relation(name: string): string | undefined;
   mergeRepeats: boolean;
   keepUnlabelled?: boolean;
+  /** With this, a row with a sentence is a mention. */
+  mentions?: MentionIndex;
 }
 
 export function checkPairs(pairs: readonly Pair[]): void {
@@ -95,15 +100,15 @@ export function relationNames(pairs: readonly Pair[]): Set<string> {
 const [UNLABELLED, EXCLUDED] = [-1, -2];
 
 export async function indexRows(pairs: readonly Pair[], indexing: Indexing, run: Run): Promise<RowSet> {
-  const { terms, term = String } = indexing;
+  const { terms, term = String, mentions } = indexing;
   const relationOf = new Map([["", UNLABELLED]]);
   for (const written of relationNames(pairs)) {
     const name = indexing.relation(written);
     relationOf.set(written, name ? indexing.relations.add(name) : EXCLUDED);
   }
   const read = pairs.length;
-  const counts = { read, used: 0, unlabelled: 0, excluded: 0, repeats: 0, unusable: 0 };
-  const columns = [0, 1, 2, 3].map(() => new Int32Array(read));
+  const counts: PairCounts = { read, used: 0, unlabelled: 0, excluded: 0, repeats: 0, unusable: 0 };
+  const columns = Array.from({ length: mentions ? 6 : 4 }, () => new Int32Array(read));
   for (let i = 0; i < read; i++) {
     const pair = pairs[i];
     checkPair(pair, i);
@@ -114,33 +119,52 @@ export async function indexRows(pairs: readonly Pair[], indexing: Indexing, run:
       columns[0][counts.used] = terms.add(term(pair.head));
       columns[1][counts.used] = terms.add(term(pair.tail));
       columns[2][counts.used] = relation;
+      if (mentions) [columns[4][counts.used], columns[5][counts.used]] = mentions.add(pair);
       columns[3][counts.used++] = i;
     }
     if (i % 16384 === 0) await run.poll();
   }
-  const [heads, tails, relations, positions] = columns.map((column) => column.subarray(0, counts.used));
-  const set = { pairs, rows: { heads, tails, relations, positions }, firsts: range(read), counts };
+  const [heads, tails, relations, positions, indices, sentences] = columns.map((column) =>
+    column.subarray(0, counts.used),
+  );
+  const rows = { heads, tails, relations, positions, ...(mentions && { mentions: indices, sentences }) };
+  const set = { pairs, rows, firsts: range(read), counts: { ...counts, ...mentionCount(rows) } };
   if (!indexing.mergeRepeats) return set;
   const firsts = firstRepeats(set.rows);
   for (let i = 0; i < counts.used; i++) set.firsts[positions[i]] = positions[firsts[i]];
   return keepRows(set, "repeats", (i) => firsts[i] === i);
 }
 
+function mentionCount({ mentions }: Rows): Pick<PairCounts, "mentions"> {
+  return mentions ? { mentions: mentions.filter((index) => index >= 0).length } : {};
+}
+
 export function keepRows(set: RowSet, reason: "repeats" | "unusable", keep: (row: number) => unknown): RowSet {
   const kept = indicesWhere(set.counts.used, keep);
   if (kept.length === set.counts.used) return set;
   const counts = { ...set.counts, used: kept.length, [reason]: set.counts.used - kept.length };
-  return { ...set, rows: selectRows(set.rows, kept), counts };
+  const rows = selectRows(set.rows, kept);
+  return { ...set, rows, counts: { ...counts, ...mentionCount(rows) } };
 }
 
 /** Each relation's number of rows, under the name that `relation` gives it. */
 export async function relationSizes(
   pairs: readonly Pair[],
-  { relation, mergeRepeats }: Pick<Indexing, "relation" | "mergeRepeats">,
+  { relation, mergeRepeats, mentions }: Pick<Indexing, "relation" | "mergeRepeats" | "mentions">,
   run: Run,
 ): Promise<Map<string, number>> {
   const relations = new Dictionary();
-  const { rows } = await indexRows(pairs, { terms: new Dictionary(), relations, relation, mergeRepeats }, run);
+  const { rows } = await indexRows(
+    pairs,
+    {
+      terms: new Dictionary(),
+      relations,
+      relation,
+      mergeRepeats,
+      mentions: mentions && new MentionIndex(new Locator(mentions.locator.labelOf)),
+    },
+    run,
+  );
   return new Map(Array.from(tally(rows.relations, relations.names.length), (n, k) => [relations.names[k], n]));
 }
 

@@ -27,6 +27,9 @@ export class Dictionary {
 export interface IndexedPairs {
   heads: Int32Array;
   tails: Int32Array;
+  /** Where any row of the job is a mention: each one's index among the mentions, and that of its sentence, or −1. */
+  mentions?: Int32Array;
+  sentences?: Int32Array;
 }
 
 /** Pairs as indices into dictionaries of terms and relations. A pair with no relation has −1. */
@@ -46,8 +49,9 @@ export function joinRows<T extends IndexedPairs>(parts: T[]): T {
   return Object.fromEntries(names.map((name) => [name, column(name)])) as never;
 }
 
-export function pickPairs({ heads, tails }: IndexedPairs, rows: Int32Array): IndexedPairs {
-  return selectRows({ heads, tails }, rows);
+/** Without their relations. */
+export function pickPairs({ heads, tails, mentions }: IndexedPairs, rows: Int32Array): IndexedPairs {
+  return selectRows({ heads, tails, ...(mentions && { mentions }) }, rows);
 }
 
 /** For each row, the first with the same pair. */
@@ -55,15 +59,25 @@ export function firstPairs({ heads, tails }: IndexedPairs): Int32Array {
   return firstAlike(heads, tails);
 }
 
-/** For each row, the first that says the same. This alone decides what a repeat is. */
-export function firstRepeats(triples: Triples): Int32Array {
-  return firstAlike(firstPairs(triples), triples.relations);
+/** For each row, the first of which the same is known: the same pair, in the same place of a sentence or in none. */
+export function firstInstances(pairs: IndexedPairs): Int32Array {
+  const mentions = pairs.mentions?.map((mention) => mention + 1);
+  return mentions ? firstAlike(firstPairs(pairs), mentions) : firstPairs(pairs);
 }
 
-/** The first of each set of equal pairs. */
+/** For each row, the first that says the same. This alone decides what a repeat is. */
+export function firstRepeats(triples: Triples): Int32Array {
+  return firstAlike(firstInstances(triples), triples.relations);
+}
+
+/** The first of each set of equal instances. */
 export function distinctRows(pairs: IndexedPairs): Int32Array {
-  const firsts = firstPairs(pairs);
+  const firsts = firstInstances(pairs);
   return indicesWhere(firsts.length, (i) => firsts[i] === i);
+}
+
+export function isMention({ mentions }: IndexedPairs, row: number): boolean {
+  return mentions !== undefined && mentions[row] >= 0;
 }
 
 /** The same rows on both sides, for points that have one row each. */

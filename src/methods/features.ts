@@ -22,6 +22,7 @@ const DEFINITIONS = {
   diff: { blocks: [[-1, 1, 0]] },
   product: { blocks: [[0, 0, 1]] },
   graph: { blocks: [], graph: true },
+  sentence: { blocks: [] },
 } satisfies Record<string, FeatureDefinition>;
 
 export type Feature = keyof typeof DEFINITIONS;
@@ -45,4 +46,9 @@ export function hasProduct(blocks: readonly Mix[]): boolean {
 
 export function usesGraph(features: readonly Feature[]): boolean {
   return features.some((feature) => "graph" in DEFINITIONS[feature]);
+}
+
+/** Whether sentences count where rows have them, given the features that were asked for. */
+export function usesSentences(features: readonly Feature[] | undefined, paper: boolean): boolean {
+  return features ? features.includes("sentence") : !paper;
 }

@@ -1,5 +1,6 @@
 // What every kind of model provides, so that training, scoring, saving and predicting are each written once.
 
+import type { Mentions } from "../dataset/mentions.js";
 import type { Triples } from "../dataset/triples.js";
 import type { NumberArray } from "../engine/block.js";
 import type { Run } from "../engine/run.js";
@@ -9,6 +10,8 @@ import type { Feature } from "./features.js";
 /** What a learner may look at. The table also has rows for test terms: fit nothing on rows that `train` does not use. */
 export interface Training {
   table: TermTable;
+  /** Those that the rows' `mentions` index. */
+  mentions?: Mentions;
   relationCount: number;
   train: Triples;
   /** The user's own validation rows. Without them, a learner that needs some holds them out of `train`. */
@@ -29,6 +32,8 @@ export interface Fitted {
   /** Plain JSON. */
   settings: object;
   arrays: Record<string, NumberArray>;
+  /** A second model of the same kind, which answers for mentions. */
+  forMentions?: Fitted;
 }
 
 export interface Fit {
@@ -51,6 +56,13 @@ export interface Scored {
   asTyped?: Float32Array;
 }
 
+/** The mentions of some pairs. */
+export interface MentionBatch {
+  mentions: Mentions;
+  /** For each pair, from `mentionKeys`. */
+  keys: Int32Array;
+}
+
 /** A fitted model, ready to apply. It keeps terms in numbered slots, so that the work on a term is done once. */
 export interface Scorer {
   /**
@@ -59,7 +71,7 @@ export interface Scorer {
    */
   setTerms(first: number, table: TermTable, trainingRows: Int32Array, run: Run): Promise<void>;
   /** Scores pairs of slots. A pair's result does not depend on the other pairs. */
-  score(heads: Int32Array, tails: Int32Array, run: Run): Promise<Scored>;
+  score(heads: Int32Array, tails: Int32Array, run: Run, batch?: MentionBatch): Promise<Scored>;
   close(): void;
 }
 

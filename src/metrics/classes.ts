@@ -17,6 +17,11 @@ export interface Averages {
   harmonicF1: number;
   /** The mean F1, weighted by support. */
   weightedF1: number;
+  /** Where a class means "no relation": micro and macro F1 over the others, as on TACRED. */
+  relatedMicroF1?: number;
+  relatedMacroF1?: number;
+  /** Where relations also end in `(e1,e2)` or `(e2,e1)`: the official score of SemEval-2010 Task 8. */
+  officialF1?: number;
 }
 
 /** The test rows' commonest relation, and the relation that training most often gives the head, the tail, or both. */
@@ -80,6 +85,8 @@ export interface ClassifierScores extends Averages {
   calibrationError: number;
   /** Those of ten equal bins that are not empty. */
   calibration: CalibrationBin[];
+  /** The class that means "no relation", if the test rows have one. */
+  noRelation?: string;
   /** For one relation against the rest: the area under the ROC curve. */
   auc?: number;
   /** By falling support. */
@@ -97,6 +104,8 @@ export interface Answered extends Rows, BaselineAnswers {
 }
 
 const BINS = 10;
+const NO_RELATION = /^(?:other|no[\s_-]?relation|none|n\/?a|unrelated)$/i;
+const DIRECTION = /\(e[12],e[12]\)$/;
 
 const ratio = (part: number, whole: number): number => (whole ? part / whole : 0);
 const harmonicMean = (a: number, b: number): number => ratio(2 * a * b, a + b);
@@ -109,7 +118,7 @@ export function scoreAnswers(
   stated: Triples[],
 ): { scores: ClassifierScores; cells: Int32Array } {
   const n = rows.relations.length;
-  const judge = (answers: Int32Array) => measure(rows.relations, answers, names.length);
+  const judge = (answers: Int32Array) => measure(rows.relations, answers, names);
   const model = judge(rows.predicted);
   const [ranked, setAside] = [byFrequency(rows.relations, names.length), otherRelations(rows, stated)];
   const majority = rows.relations.map((_, row) => firstAllowed(ranked, setAside(row)) ?? -1);
@@ -132,6 +141,7 @@ export function scoreAnswers(
     count: n,
     unanswered,
     ...model.averages,
+    ...(model.noRelation && { noRelation: model.noRelation }),
     accuracyInterval: wilson(model.averages.accuracy, n),
     chance: 1 / new Set(rows.relations).size,
     baselines: eachBaseline(({ averages }) => averages),
@@ -152,7 +162,8 @@ export function scoreAnswers(
   return { scores, cells };
 }
 
-function measure(truth: Int32Array, answers: Int32Array, relationCount: number) {
+function measure(truth: Int32Array, answers: Int32Array, names: readonly string[]) {
+  const relationCount = names.length;
   const support = tally(truth, relationCount);
   const given = tally(
     answers.filter((answer) => answer >= 0),
@@ -177,7 +188,23 @@ function measure(truth: Int32Array, answers: Int32Array, relationCount: number) 
     harmonicF1: harmonicMean(macro("precision"), macro("recall")),
     weightedF1: sum(classes.map((own) => own.support * own.f1)) / truth.length,
   };
-  return { classes, present, averages };
+  const none = present.find((k) => support[k] > 0 && NO_RELATION.test(names[k]));
+  const related = present.filter((k) => !NO_RELATION.test(names[k]));
+  if (none === undefined || !related.length) return { classes, present, averages };
+
+  // A wrong direction counts against both the precision and the recall of its relation.
+  const f1 = (group: number[]): number =>
+    ratio(2 * sum(group.map((k) => hits[k])), sum(group.map((k) => support[k] + given[k])));
+  const meanF1 = (groups: number[][]): number => sum(groups.map(f1)) / groups.length;
+  const undirected = (k: number): string => names[k].replace(DIRECTION, "");
+  averages.relatedMicroF1 = f1(related);
+  averages.relatedMacroF1 = meanF1(related.map((k) => [k]));
+  if (related.every((k) => DIRECTION.test(names[k]))) {
+    const stated = new Set(related.filter((k) => support[k]).map(undirected));
+    if (stated.size)
+      averages.officialF1 = meanF1([...stated].map((name) => related.filter((k) => undirected(k) === name)));
+  }
+  return { classes, present, averages, noRelation: names[none] };
 }
 
 function wilson(share: number, n: number): [number, number] {

@@ -41,6 +41,7 @@ function checkParts(content: ModelContent): void {
   }
   KINDS[fitted.kind].check(fitted, { dimensions: recipe.dimensions, relations: relations.length, terms: terms.length });
   demand(areNames(features) && features.every((feature) => FEATURES.includes(feature)), "its list of features");
+  demand(!fitted.forMentions || features.includes("sentence"), "its list of features");
   demand(!usesGraph(features) || trainingTriples(content), "its list of features");
 }
 

@@ -3,7 +3,8 @@
 import { isUsable, type Triples } from "../dataset/triples.js";
 import { Run } from "../engine/run.js";
 import { blocksOf } from "../methods/features.js";
-import type { Scored, Scorer } from "../methods/learner.js";
+import type { MentionBatch, Scored, Scorer } from "../methods/learner.js";
+import { reversedKeys } from "../methods/mentions.js";
 import { filesOf, type PairFile } from "../pairs/origin.js";
 import { checkPair, type Pair } from "../pairs/pair.js";
 import { argmax } from "../util/arrays.js";
@@ -14,13 +15,14 @@ import { usesNoVectors } from "../vectors/recipe.js";
 import type { ModelContent } from "./content.js";
 import { KINDS, trainingTriples } from "./kinds.js";
 import { batchFor, openScorer } from "./scorers.js";
+import type { SentenceReader } from "./sentences.js";
 import type { Vocabulary } from "./vocabulary.js";
 
 /** About how many values the terms that are kept ready may take: 256 MiB, or 8 MiB for a few pairs at a time. */
 const KEPT_VALUES = { full: 2 ** 26, light: 2 ** 21 };
 const MOST_SLOTS = 2 ** 18;
 /**
- * With an unknown term, this share of a pair's probability is spread evenly. Given a nonsense head or tail, both
+ * With an unknown term and no sentence, this share of a pair's probability is spread evenly. Given a nonsense head or tail, both
  * classifiers were mostly 0.01 to 0.1 too sure on rows held out of SemEval, BLESS and WN18RR's training file.
  */
 const DOUBT = 0.1;
@@ -31,6 +33,8 @@ export interface ScoredBatch extends Scored {
   /** 1 for each term of which it knows anything. */
   knowsHead: Uint8Array;
   knowsTail: Uint8Array;
+  /** Not negative for each pair whose sentence was read. */
+  mentionKeys?: Int32Array;
   /** With `eitherOrder`: 1 for each pair whose scores are those of its reverse. */
   reversed?: Uint8Array;
 }
@@ -56,6 +60,7 @@ export class Predictor {
     readonly vocabulary: Vocabulary,
     private readonly scorer: Scorer,
     capacity: number,
+    private readonly sentences?: SentenceReader,
   ) {
     this.found = new Uint8Array(capacity);
     this.nodes = new Int32Array(capacity);
@@ -67,7 +72,10 @@ export class Predictor {
     const width = KINDS[fitted.kind].slotWidth?.(fitted) ?? 2 * relations.length;
     const room = KEPT_VALUES[light ? "light" : "full"] / (recipe.dimensions + width);
     const slots = Math.max(4, Math.min(MOST_SLOTS, Math.floor(room)));
-    return new Predictor(content, vocabulary, await openScorer(fitted, { slots, light }, run), slots);
+    const sentences = content.features.includes("sentence")
+      ? new (await import("./sentences.js")).SentenceReader(vocabulary)
+      : undefined;
+    return new Predictor(content, vocabulary, await openScorer(fitted, { slots, light }, run), slots, sentences);
   }
 
   /** Scores the pairs, `batch` at a time. `first` is the index of a batch's first pair. */
@@ -82,29 +90,39 @@ export class Predictor {
     this.file = file;
     for (let first = 0; first < pairs.length; first += this.batch) {
       const [heads, tails] = await this.place(pairs, first, Math.min(this.batch, pairs.length - first), run);
-      const scoreWay = async (from: Int32Array, to: Int32Array): Promise<Scored> => {
-        const scored = checkScores(await this.scorer.score(from, to, run));
+      const read = await this.sentences?.read(pairs.slice(first, first + this.batch), run);
+      const scoreWay = async (from: Int32Array, to: Int32Array, mentions?: MentionBatch): Promise<Scored> => {
+        const scored = checkScores(await this.scorer.score(from, to, run, mentions));
         if (excludeStated) this.setAsideStated(scored, from, to);
         return scored;
       };
-      const scored = await scoreWay(heads, tails);
-      const reversed = eitherOrder ? takeBetter(scored, await scoreWay(tails, heads), heads.length) : undefined;
-      const batch = { ...scored, ...this.knowledge(heads, tails, scored, excludeStated), reversed };
+      const scored = await scoreWay(heads, tails, read);
+      const backward =
+        eitherOrder && (await scoreWay(tails, heads, read && { ...read, keys: reversedKeys(read.keys) }));
+      const reversed = backward ? takeBetter(scored, backward, heads.length) : undefined;
+      const own = { ...scored, reversed, mentionKeys: read?.keys };
+      const batch = { ...own, ...this.knowledge(heads, tails, own, excludeStated) };
       doubtUnknown(batch);
       take(batch, first);
     }
   }
 
-  private knowledge(heads: Int32Array, tails: Int32Array, { probabilities }: Scored, excludeStated = false) {
+  private knowledge(
+    heads: Int32Array,
+    tails: Int32Array,
+    { probabilities, mentionKeys }: Pick<ScoredBatch, "probabilities" | "mentionKeys">,
+    excludeStated = false,
+  ) {
     const { found, nodes } = this;
-    const { features, needsBothVectors, relations } = this.content;
+    const { fitted, features, needsBothVectors, relations } = this.content;
     // A network of the graph alone answers for a term that has only a vector, but learns nothing from it.
-    const readsVectors = !features.length || blocksOf(features).length > 0;
+    const readsVectors = fitted.kind === "centroids" || blocksOf(features).length > 0;
     const [usable, knowsHead, knowsTail] = [0, 1, 2].map(() => new Uint8Array(heads.length));
     const placed = (slot: number): boolean => found[slot] > 0 || nodes[slot] >= 0;
     for (let i = 0, n = relations.length; i < heads.length; i++) {
       const anyLeft = !excludeStated || probabilities.subarray(i * n, (i + 1) * n).some(Boolean);
-      usable[i] = Number(anyLeft && isUsable(placed(heads[i]), placed(tails[i]), needsBothVectors));
+      const read = mentionKeys !== undefined && mentionKeys[i] >= 0;
+      usable[i] = Number(anyLeft && (read || isUsable(placed(heads[i]), placed(tails[i]), needsBothVectors)));
       knowsHead[i] = Number(readsVectors ? placed(heads[i]) : nodes[heads[i]] >= 0);
       knowsTail[i] = Number(readsVectors ? placed(tails[i]) : nodes[tails[i]] >= 0);
     }
@@ -130,6 +148,7 @@ export class Predictor {
   report(run: Run): Coverage | undefined {
     const { coverage, changed, textless } = this;
     [this.coverage, this.changed, this.textless] = [undefined, { count: 0, example: "" }, undefined];
+    this.sentences?.locator.report(run);
     if (!coverage) return undefined;
     checkCoverage(coverage, run, { refuse: false });
     if (changed.count) {
@@ -186,10 +205,10 @@ export class Predictor {
   }
 }
 
-function doubtUnknown({ probabilities, knowsHead, knowsTail }: ScoredBatch): void {
+function doubtUnknown({ probabilities, knowsHead, knowsTail, mentionKeys }: ScoredBatch): void {
   const n = probabilities.length / knowsHead.length;
   for (let i = 0; i < knowsHead.length; i++) {
-    if (knowsHead[i] && knowsTail[i]) continue;
+    if ((knowsHead[i] && knowsTail[i]) || (mentionKeys && mentionKeys[i] >= 0)) continue;
     for (let at = i * n; at < (i + 1) * n; at++) probabilities[at] += DOUBT * (1 / n - probabilities[at]);
   }
 }
@@ -214,9 +233,10 @@ function checkScores(scored: Scored): Scored {
   return scored;
 }
 
-/** Refuses vectors that know next to no term, unless the graph has stood in for the vectors. `answered` is a share of the pairs. */
+/** Refuses vectors that know next to no term, unless the graph or the sentences stood in. `answered` is a share of the pairs. */
 export function refusePoorCoverage({ features, recipe }: ModelContent, coverage: Coverage, answered: number): void {
-  if (usesNoVectors(recipe) || (features.includes("graph") && answered >= 0.5 && !coverage.collapsed.count)) return;
+  const standsIn = features.includes("sentence") || (features.includes("graph") && !coverage.collapsed.count);
+  if (usesNoVectors(recipe) || (standsIn && answered >= 0.5)) return;
   checkCoverage(coverage, new Run(), { lenient: true });
 }
 

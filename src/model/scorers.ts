@@ -1,5 +1,7 @@
+import type { IndexedPairs } from "../dataset/triples.js";
 import type { Run } from "../engine/run.js";
 import type { Fitted, OpenScorer, Scored, Training } from "../methods/learner.js";
+import { mentionKeys } from "../methods/mentions.js";
 import type { TermTable } from "../vectors/table.js";
 import { KINDS } from "./kinds.js";
 
@@ -13,8 +15,8 @@ export function batchFor(relations: number): number {
 /** Scores pairs of rows of the table that `fitted` was trained on, a batch at a time. `first` is a batch's first pair. */
 export async function scoreBatches(
   fitted: Fitted,
-  { table, relationCount }: Pick<Training, "table" | "relationCount">,
-  { heads, tails }: { heads: Int32Array; tails: Int32Array },
+  { table, relationCount, mentions }: Pick<Training, "table" | "relationCount" | "mentions">,
+  { heads, tails, mentions: indices }: IndexedPairs,
   run: Run,
   take: (scored: Scored, first: number) => void,
 ): Promise<void> {
@@ -27,7 +29,8 @@ export async function scoreBatches(
       const [ownHeads, ownTails] = [heads, tails].map((terms) => terms.subarray(first, first + size).map(slotOf));
       const rows = Int32Array.from(slots.keys());
       await scorer.setTerms(0, selectTerms(table, rows), rows, run);
-      take(await scorer.score(ownHeads, ownTails, run), first);
+      const batch = mentions && indices && { mentions, keys: mentionKeys(indices.subarray(first, first + size)) };
+      take(await scorer.score(ownHeads, ownTails, run, batch), first);
     }
   } finally {
     scorer.close();

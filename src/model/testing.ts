@@ -7,7 +7,7 @@ import type { Protocol } from "../dataset/protocol.js";
 import { listNames } from "../dataset/relations.js";
 import type { RowSet, Rows } from "../dataset/rows.js";
 import type { Triples } from "../dataset/triples.js";
-import { isUsable } from "../dataset/triples.js";
+import { isMention, isUsable } from "../dataset/triples.js";
 import type { Run } from "../engine/run.js";
 import type { Fit, Training } from "../methods/learner.js";
 import { baselineAnswers } from "../metrics/baselines.js";
@@ -60,7 +60,8 @@ export async function answer(
   const [predicted, probability] = [new Int32Array(heads.length).fill(-1), new Float32Array(heads.length)];
   await scoreBatches(fitted, training, test, run, ({ probabilities }, first) => {
     for (let at = 0, i = first; at < probabilities.length; at += relationCount, i++) {
-      if (!isUsable(known(heads[i]), known(tails[i]), protocol.needsBothVectors)) continue;
+      const read = features.includes("sentence") && isMention(test, i);
+      if (!read && !isUsable(known(heads[i]), known(tails[i]), protocol.needsBothVectors)) continue;
       [predicted[i], probability[i]] = likeliest(probabilities.subarray(at, at + relationCount), setAside(i));
     }
   });

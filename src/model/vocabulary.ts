@@ -10,6 +10,7 @@ import { RelvecError } from "../util/errors.js";
 import { Queue } from "../util/queue.js";
 import { quote } from "../util/text.js";
 import type { TermNames } from "../vectors/lookup/query.js";
+import type { TermTable } from "../vectors/table.js";
 import { type Embedded, type Embedder, mergeTerms, openEmbedder, type VectorOptions } from "../vectors/terms.js";
 import type { ModelContent } from "./content.js";
 import { comparePrints, fingerprints, hasPrint } from "./fingerprints.js";
@@ -124,6 +125,17 @@ export class Vocabulary {
     // Where every term has a label, only now can the vectors be checked.
     if (this.witness(byLabel.same, byLabel.different)) this.refuseOthers(resolved);
     return resolved;
+  }
+
+  /** The vectors of the words of sentences. */
+  async embedWords(words: string[], run: Run): Promise<TermTable> {
+    const embed = () => this.embedder.embed([], run, undefined, undefined, words);
+    return (await this.lookUps.add(embed, run.options.signal)).words;
+  }
+
+  /** The text of an identifier, by which it is found in a sentence. */
+  labelOf(term: string): string | undefined {
+    return this.named.labels.get(term) ?? this.labels.get(term);
   }
 
   /** Gives the rows their terms' labels, if there are any: the model's, or else those of the rows' file. */

@@ -3,7 +3,7 @@
 import type { Labels } from "../dataset/labels.js";
 import type { PairCounts } from "../dataset/rows.js";
 import type { SplitSummary } from "../dataset/splitter.js";
-import type { Baseline, Baselines } from "../metrics/classes.js";
+import type { Averages, Baseline, Baselines } from "../metrics/classes.js";
 import { count } from "../util/text.js";
 import type { Coverage } from "../vectors/lookup/coverage.js";
 import { NO_VECTORS } from "../vectors/lookup/coverage.js";
@@ -28,6 +28,9 @@ const SCORE_NAMES: Record<string, string> = {
   macroF1: "macro F1",
   weightedF1: "weighted F1",
   harmonicF1: "harmonic F1",
+  relatedMicroF1: "micro F1",
+  relatedMacroF1: "macro F1",
+  officialF1: "SemEval's official F1",
   macroPrecision: "macro precision",
   macroRecall: "macro recall",
   vMeasure: "V-measure",
@@ -80,7 +83,14 @@ const LEFT_OUT = [
 
 export function describeCounts(counts: Pick<PairCounts, "read" | "used"> & Partial<PairCounts>, noun: string): string {
   const others = LEFT_OUT.flatMap(([key, why]) => (counts[key] ? `${count(counts[key])} ${why}` : []));
-  return `used ${someOf(counts.used, counts.read, noun)}${others.length ? `; left out ${others.join(", ")}` : ""}`;
+  const read = counts.mentions ? `, ${count(counts.mentions)} with their sentences` : "";
+  return `used ${someOf(counts.used, counts.read, noun)}${read}${others.length ? `; left out ${others.join(", ")}` : ""}`;
+}
+
+/** The scores that leave out the class for "no relation", such as "micro F1 0.812". */
+export function relatedScores(scores: Averages): string[] {
+  const keys = ["officialF1", "relatedMicroF1", "relatedMacroF1"] as const;
+  return keys.flatMap((key) => (scores[key] === undefined ? [] : `${scoreName(key)} ${scores[key].toFixed(3)}`));
 }
 
 export function describeCoverage({ vectors, terms, found }: Coverage): string {

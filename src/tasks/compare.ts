@@ -23,7 +23,7 @@ import type { Vectors } from "../vectors/vectors.js";
 import { cluster } from "./cluster.js";
 import { embed } from "./embed.js";
 import { OPTIONS } from "./options.js";
-import { type TrainOptions, train } from "./train.js";
+import { type TrainOptions, trainUnder } from "./train.js";
 
 type SharedTrainOptions = Omit<TrainOptions, "vectors" | "contextVectors" | "model" | "features">;
 
@@ -248,7 +248,12 @@ function classifiers(given: CompareOptions): GridMethod[] {
         place: { features: set?.join("+"), model },
         suits: () => true,
         async run({ given, test, validation }, options) {
-          const { scores, features, seconds } = await train(given, { ...own, ...options, test, validation });
+          const { scores, features, seconds } = await trainUnder({ keepMentions: !shared.paper }, given, {
+            ...own,
+            ...options,
+            test,
+            validation,
+          });
           if (!scores) throw new RelvecError("There are no test rows to score on. Give more triples, or `test`.");
           const cell = { ...(scores as unknown as GridCell), features: features.join("+"), seconds: seconds.total };
           return { cells: [cell], baselines: scores.baselines };

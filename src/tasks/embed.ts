@@ -1,3 +1,5 @@
+import { labelsOf } from "../dataset/labels.js";
+import { mentionIndexFor } from "../dataset/mentions.js";
 import { Run, type RunOptions, type Seconds } from "../engine/run.js";
 import { filesOf } from "../pairs/origin.js";
 import type { Pair } from "../pairs/pair.js";
@@ -9,7 +11,8 @@ import { queryFor, type TermNames } from "../vectors/lookup/query.js";
 import { termKey } from "../vectors/lookup/spelling.js";
 import { KeyFilter } from "../vectors/lookup/wanted.js";
 import { kindOf } from "../vectors/sources/sources.js";
-import { type Embedded, type EmbedderOptions, embedTerms, type VectorOptions } from "../vectors/terms.js";
+import type { TermTable } from "../vectors/table.js";
+import { type EmbedderOptions, embedTerms, type VectorOptions } from "../vectors/terms.js";
 import { gather, Vectors } from "../vectors/vectors.js";
 import { OPTIONS } from "./options.js";
 
@@ -48,7 +51,7 @@ async function readFirst(
   return [vectors.words.slice(0, first), { ...options, vectors: sources.with(index, vectors), contextVectors }];
 }
 
-/** The vectors of the pairs' terms alone: all that a model or a page needs of a large source. */
+/** The vectors of the pairs' terms, and of the words near them in any sentences: all that a model or a page needs of a large source. */
 export async function embed(pairs: readonly Pair[], given: EmbedOptions = {}): Promise<EmbedResult> {
   checkOptions(given, OPTIONS.embed);
   const run = new Run(given);
@@ -56,23 +59,27 @@ export async function embed(pairs: readonly Pair[], given: EmbedOptions = {}): P
   if (!pairs.length) throw new RelvecError("There are no pairs to embed.");
   const terms = termsOf(pairs);
   const { labels, texts }: Partial<TermNames> = filesOf(pairs) ?? {};
+  const index = given.paper ? undefined : mentionIndexFor(pairs, labelsOf(given.terms, pairs));
+  for (const pair of pairs) index?.add(pair);
+  const around = index?.list.words.names ?? [];
   const labelled = { ...given, context: given.context ?? true, labels, texts };
-  const [firstWords, options] = first ? await readFirst(terms, first, labelled, run) : [[], labelled];
-  const table = await embedTerms(terms, options, run);
+  const [firstWords, options] = first ? await readFirst([...terms, ...around], first, labelled, run) : [[], labelled];
+  const table = await embedTerms(terms, { ...options, words: around }, run);
   const { dimensions, coverage } = table;
   checkCoverage(coverage, run, { lenient: true });
 
-  const rows = new Map<string, [Embedded, number]>();
-  const add = (words: string[], from: Embedded): void => {
+  const rows = new Map<string, [TermTable, number]>();
+  const add = (words: string[], from: TermTable): void => {
     for (const [i, word] of words.map(termKey).entries())
       if (from.found[i] && !rows.has(word)) rows.set(word, [from, i]);
   };
   add(terms, table);
+  add(around, table.words);
   if (first) add(firstWords, await embedTerms(firstWords, options, run));
   const words = [...rows.keys()];
   const matrix = (key: "input" | "context"): Float32Array =>
     gather(words, dimensions, (word) => {
-      const [from, i] = rows.get(word) as [Embedded, number];
+      const [from, i] = rows.get(word) as [TermTable, number];
       return from[key]?.subarray(i * dimensions, (i + 1) * dimensions);
     });
   const context = table.context && matrix("context");

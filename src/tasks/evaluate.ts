@@ -1,5 +1,6 @@
 import { likeliest, otherRelations } from "../dataset/filter.js";
 import { labelsOf } from "../dataset/labels.js";
+import { mentionIndexFor } from "../dataset/mentions.js";
 import { namingOf } from "../dataset/names.js";
 import { protocolOf } from "../dataset/protocol.js";
 import {
@@ -86,7 +87,9 @@ export async function evaluate(
   const learnt = relations.names.length;
   /** Each of the model's relations as an index into `relations`. */
   const merged = Int32Array.from(modelNames, (name) => relations.indexOf(name));
-  const wanted = relationFilter(chosen, await relationSizes(file, { ...protocol, relation: rename }, run));
+  const labels = new Map([...naming.labels, ...labelsOf(options.terms, file)]);
+  const mentions = model.features.includes("sentence") ? mentionIndexFor(file, labels) : undefined;
+  const wanted = relationFilter(chosen, await relationSizes(file, { ...protocol, relation: rename, mentions }, run));
   const terms = new Dictionary(model.content.terms);
   const indexing: Indexing = {
     terms,
@@ -94,6 +97,7 @@ export async function evaluate(
     term: (name) => spellings.resolve(name, run),
     relation: (name) => (wanted(rename(name)) ? rename(name) : undefined),
     mergeRepeats: protocol.mergeRepeats,
+    mentions,
   };
   let set = nonEmpty(await indexRows(file, indexing, run), "test");
   warnOfUnlabelled(set, run);
@@ -148,7 +152,6 @@ export async function evaluate(
     probability,
   };
   const names = target === undefined ? relations.names : restNames(relations.names[target]);
-  const labels = new Map([...naming.labels, ...labelsOf(options.terms, file)]);
   const result = tested(answered, set, { names, labels, protocol, stated }, true);
   if (target !== undefined) result.scores.auc = areaUnderCurve(chances, (i) => answered.relations[i] === 0);
   return {

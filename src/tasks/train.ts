@@ -1,8 +1,9 @@
-import type { DataOptions } from "../dataset/dataset.js";
+import type { DataOptions, RowRules } from "../dataset/dataset.js";
 import { loadTriples } from "../dataset/dataset.js";
 import { protocolOf } from "../dataset/protocol.js";
 import { type ClassWeights, weighClasses } from "../dataset/relations.js";
 import type { PairCounts } from "../dataset/rows.js";
+import { sentenceOf } from "../dataset/sentence.js";
 import {
   checkSplitOptions,
   type SplitOptions,
@@ -12,7 +13,7 @@ import {
 } from "../dataset/splitter.js";
 import { joinRows, type Triples } from "../dataset/triples.js";
 import { Run, type Seconds } from "../engine/run.js";
-import { type Feature, orderFeatures } from "../methods/features.js";
+import { type Feature, orderFeatures, usesSentences } from "../methods/features.js";
 import type { Fit, Fitted, Training } from "../methods/learner.js";
 import { DEFAULT_LEARNER, LEARNERS, type Learner, type LearnerName, type LearnerOptions } from "../methods/learners.js";
 import { type Answered, type ClassifierScores, scoreAnswers } from "../metrics/classes.js";
@@ -56,16 +57,36 @@ export interface TrainResult extends UnscoredResult, Tested {
 /** Learns a classifier of relations, and scores it on triples that it was not fitted on. */
 export function train(pairs: readonly Pair[], options: TrainOptions & { testShare: 0 }): Promise<UnscoredResult>;
 export function train(pairs: readonly Pair[], options?: TrainOptions): Promise<TrainResult>;
-export async function train(pairs: readonly Pair[], options: TrainOptions = {}): Promise<UnscoredResult> {
+export function train(pairs: readonly Pair[], options: TrainOptions = {}): Promise<UnscoredResult> {
+  return trainUnder({}, pairs, options);
+}
+
+export async function trainUnder(
+  rules: Pick<RowRules, "keepMentions">,
+  pairs: readonly Pair[],
+  options: TrainOptions,
+): Promise<UnscoredResult & Partial<TrainResult>> {
   checkOptions(options, OPTIONS.train);
   checkSplitOptions(options);
   const run = new Run(options);
   const { paper = false } = options;
   const protocol = protocolOf(paper);
   const { method, learner, features: asked } = chooseLearner(options);
-  const data = await loadTriples(pairs, options, { ...protocol, graph: learner.usesGraph(asked, paper) }, run);
+  const sentences = learner.readsSentences && usesSentences(asked, paper);
+  const data = await loadTriples(
+    pairs,
+    options,
+    { ...protocol, ...rules, graph: learner.usesGraph(asked, paper), sentences },
+    run,
+  );
+  if (asked?.includes("sentence") && !data.mentions) {
+    throw new RelvecError("`features` has sentence, but no row has a column of that name with its two terms in it.");
+  }
+  if (!sentences && usesSentences(asked, paper) && pairs.some(sentenceOf)) {
+    run.warn('Logistic regression does not read the sentences. `model: "mlp"` does.');
+  }
   const { given, test, table, relationCount, relations: names } = data;
-  const features: Feature[] | undefined = usesNoVectors(data.recipe) ? ["graph"] : asked;
+  const features: Feature[] | undefined = usesNoVectors(data.recipe) ? (data.rules.graph ? ["graph"] : []) : asked;
   if (relationCount === 1)
     run.warn("With one relation, accuracy means nothing. The model's answer for a pair is its plausibility.");
   const validation = data.validation?.rows;
@@ -74,6 +95,7 @@ export async function train(pairs: readonly Pair[], options: TrainOptions = {}):
     const classWeights = weighClasses(options.classWeights, tally(train.relations, relationCount));
     const training = {
       table,
+      mentions: data.mentions,
       relationCount,
       train,
       validation,

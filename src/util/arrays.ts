@@ -79,6 +79,12 @@ export function pick(values: Int32Array, rows: Int32Array): Int32Array {
   return picked;
 }
 
+/** At most so many of the values, evenly spaced. */
+export function spaced(values: Int32Array, most: number): Int32Array {
+  const stride = Math.ceil(values.length / most);
+  return values.filter((_, i) => i % stride === 0);
+}
+
 export function range(length: number): Int32Array {
   return new Int32Array(length).map((_, i) => i);
 }

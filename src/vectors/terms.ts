@@ -34,15 +34,23 @@ export interface VectorOptions extends FileOptions, ModelOptions, LookupOptions 
 export interface EmbedderOptions extends VectorOptions, QueryOptions {
   /** A saved model's recipe. `vectors` and `contextVectors` replace its own, and `terms` adds to its own. */
   recipe?: Recipe;
+  /** The words of sentences, to embed in the same pass. They are no terms: they have no names, and no part in coverage. */
+  words?: readonly string[];
 }
 
-export type Embedded = TermTable & { coverage: Coverage };
+export type Embedded = TermTable & { coverage: Coverage; words: TermTable };
 
 export interface Embedder {
   dimensions: number;
   recipe: Recipe;
-  /** `labels` and `texts` stand in for the embedder's own. */
-  embed(terms: string[], run: Run, labels?: TermNames["labels"], texts?: TermNames["texts"]): Promise<Embedded>;
+  /** `labels`, `texts` and `words` stand in for the embedder's own. */
+  embed(
+    terms: string[],
+    run: Run,
+    labels?: TermNames["labels"],
+    texts?: TermNames["texts"],
+    words?: readonly string[],
+  ): Promise<Embedded>;
   close(): void;
 }
 
@@ -136,13 +144,21 @@ async function open(
     throw error;
   }
 
-  async function embed(terms: string[], run: Run, labels = options.labels, texts = options.texts): Promise<Embedded> {
+  async function embed(
+    terms: string[],
+    run: Run,
+    labels = options.labels,
+    texts = options.texts,
+    words = options.words ?? [],
+  ): Promise<Embedded> {
     const query = queryFor(terms, { ...options, terms: names, labels, texts });
     if (names.labels.size && !given.recipe) checkNames(terms, query.texts, names.labels, run);
+    const withWords = (own: string[]): string[] => (words.length ? own.concat(words) : own);
+    const whole = { ...query, terms: withWords(terms), texts: withWords(query.texts), labels: withWords(query.labels) };
     const tables: TermVectors[] = [];
     for (const source of sources) {
       if (!reused) run.towards((tables.length + 1) / sources.length);
-      tables.push(await source.embed(query, run));
+      tables.push(await source.embed(whole, run));
     }
     const joined = join(tables, query.strict);
     const { name, outcomes, dimensions, input, context } = joined;
@@ -153,7 +169,12 @@ async function open(
       );
     }
     const found = Uint8Array.from(outcomes, (outcome) => (outcome ? 1 : 0));
-    return { dimensions, input, context, found, coverage: measureCoverage(query, joined) };
+    const [n, end] = [terms.length, terms.length * dimensions];
+    return {
+      ...{ dimensions, input: input.subarray(0, end), context: context?.subarray(0, end), found: found.subarray(0, n) },
+      words: { dimensions, input: input.subarray(end), context: context?.subarray(end), found: found.subarray(n) },
+      coverage: measureCoverage(query, { ...joined, outcomes: outcomes.slice(0, n) }),
+    };
   }
 
   const recipeFor = (dimensions: number): Recipe => ({

@@ -133,6 +133,23 @@ test("the calibration error is the gap between confidence and accuracy, by bins"
   assert.is(scores.calibrationError, 0.375);
 });
 
+test("a class for no relation is left out of micro, macro and SemEval's official F1", () => {
+  const scoresOf = (names, rows) => {
+    const column = (i) => Int32Array.from(rows, (row) => row[i]);
+    const [heads, probability] = [column(0).map((_, i) => i), new Float32Array(rows.length).fill(1)];
+    const answered = { heads, tails: heads, known: heads, relations: column(0), predicted: column(1), probability };
+    return scoreAnswers(answered, names, []).scores;
+  };
+  // Stated and predicted. A has one right, one the wrong way round and one missed; B one right and one false alarm.
+  const rows = ["00", "01", "13", "22", "32", "33"].map((row) => [...row].map(Number));
+  const scores = scoresOf(["A(e1,e2)", "A(e2,e1)", "B(e1,e2)", "Other"], rows);
+  close([scores.relatedMicroF1, scores.relatedMacroF1, scores.officialF1], [1 / 2, 4 / 9, (2 / 5 + 2 / 3) / 2], 1e-12);
+  assert.is(scores.noRelation, "Other");
+  const plain = scoresOf(["a", "b", "c", "no_relation"], rows);
+  assert.equal([plain.relatedMicroF1, plain.officialF1], [0.5, undefined]);
+  assert.is(scoresOf(["a", "b", "c", "otherwise"], rows).relatedMicroF1, undefined);
+});
+
 test("the area under the curve equals a count over all pairs of rows", () => {
   const check = (rows) => {
     const [yes, no] = [true, false].map((side) => rows.filter(([, is]) => is === side).map(([value]) => value));

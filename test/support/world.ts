@@ -22,6 +22,28 @@ export function world({ terms = 60, triples = 240, dimensions = 9, seed = 1 } = 
   return { words, vectors: new Vectors({ words, input }), pairs: [...pairs.values()] };
 }
 
+export const PHRASES = {
+  causes: ["leads to", "often brings about", "is the cause of"],
+  inside: ["was poured into", "is kept in the", "lies within"],
+  made: ["was made by", "is built by the", "is a product of"],
+};
+
+/** A world whose relations only the words between the terms tell. */
+export function mentionWorld({ rows = 240, seed = 1 } = {}) {
+  const { words, vectors, pairs } = world({ triples: rows, seed });
+  const random = new Random(seed);
+  const others = [...new Set(Object.values(PHRASES).flat().join(" ").split(" "))];
+  const input = Float32Array.of(
+    ...words.flatMap((word) => [...vectors.get(word)]),
+    ...randomValues(9 * others.length, 7),
+  );
+  const mentions = pairs.map(({ head, tail }, i) => {
+    const relation = Object.keys(PHRASES)[i % 3];
+    return { head, tail, relation, sentence: `Then ${head} ${PHRASES[relation][random.below(3)]} ${tail}.` };
+  });
+  return { words, vectors: new Vectors({ words: [...words, ...others], input }), mentions };
+}
+
 export function vectorText(vectors, words = vectors.words, digits = 7) {
   return words.map((word) => `${word} ${Array.from(vectors.get(word), (x) => x.toFixed(digits)).join(" ")}\n`).join("");
 }

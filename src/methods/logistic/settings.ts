@@ -2,7 +2,7 @@
 // it reaches the minimum, and stand beside it.
 
 import { RelvecError } from "../../util/errors.js";
-import { blocksOf, type Feature, type Mix, usesGraph } from "../features.js";
+import { blocksOf, type Feature, type Mix } from "../features.js";
 import type { Training } from "../learner.js";
 
 export interface LogisticOptions {
@@ -24,8 +24,9 @@ export const VECTOR_LENGTH = 1.75;
 
 /** The rule that the table of options cannot state. */
 export function checkLogisticOptions({ features = [] }: LogisticOptions & { features?: readonly Feature[] }): void {
-  if (!usesGraph(features)) return;
-  throw new RelvecError('Logistic regression has no graph feature. Leave it out, or use `model: "mlp"`.');
+  const lacking = features.find((feature) => !blocksOf([feature]).length);
+  if (lacking)
+    throw new RelvecError(`Logistic regression has no ${lacking} feature. Leave it out, or use \`model: "mlp"\`.`);
 }
 
 /** Under `paper`, they are those of scikit-learn's default model. */

@@ -5,15 +5,25 @@ import { tally } from "../../util/arrays.js";
 import { count } from "../../util/text.js";
 import type { Fit, Training } from "../learner.js";
 import { TrainingLoop } from "./loop.js";
-import { type NetworkOptions, networkSettings } from "./settings.js";
+import { mentionSettings, type NetworkOptions, type NetworkSettings, networkSettings } from "./settings.js";
 import { graphArrays } from "./stored.js";
 import { Trainer } from "./trainer.js";
 
-export function fitNetwork(training: Training, options: NetworkOptions, run: Run): Promise<Fit> {
-  const settings = networkSettings(training, options);
-  const { shape } = settings;
+/** Rows with sentences get a second network, so that bare pairs are answered just as if there were none. */
+export async function fitNetwork(training: Training, options: NetworkOptions, run: Run): Promise<Fit> {
+  const { mentions, calibratedLike } = training;
+  const withMentions = Boolean(mentions && training.train.mentions?.some((index) => index >= 0));
+  const bare = await fitOne(training, networkSettings(training, options), !withMentions, run);
+  if (!withMentions) return bare;
+  const own = { ...training, calibratedLike: calibratedLike?.forMentions };
+  const fit = await fitOne(own, mentionSettings(training, options), true, run);
+  return { ...fit, features: [...bare.features, "sentence"], fitted: { ...bare.fitted, forMentions: fit.fitted } };
+}
+
+function fitOne(training: Training, settings: NetworkSettings, mayWarn: boolean, run: Run): Promise<Fit> {
   return runJob(networkKernels, run, async (engine) => {
     const trainer = await Trainer.open(engine, training, settings);
+    const { shape } = trainer.settings;
     const loop = new TrainingLoop(trainer, training);
     const inverseTemperatures = await loop.complete();
     const { curve, loss } = loop;
@@ -23,7 +33,7 @@ export function fitNetwork(training: Training, options: NetworkOptions, run: Run
       await engine.call("guessingLoss", trainer.record, sizes),
       settings.stillFalling,
     );
-    if (cause) run.warn(`Training has not converged: after ${count(curve.length, "epoch")} ${cause}.`);
+    if (cause && mayWarn) run.warn(`Training has not converged: after ${count(curve.length, "epoch")} ${cause}.`);
     const { arrays, dimensionWeights } = await trainer.save();
     arrays.sharpness = Float32Array.from(inverseTemperatures);
     if (trainer.architecture.withGraph) Object.assign(arrays, graphArrays(training.train));

@@ -1,9 +1,10 @@
 // A network's layout in wasm memory.
 import type { Block } from "../../engine/block.js";
 import type { Engine } from "../../engine/engine.js";
+import { MOST_NGRAMS } from "../../generated/assembly/mentions.js";
 import { FIXED_FEATURES, MOST_PATH_FEATURES, ROLE_GROUPS } from "../../generated/assembly/network/features.js";
 import { Layer, LINKS, Network } from "../../generated/assembly/network/layers.js";
-import type { Architecture } from "./settings.js";
+import { type Architecture, MENTIONS } from "./settings.js";
 
 export interface LayerSize {
   units: number;
@@ -16,9 +17,14 @@ export function padded(length: number): number {
   return Math.ceil(length / 16) * 16;
 }
 
+function pairFeatures({ relations, withGraph }: Architecture): number {
+  return FIXED_FEATURES + (withGraph ? ROLE_GROUPS * 2 * relations : 0);
+}
+
 /** The hidden layers and the output layer. The first one's inputs are the sparse features. */
-export function layersOf({ relations, hidden, withGraph, withLinks }: Architecture): LayerSize[] {
-  const sparse = FIXED_FEATURES + (withGraph ? ROLE_GROUPS * 2 * relations : 0);
+export function layersOf(architecture: Architecture): LayerSize[] {
+  const { relations, hidden, withLinks, wordBlocks, ngrams = 0 } = architecture;
+  const sparse = pairFeatures(architecture) + (wordBlocks ? 1 + ngrams : 0);
   return [...hidden, relations + (withLinks ? LINKS : 0)].map((units, i) => ({
     units,
     width: padded(units + 1),
@@ -30,13 +36,15 @@ export function layersOf({ relations, hidden, withGraph, withLinks }: Architectu
 export async function putNetwork(
   engine: Engine<unknown>,
   architecture: Architecture,
-  { own, graph, rows }: { own: Partial<Layer>[]; graph?: Block; rows: number },
+  { own, graph, rows, ngrams }: { own: Partial<Layer>[]; graph?: Block; rows: number; ngrams?: Int32Array },
 ): Promise<Block> {
   const { relations, withGraph } = architecture;
   // A list has room for one entry more than it can hold, since a zero is written before it is left out.
   const lists = (most: number) => ({ lists: engine.alloc(Float64Array, rows * (most + 2)), capacity: most + 1 });
   // Each term may have every role, twice over, and the reverse edge every relation.
-  const features = lists(FIXED_FEATURES + (withGraph ? 9 * relations + MOST_PATH_FEATURES : 0));
+  const features = lists(
+    FIXED_FEATURES + (withGraph ? 9 * relations + MOST_PATH_FEATURES : 0) + (ngrams ? MOST_NGRAMS : 0),
+  );
   const layers = layersOf(architecture).map(({ units, width }, i) => {
     return { ...own[i], ...lists(units + 1), units, width, outputs: engine.alloc(Float32Array, rows * width) };
   });
@@ -47,5 +55,9 @@ export async function putNetwork(
     output: Layer.at(input, layers.length),
     sigmoid: architecture.activation === "sigmoid",
     graph: withGraph ? graph : undefined,
+    ...MENTIONS,
+    noMention: pairFeatures(architecture),
+    ngrams: ngrams && (await engine.put(ngrams)),
+    ngramCount: ngrams?.length ?? 0,
   });
 }

@@ -2,7 +2,7 @@ import type { Triples } from "../../dataset/triples.js";
 import type { Block } from "../../engine/block.js";
 import { Mask, Sample, Sampler as SamplerRecord } from "../../generated/assembly/network/sampler.js";
 import { joined, tally } from "../../util/arrays.js";
-import { RARE_NEIGHBOURS, SAMPLING } from "./settings.js";
+import { RARE_NEIGHBOURS } from "./settings.js";
 import type { Trainer } from "./trainer.js";
 
 export interface SampleMode {
@@ -23,16 +23,17 @@ export class Sampler {
     readonly count: number,
   ) {}
 
-  static async open(trainer: Trainer, { heads, tails, relations }: Triples): Promise<Sampler> {
+  static async open(trainer: Trainer, { heads, tails, relations, mentions }: Triples): Promise<Sampler> {
     const { engine, random, graph, found } = trainer;
     const edges = tally(joined(heads, tails), found.length);
     const rare = (terms: Int32Array) => terms.filter((term) => edges[term] > 1).length < RARE_NEIGHBOURS * terms.length;
     const record = await engine.putRecords(SamplerRecord, {
-      ...SAMPLING,
+      ...trainer.settings.sampling,
       ...{ random, graph, found, count: heads.length, substituteHeads: rare(heads), substituteTails: rare(tails) },
       heads: await engine.put(heads),
       tails: await engine.put(tails),
       relations: await engine.put(relations),
+      mentions: mentions && (await engine.put(mentions)),
     });
     return new Sampler(trainer, record, heads.length);
   }

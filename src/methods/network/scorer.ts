@@ -5,14 +5,51 @@ import type { Run } from "../../engine/run.js";
 import { CHUNK } from "../../generated/assembly/network/layers.js";
 import { Batch, Scorer as ScorerRecord } from "../../generated/assembly/network/score.js";
 import { networkScorerKernels } from "../../generated/networkScorer.js";
+import { indicesWhere, pick } from "../../util/arrays.js";
 import type { Fitted, Scorer, ScorerOptions } from "../learner.js";
+import { putMentions } from "../mentions.js";
 import { layersOf, padded, putNetwork } from "./layers.js";
 import { architectureOf, type NetworkShape, STATED_SHARE } from "./settings.js";
 import { savedTriples } from "./stored.js";
 
-export async function openNetwork(fitted: Fitted, { slots, light }: ScorerOptions, run: Run): Promise<Scorer> {
+export async function openNetwork(fitted: Fitted, options: ScorerOptions, run: Run): Promise<Scorer> {
+  const bare = await openOne(fitted, options, run);
+  if (!fitted.forMentions) return bare;
+  const reader = await openOne(fitted.forMentions, options, run).catch((error) => {
+    bare.close();
+    throw error;
+  });
+  return {
+    async setTerms(...terms) {
+      await bare.setTerms(...terms);
+      await reader.setTerms(...terms);
+    },
+    // Plausibility is of the terms alone, since only the first network has seen unrelated ones.
+    async score(heads, tails, run, batch) {
+      const scored = await bare.score(heads, tails, run);
+      const rows = indicesWhere(heads.length, (i) => batch && batch.keys[i] >= 0);
+      if (!batch || !rows.length) return scored;
+      const own = await reader.score(pick(heads, rows), pick(tails, rows), run, {
+        ...batch,
+        keys: pick(batch.keys, rows),
+      });
+      const n = own.probabilities.length / rows.length;
+      rows.forEach((row, i) => {
+        scored.probabilities.set(own.probabilities.subarray(i * n, (i + 1) * n), row * n);
+        if (scored.asTyped && own.asTyped) scored.asTyped[row] = own.asTyped[i];
+      });
+      return scored;
+    },
+    close() {
+      bare.close();
+      reader.close();
+    },
+  };
+}
+
+async function openOne(fitted: Fitted, { slots, light }: ScorerOptions, run: Run): Promise<Scorer> {
   const architecture = architectureOf(fitted.settings as NetworkShape);
-  const { dimensions, relations } = architecture;
+  const { dimensions, relations, wordBlocks } = architecture;
   const arrays = fitted.arrays as Record<string, Float32Array>;
   const layers = layersOf(architecture);
   const [{ units, width }] = layers;
@@ -29,19 +66,30 @@ export async function openNetwork(fitted: Fitted, { slots, light }: ScorerOption
   try {
     const own = [];
     for (const i of layers.keys()) own.push({ weights: await engine.put(arrays[`layer${i}`]) });
-    const dense = [arrays.head, arrays.tail, arrays.product].filter(Boolean);
-    const packed = dense.map(() => floats(width + (width * depth) / 2));
-    const [headWeights, tailWeights, productWeights] = packed;
+    const size = units * dimensions;
+    const ofWords = Array.from({ length: wordBlocks }, (_, i) => arrays.words.subarray(i * size, (i + 1) * size));
+    const dense = [...ofWords, arrays.head, arrays.tail, arrays.product].filter(Boolean);
+    const packedSize = width + (width * depth) / 2;
+    const allPacked = floats(dense.length * packedSize);
+    const packed = dense.map((_, i) => allPacked.subarray(i * packedSize));
+    const [headWeights, tailWeights, productWeights] = packed.slice(wordBlocks);
     const scratch = CHUNK * (1 + depth + width);
     const rows = engine.threads * CHUNK;
     scorer = await engine.putRecords(ScorerRecord, {
       ...{ depth, headWeights, tailWeights, productWeights, vectors, nodes, found },
-      network: await putNetwork(engine, architecture, { own, graph: await graph?.put(engine), rows }),
+      network: await putNetwork(engine, architecture, {
+        own,
+        graph: await graph?.put(engine),
+        rows,
+        ngrams: fitted.arrays.ngrams as Int32Array,
+      }),
+      wordWeights: allPacked,
+      packedSize,
       centre: arrays.centre && (await engine.put(arrays.centre)),
       asHead: floats(slots * width),
       asTail: floats(slots * width),
       inverseTemperatures: await engine.put(arrays.sharpness),
-      statedShare: STATED_SHARE,
+      statedShare: wordBlocks ? 0 : STATED_SHARE,
       scratch: floats(engine.threads * scratch),
       scratchBytes: 4 * scratch,
     });
@@ -63,13 +111,15 @@ export async function openNetwork(fitted: Fitted, { slots, light }: ScorerOption
       await engine.write(nodes.subarray(first), ownNodes);
       await engine.parallel("prepareSlots", Math.ceil(count / CHUNK), scorer, first, count);
     },
-    score(heads, tails, run) {
+    score(heads, tails, run, own) {
       engine.run = run;
       return engine.scope(async () => {
         const count = heads.length;
         const out = { probabilities: floats(count * relations), plausibility: floats(count), asTyped: floats(count) };
         const pairs = { count, heads: await engine.put(heads), tails: await engine.put(tails) };
-        const batch = await engine.putRecords(Batch, { ...pairs, ...out });
+        const mentions = own && (await putMentions(engine, own.mentions, await engine.put(arrays.wordCentre)));
+        const keys = own && (await engine.put(own.keys));
+        const batch = await engine.putRecords(Batch, { ...pairs, ...out, mentions, keys });
         await engine.parallel("scorePairs", Math.ceil(count / CHUNK), scorer, batch);
         const probabilities = await engine.read(out.probabilities);
         if (!architecture.withLinks) return { probabilities };

@@ -1,6 +1,7 @@
 // Every tuned number of the network, and all that `paper` changes. Unless a comment says otherwise, the numbers were
 // chosen on the validation files of WN18RR, BLESS, ROOT09 and EVALution, and on rows held out of their training files.
 
+import { WORD_BLOCKS } from "../../generated/assembly/mentions.js";
 import { RelvecError } from "../../util/errors.js";
 import { blocksOf, type Feature, hasProduct, type Mix, usesGraph } from "../features.js";
 import type { Training } from "../learner.js";
@@ -33,6 +34,8 @@ export interface NetworkShape {
   hidden: number[];
   activation: Activation;
   paper: boolean;
+  /** In a network for mentions: how many n-grams have weights. */
+  ngrams?: number;
 }
 
 /** What a shape means for the inputs and outputs. */
@@ -44,6 +47,8 @@ export interface Architecture extends Omit<NetworkShape, "paper"> {
   withFlags: boolean;
   withCosine: boolean;
   withGraph: boolean;
+  /** The blocks of a mention's words, which follow the others. */
+  wordBlocks: number;
   /** It also says whether a pair is related as typed, reversed or unrelated. */
   withLinks: boolean;
 }
@@ -52,11 +57,12 @@ export interface NetworkSettings
   extends Required<Pick<NetworkOptions, "learningRate" | "epochs" | "batchSize" | "dropout">> {
   shape: NetworkShape;
   inputDropout: number;
+  sampling: typeof SAMPLING;
   /** Weight decay, per unit of learning rate. */
   decay: number;
   /** The share of the epochs, at their end, in which the rate falls to zero. */
   cooling: number;
-  /** Rows are masked and corrupted as `SAMPLING` says. */
+  /** Rows are masked and corrupted as `sampling` says. */
   augment: boolean;
   /** Held-out rows stop the training and calibrate the probabilities. */
   validate: boolean;
@@ -85,6 +91,17 @@ export const SAMPLING = {
  * and it would go astray on a known head. Only then are their neighbourhoods substituted. Tails likewise.
  */
 export const RARE_NEIGHBOURS = 0.1;
+
+/** A network for mentions. Chosen on folds of the training files of SemEval and FewRel, and on SciERC's dev file. */
+export const MENTIONS = {
+  /** The length of a block of words, and the value of an n-gram. */
+  blockLength: 2,
+  ngramValue: 0.5,
+  ngramDropout: 0.5,
+};
+
+/** N-grams are counted in a sample of the mentions. */
+export const NGRAMS = { sample: 50_000, fewestSentences: 2, most: 32_768 };
 
 export const VALIDATION = {
   share: 0.15,
@@ -133,6 +150,7 @@ const PAPER: Defaults = {
   batchSize: 128,
   dropout: 0.2,
   inputDropout: 0,
+  sampling: SAMPLING,
   decay: 0,
   cooling: 0,
   augment: false,
@@ -160,6 +178,7 @@ function defaultSettings(triples: number, relations: number, options: NetworkOpt
     batchSize,
     dropout,
     inputDropout: dropout,
+    sampling: SAMPLING,
     decay: Math.min(3, totalDecay / (learningRate * steps)),
     cooling: 0.5,
     augment: true,
@@ -170,15 +189,23 @@ function defaultSettings(triples: number, relations: number, options: NetworkOpt
 }
 
 /** The rules that the table of options cannot state. */
-export function checkNetworkOptions({ hidden, depth }: NetworkOptions): void {
+export function checkNetworkOptions({
+  hidden,
+  depth,
+  features,
+  paper,
+}: NetworkOptions & { features?: readonly Feature[]; paper?: boolean }): void {
+  if (paper && features?.includes("sentence"))
+    throw new RelvecError("`paper` never reads the sentence. Leave it out of `features`.");
   if (hidden && depth) throw new RelvecError("Give `depth` or `hidden`, not both: each sets the layers.");
   if (hidden && !(hidden.length >= 1 && hidden.length <= MOST_LAYERS)) {
     throw new RelvecError(`\`hidden\` must have from 1 to ${MOST_LAYERS} layers; got ${hidden.length}.`);
   }
 }
 
+/** Those of the network for bare pairs. */
 export function networkFeatures(features: Feature[] | undefined, paper: boolean): Feature[] {
-  return features ?? (paper ? ["concat"] : ["concat", "product", "graph"]);
+  return features?.filter((feature) => feature !== "sentence") ?? (paper ? ["concat"] : ["concat", "product", "graph"]);
 }
 
 export function networkSettings(training: Training, options: NetworkOptions): NetworkSettings {
@@ -205,6 +232,13 @@ export function networkSettings(training: Training, options: NetworkOptions): Ne
   };
 }
 
+/** The sentence tells what a corrupted pair would be there to teach, so only reversals are mixed in. */
+export function mentionSettings(training: Training, options: NetworkOptions): NetworkSettings {
+  const usual = networkSettings(training, options);
+  const features: Feature[] = [...usual.shape.features, "sentence"];
+  return { ...usual, shape: { ...usual.shape, features }, sampling: { ...SAMPLING, swap: 0 } };
+}
+
 export function architectureOf({ paper, ...shape }: NetworkShape): Architecture {
   // The product of two unit vectors is scaled to about unit length too.
   const blocks = paper
@@ -217,6 +251,7 @@ export function architectureOf({ paper, ...shape }: NetworkShape): Architecture 
     withFlags: !paper && blocks.length > 0,
     withCosine: !paper && hasProduct(blocks),
     withGraph: usesGraph(shape.features),
+    wordBlocks: shape.features.includes("sentence") ? WORD_BLOCKS : 0,
     withLinks: !paper,
   };
 }

@@ -23,11 +23,22 @@ export function hasPlausibility(fitted: Fitted): boolean {
 }
 
 export function slotWidth(fitted: Fitted): number {
-  return 2 * padded(architecture(fitted).hidden[0] + 1);
+  return 2 * padded(architecture(fitted).hidden[0] + 1) + (fitted.forMentions ? slotWidth(fitted.forMentions) : 0);
 }
 
-export function checkNetwork(fitted: Fitted, sizes: ModelSizes): void {
-  const { dimensions, relations, hidden, activation, blocks, standardise, withGraph } = architecture(fitted);
+export function checkNetwork(fitted: Fitted, sizes: ModelSizes, forMentions = false): void {
+  const {
+    dimensions,
+    relations,
+    hidden,
+    activation,
+    blocks,
+    standardise,
+    withGraph,
+    wordBlocks,
+    ngrams = 0,
+  } = architecture(fitted);
+  demand(wordBlocks > 0 === forMentions && isWithin(ngrams, 0, Infinity), "its shape");
   demand(dimensions === sizes.dimensions && relations === sizes.relations, "its shape");
   demand(isWithin(hidden.length, 1, MOST_LAYERS) && hidden.every((units) => isWithin(units, 1, Infinity)), "its shape");
   demand(Array.isArray(hidden) && ACTIVATIONS.includes(activation), "its shape");
@@ -40,10 +51,15 @@ export function checkNetwork(fitted: Fitted, sizes: ModelSizes): void {
     tail: dense,
     product: hasProduct(blocks) && dense,
     centre: standardise && dimensions,
+    words: forMentions && wordBlocks * dense,
+    wordCentre: forMentions && dimensions,
+    ngrams: forMentions && { length: ngrams, below: Infinity },
     sharpness: 3,
     graphHeads: column(sizes.terms),
     graphTails: column(sizes.terms),
     graphRelations: column(relations),
   });
   demand(Math.min(...fitted.arrays.sharpness) > 0, "its array sharpness");
+  demand(!forMentions || !fitted.forMentions, "its shape");
+  if (fitted.forMentions) checkNetwork(fitted.forMentions, sizes, true);
 }

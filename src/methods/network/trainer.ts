@@ -1,5 +1,6 @@
 // A network in training: its memory, its steps and its saved form. When to stop is decided in loop.ts.
 import { Graph } from "../../dataset/graph.js";
+import { type Mentions, tokensOf } from "../../dataset/mentions.js";
 import type { Block } from "../../engine/block.js";
 import type { Engine } from "../../engine/engine.js";
 import { CHUNK } from "../../generated/assembly/network/layers.js";
@@ -9,15 +10,33 @@ import { Trainer as TrainerRecord } from "../../generated/assembly/network/train
 import { FEATURE_TASKS, SLICE, SPAN } from "../../generated/assembly/network/update.js";
 import { STANDARDISED_ROWS } from "../../generated/assembly/network/weights.js";
 import type { NetworkKernels } from "../../generated/network.js";
-import { indicesWhere, tally } from "../../util/arrays.js";
+import { indicesWhere, spaced, tally } from "../../util/arrays.js";
 import { RelvecError } from "../../util/errors.js";
 import { hasProduct } from "../features.js";
 import type { Fitted, Training } from "../learner.js";
+import { putMentions } from "../mentions.js";
 import { type LayerSize, layersOf, padded, putNetwork } from "./layers.js";
-import { type Architecture, architectureOf, type NetworkSettings } from "./settings.js";
+import { chooseNgrams } from "./ngrams.js";
+import { type Architecture, architectureOf, MENTIONS, type NetworkSettings } from "./settings.js";
 
 /** An even sample of this many terms gives their mean closely enough, in one short call. */
 const CENTRE_SAMPLE = 50_000;
+
+/** The record `Mentions`, the mean of its words, and the n-grams to learn. */
+async function readMentions(engine: Engine<NetworkKernels>, training: Training) {
+  const { table } = training.mentions as Mentions;
+  const centre = engine.alloc(Float32Array, table.dimensions);
+  await engine.scope(async () => {
+    const own = tokensOf(
+      training.mentions as Mentions,
+      spaced(training.train.mentions as Int32Array, CENTRE_SAMPLE / 10),
+    );
+    const sample = await engine.put(own);
+    await engine.call("addMean", centre, await engine.put(table.input), sample, sample.length, table.dimensions, true);
+  });
+  const mentions = await putMentions(engine, training.mentions as Mentions, centre);
+  return { mentions, centre, ngrams: await chooseNgrams(engine, mentions, training.train) };
+}
 
 export class Trainer {
   readonly architecture: Architecture;
@@ -38,7 +57,9 @@ export class Trainer {
 
   /** Whichever of the training triples the network learns from, all of them are its graph. */
   static async open(engine: Engine<NetworkKernels>, training: Training, settings: NetworkSettings): Promise<Trainer> {
-    const trainer = new Trainer(engine, settings);
+    const reading = settings.shape.features.includes("sentence") ? await readMentions(engine, training) : undefined;
+    const shape = { ...settings.shape, ...(reading && { ngrams: reading.ngrams.length }) };
+    const trainer = new Trainer(engine, { ...settings, shape }, reading);
     await trainer.layOut(training);
     return trainer;
   }
@@ -46,10 +67,11 @@ export class Trainer {
   private constructor(
     readonly engine: Engine<NetworkKernels>,
     readonly settings: NetworkSettings,
+    private readonly reading?: Awaited<ReturnType<typeof readMentions>>,
   ) {
     this.architecture = architectureOf(settings.shape);
-    const { blocks, dimensions, hidden } = this.architecture;
-    this.depth = padded(blocks.length * dimensions);
+    const { blocks, wordBlocks, dimensions, hidden } = this.architecture;
+    this.depth = padded((blocks.length + wordBlocks) * dimensions);
     this.layers = layersOf(this.architecture);
     const dense = hidden[0] * this.depth;
     const total = this.layers.reduce((sum, { inputs, width }) => sum + inputs * width, dense);
@@ -93,7 +115,14 @@ export class Trainer {
     }));
     const vectors = floats(dimensions + table.input.length);
     this.record = await engine.putRecords(TrainerRecord, {
-      network: await putNetwork(engine, architecture, { own, graph: this.graph, rows: batchSize }),
+      network: await putNetwork(engine, architecture, {
+        own,
+        graph: this.graph,
+        rows: batchSize,
+        ngrams: this.reading?.ngrams,
+      }),
+      mentions: this.reading?.mentions,
+      ngramDropout: MENTIONS.ngramDropout,
       vectors,
       classWeights: await engine.put(classWeights ?? new Float32Array(relations).fill(1)),
       batchSize,
@@ -115,8 +144,7 @@ export class Trainer {
     const terms = table.found.length;
     const [asHead, asTail] = [tally(train.heads, terms), tally(train.tails, terms)];
     const known = indicesWhere(terms, (term) => table.found[term] && asHead[term] + asTail[term]);
-    const stride = Math.ceil(known.length / CENTRE_SAMPLE);
-    const sample = known.filter((_, i) => i % stride === 0);
+    const sample = spaced(known, CENTRE_SAMPLE);
     await engine.call("addMean", this.centre, rows, await engine.put(sample), sample.length, dimensions, false);
     await engine.parallel(
       "standardiseRows",
@@ -132,7 +160,7 @@ export class Trainer {
   async restart(): Promise<void> {
     const { engine, architecture, layers, depth, random } = this;
     await engine.call("clear", this.state, this.state.bytes);
-    const inputs = architecture.blocks.length * architecture.dimensions;
+    const inputs = (architecture.blocks.length + architecture.wordBlocks) * architecture.dimensions;
     await engine.call("initialise", this.weights, layers[0].units, inputs, depth, inputs, random);
     for (const [i, { units, width, inputs: rows }] of layers.entries()) {
       // Of the sparse features only the bias starts off zero, so that one never seen in training has no effect.
@@ -195,17 +223,22 @@ export class Trainer {
   /** The arrays that scorer.ts reads, and the size of the weights on each dimension. */
   async save(): Promise<{ arrays: Fitted["arrays"]; dimensionWeights: Float32Array }> {
     const { engine } = this;
-    const { hidden, dimensions, blocks, standardise } = this.architecture;
+    const { hidden, dimensions, blocks, wordBlocks, standardise } = this.architecture;
     const size = hidden[0] * dimensions;
-    const folded = engine.alloc(Float32Array, 3 * size);
+    const folded = engine.alloc(Float32Array, (3 + wordBlocks) * size);
     const sizes = engine.alloc(Float32Array, 2 * dimensions);
     await engine.call("fold", folded, sizes, this.record);
     const arrays: Fitted["arrays"] = {};
     for (const [i, weights] of this.layerWeights.entries()) arrays[`layer${i}`] = await engine.read(weights);
     arrays.head = await engine.read(folded.subarray(0, size));
     arrays.tail = await engine.read(folded.subarray(size, 2 * size));
-    if (hasProduct(blocks)) arrays.product = await engine.read(folded.subarray(2 * size));
+    if (hasProduct(blocks)) arrays.product = await engine.read(folded.subarray(2 * size, 3 * size));
     if (standardise) arrays.centre = await engine.read(this.centre);
+    if (this.reading) {
+      arrays.words = await engine.read(folded.subarray(3 * size));
+      arrays.wordCentre = await engine.read(this.reading.centre);
+      arrays.ngrams = this.reading.ngrams;
+    }
     return { arrays, dimensionWeights: await engine.read(sizes) };
   }
 }

@@ -2,7 +2,7 @@
 
 import type { Averages, ClassifierScores, RelationScores, Subset } from "../../metrics/classes.js";
 import { count } from "../../util/text.js";
-import { capital, namedBaselines, percent, scoreName } from "../wording.js";
+import { capital, namedBaselines, percent, relatedScores, scoreName } from "../wording.js";
 import { type Child, h } from "./dom.js";
 import { decimal, type Figure, figures, GREY, gauge, panel, term } from "./parts.js";
 import { type Column, namedTable, Table } from "./table.js";
@@ -10,6 +10,7 @@ import { type Column, namedTable, Table } from "./table.js";
 export function scoreFigures(scores: ClassifierScores): HTMLElement {
   const { accuracy, accuracyInterval, baselines, macroF1, harmonicF1, newTerms, leakage } = scores;
   const [[name, best]] = namedBaselines(baselines).sort(([, a], [, b]) => b.accuracy - a.accuracy);
+  const related = scores.officialF1 ?? scores.relatedMicroF1;
   const subset = (title: string, { accuracy, count: rows }: Subset): Figure | undefined =>
     accuracy === undefined ? undefined : [title, percent(accuracy), `accuracy on ${count(rows, "pair")}`];
   return figures([
@@ -20,6 +21,9 @@ export function scoreFigures(scores: ClassifierScores): HTMLElement {
     ],
     ["Best baseline", percent(best.accuracy), `${name}, with no vectors`],
     ["Macro F1", decimal(macroF1), `harmonic F1 ${decimal(harmonicF1)}`],
+    related === undefined
+      ? undefined
+      : [`F1 without ${scores.noRelation}`, decimal(related), relatedScores(scores).join(", ")],
     subset("With a new term", newTerms),
     leakage && ["Reverse in training", percent(leakage.reverse), `the same pair: ${percent(leakage.duplicate)}`],
   ]);
@@ -31,7 +35,10 @@ export function baselinesPanel(scores: ClassifierScores): Child {
     { name: "This model", averages: scores },
     ...namedBaselines(scores.baselines).map(([name, averages]) => ({ name: capital(name), averages })),
   ];
-  const score = (key: keyof Averages, minor = true): Column<Row> => ({
+  const score = (
+    key: "accuracy" | "macroPrecision" | "macroRecall" | "macroF1" | "weightedF1",
+    minor = true,
+  ): Column<Row> => ({
     title: capital(scoreName(key)),
     kind: "gauge",
     minor,

@@ -29,7 +29,10 @@ const designs = fc.record({
   relationCount: fc.integer({ min: 2, max: 18 }),
   hidden: fc.array(fc.integer({ min: 1, max: 40 }), { minLength: 1, maxLength: 3 }),
   activation: fc.constantFrom("relu", "sigmoid"),
-  features: fc.subarray([...FEATURES], { minLength: 1 }),
+  features: fc.subarray(
+    FEATURES.filter((feature) => feature !== "sentence"),
+    { minLength: 1 },
+  ),
   paper: fc.boolean(),
   seed: fc.integer({ min: 1, max: 1000 }),
 });

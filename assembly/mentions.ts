@@ -1,0 +1,164 @@
+// What the words around a pair say: blocks of their vectors, and hashes of their n-grams. Saved models rest on both.
+// A mention goes by its key: twice its index, plus 1 if its head and tail are to change places.
+import { Ints, Pointer } from "./pointer";
+import { randomBits } from "./random";
+import { axpy, normalise, row, scale } from "./vector";
+
+/** The most words that are kept outside each end, of each term, and between the terms. */
+export const AROUND: i32 = 12;
+export const MOST_TERM_WORDS: i32 = 6;
+export const MOST_BETWEEN: i32 = 24;
+
+/** Where each part starts among the tokens: the words before, one term, the words between, the other, those after. */
+@unmanaged
+export class Mention {
+  before: i32;
+  first: i32;
+  between: i32;
+  second: i32;
+  after: i32;
+  end: i32;
+  /** The words between the terms in the whole sentence: negative if they overlap. */
+  gap: i32;
+  tailFirst: i32;
+}
+
+
+@unmanaged
+export class Mentions {
+  records: usize;
+  tokens: Ints;
+  dimensions: i32;
+  /** [words × dimensions]: centred unit vectors, or zeros. */
+  vectors: usize;
+  /** [words × 2]: the hash of each word, and of its ending. */
+  hashes: Ints;
+
+
+  @inline at(key: i32): Mention {
+    return changetype<Mention>(this.records + <usize>(key >> 1) * offsetof<Mention>());
+  }
+
+  /** out[dimensions] += the vectors of the tokens from `start` up to `end`. */
+  addWords(out: usize, start: i32, end: i32): void {
+    for (let i = start; i < end; i++) axpy(out, 1, row(this.vectors, this.tokens[i], this.dimensions), this.dimensions);
+  }
+
+  /** The hash of a token, or 0 if it is not among those from `start` up to `end`. */
+  @inline hash(token: i32, start: i32, end: i32): i32 {
+    return token >= start && token < end ? this.hashes[2 * this.tokens[token]] : 0;
+  }
+}
+
+const ENDING = 3;
+
+/** Hashes words[count], whose UTF-16 lies in `text` up to ends[count], and centres their vectors on mean[dimensions]. */
+export function prepareWords(mentions: Mentions, text: Pointer<u16>, ends: Ints, count: i32, mean: usize): void {
+  const n = mentions.dimensions;
+  for (let word = 0, at = 0; word < count; word++) {
+    let whole: u32 = 0;
+    let ending: u32 = 0;
+    for (; at < ends[word]; at++) {
+      // All numbers of one length are one word.
+      const unit: u32 = <u32>text[at] - 48 < 10 ? 48 : text[at];
+      whole = randomBits(whole, unit);
+      if (ends[word] - at <= ENDING) ending = randomBits(ending, unit);
+    }
+    mentions.hashes[2 * word] = whole;
+    mentions.hashes[2 * word + 1] = ending;
+    const vector = row(mentions.vectors, word, n);
+    if (normalise(vector, vector, n) == 0) continue;
+    axpy(vector, -1, mean, n);
+    normalise(vector, vector, n);
+  }
+}
+
+export enum WordBlock {
+  Between,
+  /** The same, negated if the tail comes first. */
+  Directed,
+  /** The words between that are next to the head, and to the tail. */
+  NearHead,
+  NearTail,
+  /** The words next to the two outer ends. */
+  Outside,
+  /** All the words outside them. */
+  Around,
+}
+export const WORD_BLOCKS: i32 = 6;
+const NEAR = 2;
+
+/** out[dimensions] = the sum of a block's words, scaled to `length`. It is zero for a key of −1. */
+export function writeBlock(out: usize, mentions: Mentions, key: i32, block: WordBlock, length: f32): void {
+  const n = mentions.dimensions;
+  for (let j = 0; j < n; j++) store<f32>(out + (j << 2), 0);
+  if (key < 0) return;
+  const m = mentions.at(key);
+  const tailFirst = m.tailFirst != (key & 1);
+  if (block <= WordBlock.Directed) {
+    mentions.addWords(out, m.between, m.second);
+  } else if (block >= WordBlock.Outside) {
+    const reach = block == WordBlock.Outside ? NEAR : AROUND;
+    mentions.addWords(out, max(m.before, m.first - reach), m.first);
+    mentions.addWords(out, m.after, min(m.end, m.after + reach));
+  } else if ((block == WordBlock.NearHead) != tailFirst) {
+    mentions.addWords(out, m.between, min(m.second, m.between + NEAR));
+  } else {
+    mentions.addWords(out, max(m.between, m.second - NEAR), m.second);
+  }
+  normalise(out, out, n);
+  scale(out, block == WordBlock.Directed && tailFirst ? -length : length, out, n);
+}
+
+/** Kinds of n-gram. Those that depend on the order of the terms, or belong to one term, take two numbers. */
+enum Kind {
+  Word = 0,
+  DirectedWord = 2,
+  Bigram = 4,
+  Distance = 6,
+  Before = 8,
+  After = 10,
+  TermWord = 12,
+  TermEnding = 14,
+}
+
+export const MOST_NGRAMS: i32 = 3 * MOST_BETWEEN + 2 * MOST_TERM_WORDS + 6;
+
+
+@inline
+function ngram(kind: i32, a: i32, b: i32 = 0): i32 {
+  return randomBits(randomBits(kind, a), b) >> 1;
+}
+
+/** Writes the hashes of a mention's n-grams, which are not negative, to out[MOST_NGRAMS]. Returns their number. */
+export function hashNgrams(out: Ints, mentions: Mentions, key: i32): i32 {
+  const m = mentions.at(key);
+  const order = m.tailFirst ^ (key & 1);
+  let n = 0;
+  for (let i = m.between; i <= m.second; i++) {
+    const word = mentions.hash(i, m.between, m.second);
+    out[n++] = ngram(Kind.Bigram + order, mentions.hash(i - 1, m.between, m.second), word);
+    if (i == m.second) break;
+    out[n++] = ngram(Kind.Word, word);
+    out[n++] = ngram(Kind.DirectedWord + order, word);
+  }
+  out[n++] = ngram(Kind.Distance + order, m.gap < 8 ? max(m.gap, -1) : 36 - clz(m.gap));
+  out[n++] = ngram(Kind.Before + order, mentions.hash(m.first - 1, m.before, m.first));
+  out[n++] = ngram(Kind.After + order, mentions.hash(m.after, m.after, m.end));
+  for (let second = 0; second < 2; second++) {
+    const end = second ? m.after : m.between;
+    for (let i = second ? m.second : m.first; i < end; i++) {
+      out[n++] = ngram(Kind.TermWord + (second ^ order), mentions.hash(i, 0, end));
+    }
+    out[n++] = ngram(Kind.TermEnding + (second ^ order), mentions.hashes[2 * mentions.tokens[end - 1] + 1]);
+  }
+  return n;
+}
+
+/** Writes the hashes of the mentions indices[count] to out[count × MOST_NGRAMS], each row ending at its first −1. */
+export function listNgrams(out: Ints, mentions: Mentions, indices: Ints, count: i32): void {
+  for (let i = 0; i < count; i++) {
+    const own = out.from(i * MOST_NGRAMS);
+    for (let n = hashNgrams(own, mentions, 2 * indices[i]); n < MOST_NGRAMS; n++) own[n] = -1;
+  }
+}
