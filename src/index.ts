@@ -41,6 +41,14 @@ export { type DemoOptions, type DemoResult, demo } from "./tasks/demo.js";
 export { type EmbedOptions, type EmbedResult, embed } from "./tasks/embed.js";
 export { type EvaluateOptions, type EvaluateResult, evaluate } from "./tasks/evaluate.js";
 export { type Dimension, type ExplainOptions, type ExplainResult, explain, type Retrained } from "./tasks/explain.js";
+export {
+  type ExtractOptions,
+  type ExtractResult,
+  type ExtractRow,
+  type ExtractSummary,
+  extract,
+  streamExtract,
+} from "./tasks/extract.js";
 export { predict } from "./tasks/predict.js";
 export {
   type SimilarityOptions,

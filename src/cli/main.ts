@@ -8,6 +8,7 @@ import { paint, printable } from "./terminal.js";
 
 const COMMANDS: Record<string, string> = {
   demo: "Cluster, train and predict on the built-in data",
+  extract: "Find the pairs of a glossary's terms in documents",
   cluster: "Group pairs by relation",
   similar: "Find the pairs that are related as the examples are",
   train: "Learn a classifier of relations and score it",

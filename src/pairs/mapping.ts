@@ -9,7 +9,14 @@ import { type FoundFile, readSource, TEXT_TABLE } from "./format.js";
 import { column, filled, isInteger, show } from "./formats/cells.js";
 import { firstRow, positionOf, TITLE_ROWS } from "./formats/columns.js";
 import { isFields, openDocument, type Sought } from "./formats/documents.js";
-import { keyByName, labelByName, type TermColumns, termColumns, unnamedColumns } from "./formats/headers.js";
+import {
+  keyByName,
+  labelByName,
+  synonymsByName,
+  type TermColumns,
+  termColumns,
+  unnamedColumns,
+} from "./formats/headers.js";
 import { recordRows } from "./formats/records.js";
 import { sampleRows } from "./formats/table.js";
 import type { ReaderOptions } from "./options.js";
@@ -36,7 +43,7 @@ export interface TermTable {
 const MAX_FIELDS = 50;
 
 /** `option` is what messages call `columns`. */
-type TableOptions = ReaderOptions & { option: string };
+export type TableOptions = ReaderOptions & { option: string };
 
 function chosenColumns(header: string[], columns: string[]): number[] | undefined {
   const found = columns.map((name) => positionOf(header, name));
@@ -47,7 +54,10 @@ function headerTest(columns?: string[]): (row: string[]) => boolean {
   return (row) => Boolean(columns ? chosenColumns(row, columns) : termColumns(row));
 }
 
-async function rowsOf({ format, source, start }: FoundFile, options: ReaderOptions): Promise<AsyncIterable<TableRows>> {
+export async function rowsOf(
+  { format, source, start }: FoundFile,
+  options: ReaderOptions,
+): Promise<AsyncIterable<TableRows>> {
   const isHeader = headerTest(options.columns);
   if ("rows" in format) return (await format.rows())(source, { ...options, isHeader }, start);
   if ("pairs" in format) throw new RelvecError(`${source.name} must be a table: CSV, TSV, xlsx, JSON or Parquet.`);
@@ -68,7 +78,7 @@ async function rowsOf({ format, source, start }: FoundFile, options: ReaderOptio
   return recordRows((await openDocument(batches, sought, options)).records);
 }
 
-interface Table {
+export interface Table {
   header?: string[];
   /** The first rows under the header. */
   sample: string[][];
@@ -77,7 +87,7 @@ interface Table {
   body: AsyncIterable<TableRows>;
 }
 
-async function openTable(rows: AsyncIterable<TableRows>, isHeader: (row: string[]) => boolean): Promise<Table> {
+export async function openTable(rows: AsyncIterable<TableRows>, isHeader: (row: string[]) => boolean): Promise<Table> {
   const { sample, after } = await sampleRows(rows);
   const { cells } = sample;
   const { start, counted } = firstRow(sample);
@@ -92,7 +102,7 @@ async function openTable(rows: AsyncIterable<TableRows>, isHeader: (row: string[
 }
 
 /** The columns that the user chose, if any. */
-function choice({ header, sample }: Table, { name, columns, option }: TableOptions): number[] | undefined {
+export function choice({ header, sample }: Table, { name, columns, option }: TableOptions): number[] | undefined {
   if (!columns) return undefined;
   const found = (header && chosenColumns(header, columns)) ?? columns.map((number) => Number(number) - 1);
   if (found.every((i) => i >= 0 && sample.some((row) => i < row.length))) return found;
@@ -175,7 +185,7 @@ async function* readEntries(
     );
 }
 
-async function readTable(
+export async function readTable(
   source: Source,
   options: MappingOptions,
   option: string,
@@ -255,7 +265,11 @@ function isTable([first = "", ...rest]: string[]): boolean {
 }
 
 /** A list that starts with `<unk>` or `#` is no graph, so this makes any text but JSON a table or a list. */
-function isPlainList(file: FoundFile, { columns }: TableOptions, isTable: (lines: string[]) => boolean): boolean {
+export function isPlainList(
+  file: FoundFile,
+  { columns }: TableOptions,
+  isTable: (lines: string[]) => boolean,
+): boolean {
   const { magic, text } = file.start;
   if (/^(PK\p{Cc}|PAR1)/u.test(magic) || ("records" in file.format && /^[[{]\s*["{[]/.test(text))) return false;
   file.format = TEXT_TABLE;
@@ -282,6 +296,12 @@ export async function readWordTable(
   return words;
 }
 
+/** A term may hold a comma, so only tabs, a header or the file's name make a table. */
+export const isTermTable = (name: string) => (lines: string[]) =>
+  /\.[ct]sv(\.gz)?$/i.test(name) ||
+  lines.some((line) => line.trim().includes("\t")) ||
+  [lines[0].split(/[,;]/)].some((row) => termColumns(row) || (row.length > 1 && synonymsByName(row).length));
+
 /** Reads terms from a list with one to a line, or from a table of nodes. `terms[i]` is that of line i + 1, or empty. */
 export async function readTermList(
   source: Source,
@@ -289,11 +309,6 @@ export async function readTermList(
   option = "columns",
 ): Promise<TermTable & { terms: string[] }> {
   const found = { labels: new Map<string, string>(), texts: new Map<string, string>(), terms: [] as string[] };
-  // A term may hold a comma, so only tabs, a header or the file's name make a table.
-  const isTermTable = (name: string) => (lines: string[]) =>
-    /\.[ct]sv(\.gz)?$/i.test(name) ||
-    lines.some((line) => line.trim().includes("\t")) ||
-    Boolean(termColumns(lines[0].split(/[,;]/)));
   await readTable(source, options, option, async function* (file, resolved) {
     if (!isPlainList(file, resolved, isTermTable(resolved.name)))
       return yield* readEntries(file, { ...resolved, oneColumn: true }, found);

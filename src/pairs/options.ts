@@ -32,6 +32,8 @@ export interface ReaderOptions extends Omit<ReadOptions, "columns"> {
   warn(message: string): void;
   /** Whether the table may have one column, so that spaces separate nothing. */
   oneColumn?: boolean;
+  /** A graph then gives no pairs, but tells this of each of its terms. */
+  onTerm?(term: string, label: string | undefined, synonyms: string[]): void;
   /** Whether a row is the header of the table that is wanted, for a file that has several. */
   isHeader(row: string[]): boolean;
 }

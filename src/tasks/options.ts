@@ -137,6 +137,21 @@ export const OPTIONS = {
     paper: toggle("the paper's method: the offset of the raw vectors, and words exactly as typed"),
     ...RUN_OPTIONS,
   },
+  extract: {
+    glossary: { type: "source", required: true, help: "the terms: a list, a table with synonyms, or an ontology" },
+    glossaryColumns: {
+      type: "string",
+      list: "orOne",
+      help: "the glossary's columns: the term or its id, then its names",
+    },
+    field: {
+      type: "string",
+      value: "name",
+      help: "JSON Lines: the field with the text (default: text, or a like name)",
+    },
+    language: LANGUAGE,
+    ...RUN_OPTIONS,
+  },
   word2vec: {
     skipGram: toggle("predict a word from each word near it (default: CBOW, from their mean)"),
     dimensions: positive("length of a vector (default: 400)", 2 ** 16),

@@ -1,5 +1,7 @@
+import { readDocuments } from "../dataset/documents/files.js";
+import { isJsonLines, recordTexts } from "../dataset/documents/paragraphs.js";
 import { Run, type RunOptions, type Seconds } from "../engine/run.js";
-import { openSource, type Source } from "../platform/source.js";
+import type { OpenSource, Source } from "../platform/source.js";
 import { seedOf } from "../util/random.js";
 import { checkOptions } from "../util/rules.js";
 import { count } from "../util/text.js";
@@ -10,7 +12,7 @@ import { checkFits, trainVectors, type Word2vecSettings } from "../vectors/word2
 import { Counter, type Vocabulary } from "../vectors/word2vec/vocabulary.js";
 import { OPTIONS } from "./options.js";
 
-/** UTF-8 text, plain or gzipped, with a sentence or a paragraph on each line; or those lines as strings. */
+/** UTF-8 text, plain or gzipped, with a sentence or a paragraph on each line; JSON Lines; a folder of those; or lines as strings. */
 export type Corpus = Source | { lines: Iterable<string> | AsyncIterable<string> };
 
 export interface Word2vecOptions extends RunOptions {
@@ -74,6 +76,10 @@ async function* encodeLines(lines: Iterable<string> | AsyncIterable<string>): As
   yield encoder.encode(text);
 }
 
+async function* linesIn(records: OpenSource): AsyncGenerator<string> {
+  for await (const batch of recordTexts(records)) for (const { text } of batch) yield text;
+}
+
 /** Reads the corpus into `tokens`. */
 async function readCorpus(
   parts: Corpus[],
@@ -85,20 +91,18 @@ async function readCorpus(
   const { minCount = 5, maxWords = 2 ** 31 - 1 } = options;
   const tokeniser = options.verbatim ? verbatimTokeniser() : proseTokeniser(options.keepCase ?? false);
   const counter = await Counter.open(tokeniser.kinds, run);
-  for (const [index, part] of parts.entries()) {
-    const given = typeof part === "object" && part && "lines" in part ? encodeLines(part.lines) : part;
-    const source = await openSource(given, options.signal);
+  async function* read(document: OpenSource): AsyncGenerator<string> {
     const before = tokens.length;
-    try {
-      for await (const piece of piecesOf(source, tokeniser)) {
-        run.towards((index + source.fraction()) / parts.length);
-        await tokens.append(await counter.add(piece));
-        run.detail = count(tokens.length, "token");
-      }
-    } finally {
-      await source.close();
-    }
-    if (tokens.length === before && parts.length > 1) run.warn(`${source.name} has no words.`);
+    const chunks = (await isJsonLines(document)) ? encodeLines(linesIn(document)) : document.chunks;
+    yield* piecesOf({ ...document, chunks }, tokeniser);
+    if (tokens.length === before && parts.length > 1) run.warn(`${document.name} has no words.`);
+  }
+  const sources = parts.map((part) =>
+    typeof part === "object" && part && "lines" in part ? encodeLines(part.lines) : part,
+  );
+  for await (const piece of readDocuments(sources, read, run)) {
+    await tokens.append(await counter.add(piece));
+    run.detail = count(tokens.length, "token");
   }
   return counter.vocabulary(minCount, maxWords, (words) => checkFits(words, dimensions));
 }

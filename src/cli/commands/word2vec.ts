@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { listDocuments } from "../../dataset/documents/files.js";
 import { OPTIONS } from "../../tasks/options.js";
 import { type Word2vecOptions, word2vec } from "../../tasks/word2vec.js";
 import { count } from "../../util/text.js";
@@ -10,7 +11,10 @@ import { Session } from "../session.js";
 
 export function define(command: Command): void {
   command
-    .argument("<corpus...>", "UTF-8 text, plain or gzipped, with a sentence or paragraph on each line; - is stdin")
+    .argument(
+      "<corpus...>",
+      "text with a sentence or paragraph on each line, or JSON Lines, plain or gzipped, or folders of those; - is stdin",
+    )
     .requiredOption("-o, --output <file>", "input vectors, as .bin or .txt; x.bin also writes x.context.bin");
   addOptions(
     command,
@@ -25,7 +29,8 @@ async function run(corpus: string[], flags: Flags & { output: string }): Promise
   const { output } = flags;
   checkVectorPath(output);
   const contextFile = output === "-" ? undefined : contextPath(output);
-  const session = await Session.start(flags, OPTIONS.word2vec, { inputs: corpus, outputs: [contextFile] });
+  const inputs = listDocuments(corpus, () => {}).map(({ source }) => source as string);
+  const session = await Session.start(flags, OPTIONS.word2vec, { inputs, outputs: [contextFile] });
   const {
     vectors,
     counts: _,

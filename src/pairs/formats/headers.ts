@@ -147,7 +147,8 @@ const KEY_NAMES =
   );
 const LABEL_NAMES = "name label preflabel preferredlabel title text value term word entity relation".split(" ");
 const DEFINITION_NAMES = "definition description def gloss abstract".split(" ");
-const SYNONYM_NAMES = "synonym synonyms exactsynonym alias aliases altlabel altlabels".split(" ");
+const SYNONYM_NAMES =
+  "synonym synonyms exactsynonym alias aliases altlabel altlabels abbreviation acronym variants".split(" ");
 const OLD_NAMES = "from old source cluster relation predicate label".split(" ");
 const NEW_NAMES = "new to target".split(" ");
 
@@ -161,6 +162,8 @@ function columnsNamed(header: string[], wanted: string[], end = -1): number[] {
 
 export const keyByName = (header: string[]): number => columnsNamed(header, KEY_NAMES)[0] ?? -1;
 export const labelByName = (header: string[]): number => columnsNamed(header, LABEL_NAMES)[0] ?? -1;
+export const synonymsByName = (header: string[]): number[] =>
+  [...header.keys()].filter((i) => columnsNamed([header[i]], SYNONYM_NAMES).length);
 
 /** What the usual names in the header of a table of terms, or of new names, say. */
 export function termColumns(header: string[]): TermColumns | undefined {
@@ -168,7 +171,7 @@ export function termColumns(header: string[]): TermColumns | undefined {
   // pandas leaves the name of its index empty.
   if (header[0] === "") keys.push(0);
   const definitions = columnsNamed(header, DEFINITION_NAMES).slice(0, 1);
-  const synonyms = [...new Set(columnsNamed(header, SYNONYM_NAMES))];
+  const synonyms = synonymsByName(header);
   const choices = [
     [columnsNamed(header, OLD_NAMES, 0), columnsNamed(header, NEW_NAMES, 0)],
     [keys, columnsNamed(header, LABEL_NAMES).filter((i) => !synonyms.includes(i))],

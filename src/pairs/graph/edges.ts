@@ -107,7 +107,7 @@ export class EdgeFilter {
     return this.is(head, "term") && !this.is(tail, "term");
   }
 
-  private is(node: number, kind: keyof typeof FLAGS): boolean {
+  is(node: number, kind: keyof typeof FLAGS): boolean {
     return (this.flags[node] & FLAGS[kind]) > 0;
   }
 

@@ -90,6 +90,21 @@ function describeFile(store: TripleStore, filter: EdgeFilter, { name, warn, keep
   return { name, labels, texts, prefixes: Object.fromEntries(store.prefixes) };
 }
 
+/** Tells `onTerm` of each node that has a label or an edge, and is no relation. */
+function listTerms(store: TripleStore, filter: EdgeFilter, options: ReaderOptions): void {
+  const { labels } = describeFile(store, filter, options);
+  const [linked, relations] = [new Set<number>(), new Set<number>()];
+  for (let row = 0; row < store.length; row++) {
+    if (filter.judge(row) === "edge") linked.add(store.get(row, HEAD)).add(store.get(row, TAIL));
+    relations.add(store.get(row, RELATION));
+  }
+  for (const [node, name] of store.names.entries()) {
+    const isTerm =
+      linked.has(node) || (labels?.has(name) && !relations.has(node) && !filter.is(node, "objectProperty"));
+    if (isTerm) options.onTerm?.(name, labels?.get(name), store.texts.synonymsOf(node));
+  }
+}
+
 /** The reader of a graph format. No pair is given before the file's end. */
 export function graphReader(parse: GraphParser) {
   return async function* (source: OpenSource, options: ReaderOptions, start: FileStart): AsyncGenerator<PairBatch> {
@@ -99,6 +114,7 @@ export function graphReader(parse: GraphParser) {
     for await (const _ of parse(source, store, options, start)) yield { pairs: [], lines: [] };
     addRestrictions(store);
     const filter = new EdgeFilter(store);
+    if (options.onTerm) return listTerms(store, filter, options);
     const rows = selectRows(store, filter, options);
     const file = describeFile(store, filter, options);
     const nameAt = (row: number, part: number): string => store.names[store.get(row, part)];

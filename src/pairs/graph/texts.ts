@@ -83,6 +83,11 @@ export class TermTexts {
     return { labels, texts, foreign };
   }
 
+  synonymsOf(node: number): string[] {
+    const text = this.fields.synonym.get(node);
+    return text && (text.fit < FOREIGN || text.language === this.fields.label.get(node)?.language) ? text.values : [];
+  }
+
   private fitOf(tag: string): number {
     if (tag === this.language) return ASKED;
     if (!tag || tag === "mul") return UNTAGGED;
