@@ -23,6 +23,8 @@ export interface PairBatch {
 export interface TableRows {
   cells: string[][];
   lines: number[];
+  /** Whether the cells are known to be ASCII, which needs no normalising. */
+  ascii?: boolean;
   /** What messages call a line, if the file has none. */
   unit?: string;
 }

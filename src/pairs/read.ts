@@ -44,10 +44,16 @@ export async function* streamPairs(source: Source, options: ReadOptions = {}): A
 export async function readPairs(source: Source, options: ReadOptions = {}): Promise<Pair[]> {
   const pairs: Pair[] = [];
   const file = { name: nameOf(source) };
+  const relations = new Map<string, string>();
   for await (const batch of readBatches(source, options)) {
     for (const [i, pair] of batch.pairs.entries()) {
       if (!fileOf(pair)) markPair(pair, file, batch.lines[i]);
       pairs.push(pair);
+      if (!pair.relation) continue;
+      // Pairs that share one string for their relation take less memory, and are quicker to count.
+      const known = relations.get(pair.relation);
+      if (known) pair.relation = known;
+      else relations.set(pair.relation, pair.relation);
     }
   }
   // A reader that marks its own pairs, as that of RDF does, has IRIs for relations.

@@ -6,6 +6,7 @@ export interface TextBlock {
   text: string;
   /** The number of the first. */
   line: number;
+  ascii: boolean;
 }
 
 /** Small enough that the rows of one block die young. */
@@ -57,10 +58,11 @@ export async function* readBlocks({ name, chunks }: OpenSource, cutLines = false
 
   function block(last: Uint8Array): TextBlock {
     let text = decode(concatBytes([...held, last]), name, line);
+    const ascii = text.length === heldBytes + last.length;
     [held, heldBytes] = [[], 0];
     if (text.includes("\ufeff")) text = text.replace(/^\ufeff+/gm, "");
     if (returns === undefined && /[\r\n]/.test(text)) returns = /^[^\n]*\r/.test(text);
-    const made = { text: returns ? text.replace(/\r{0,2}\n|\r/g, "\n") : text, line };
+    const made = { text: returns ? text.replace(/\r{0,2}\n|\r/g, "\n") : text, line, ascii };
     line += countLines(made.text);
     return made;
   }

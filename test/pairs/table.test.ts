@@ -92,6 +92,11 @@ test("spellings of one relation become the commonest, with a warning", async () 
   assert.match(warnings[0], '"Part Of" as "part of"');
 });
 
+test("relations that look the same are one, also in a stream of TSV", async () => {
+  const batches = await collect(streamPairs(bytesOf("head\ttail\trelation\na\tb\tne\u0301\u00a0a\n")));
+  assert.is(batches[0][0].relation, "n\u00e9 a");
+});
+
 test("columns are chosen by order, name or number", async () => {
   const text = table([["von", "nach", "art"], ...ROWS]);
   for (const columns of ["head=von,tail=nach,relation=art", "VON, art, nach", ["von", "art", "nach"]]) {

@@ -106,7 +106,7 @@ async function* tabRows(blocks: AsyncIterable<TextBlock>): AsyncGenerator<TableR
     first += i;
     return rows;
   }
-  for await (const { text, line } of blocks) {
+  for await (const { text, line, ascii } of blocks) {
     if (lines.length || text.includes('"')) {
       if (!lines.length) first = line;
       lines = lines.concat(linesOf(text));
@@ -114,7 +114,7 @@ async function* tabRows(blocks: AsyncIterable<TextBlock>): AsyncGenerator<TableR
     } else {
       const rows = plainRows(text, "\t", line);
       width = rows.cells.findLast((cells) => cells.length > 1)?.length ?? width;
-      yield rows;
+      yield { ...rows, ascii };
     }
   }
   yield take(true);

@@ -77,7 +77,6 @@ class PairMaker {
   readonly labels = new Map<string, string>();
   /** The rows that were passed over as comments or as the header again. */
   readonly skipped: { first?: string; count: number } = { count: 0 };
-  private readonly relations = new Map<string, string | undefined>();
   private readonly fields: string[];
   private readonly width: number;
   private readonly carried: number[];
@@ -100,7 +99,7 @@ class PairMaker {
     this.unused = [...header.keys()].filter((i) => !inUse[i]);
   }
 
-  pairOf(cells: string[], line: number, unit?: string): Pair | undefined {
+  pairOf(cells: string[], line: number, { unit, ascii }: TableRows): Pair | undefined {
     const { head, tail, relation, header, hasHeader } = this.layout;
     const fits =
       cells.length >= this.width && (cells.length <= header.length || !cells.slice(header.length).some(Boolean));
@@ -112,20 +111,15 @@ class PairMaker {
     const pair: Pair =
       relation < 0
         ? { head: cells[head], tail: cells[tail] }
-        : { head: cells[head], tail: cells[tail], relation: this.relationOf(cells[relation]) };
+        : {
+            head: cells[head],
+            tail: cells[tail],
+            relation: ascii ? cells[relation] || undefined : relationOf(cells[relation]),
+          };
     if (header.length === (relation < 0 ? 2 : 3)) return pair;
     for (const i of this.carried) setField(pair, this.fields[i], cells[i]);
     for (const i of this.unused) if (cells[i]) setField(pair, this.fields[i], cells[i]);
     return pair;
-  }
-
-  /** Pairs that share one string for their relation take less memory, and are quicker to count. */
-  private relationOf(cell: string): string | undefined {
-    let relation = this.relations.get(cell);
-    if (relation) return relation;
-    relation = relationOf(cell);
-    if (this.relations.size < SAMPLE_ROWS) this.relations.set(cell, relation);
-    return relation;
   }
 
   private skip(cells: string[], line: number): undefined {
@@ -192,10 +186,11 @@ export async function* tablePairs(table: AsyncIterable<TableRows>, options: Read
   const maker = new PairMaker(layout, sample.cells.slice(layout.start), options);
   const mark = withLabels(name, maker.labels);
   let total = 0;
-  for await (const { cells, lines, unit } of after(layout.start)) {
+  for await (const rows of after(layout.start)) {
+    const { cells, lines } = rows;
     const batch: PairBatch = { pairs: [], lines: [] };
     for (let i = 0; i < cells.length; i++) {
-      const pair = maker.pairOf(cells[i], lines[i], unit);
+      const pair = maker.pairOf(cells[i], lines[i], rows);
       if (!pair) continue;
       batch.pairs.push(pair);
       batch.lines.push(lines[i]);
