@@ -202,7 +202,7 @@ export function findPeaks(): void {
 }
 
 /** Keeps the best candidates by a weighted sum of their features so far. */
-export function cutToShortlist(): void {
+export function cutToShortlist(most: i32): void {
   const features = index.features;
   for (let i = 0; i < features; i++) peaks[i] = 1e-9;
   for (let j = 0; j < count; j++) {
@@ -213,7 +213,7 @@ export function cutToShortlist(): void {
   }
   for (let i = 0; i < features; i++) peaks[i] = roughWeight(i) / peaks[i];
   for (let j = 0; j < count; j++) rough[j] = 1e-6 + dot(rows.at(ROW * j + 8), peaks.at(8), features - 8);
-  listed = min(count, SHORTLIST);
+  listed = min(count, most);
   if (listed > 0) selectLargest(order, roughScores, rough, count, listed);
   for (let j = 0; j < listed; j++) shortlist[j] = rows.from(ROW * order[j]);
 }

@@ -67,6 +67,7 @@ import { reserveWalk } from "./walk";
 export const EXAMPLE_ROWS: i32 = 32;
 /** The calibrator sees a row's first features, and then four made of the ranker's result. */
 export const CALIBRATOR_FEATURES: i32 = 16;
+const ROUGH_SHORTLIST: i32 = 24;
 const CERTAIN: f32 = 30;
 
 
@@ -93,6 +94,8 @@ export class Batch {
   judge: bool;
   /** Whether to leave out what a hierarchy implies or forbids. */
   consistent: bool;
+  /** Whether to rank only a few candidates, for a first look at many queries. */
+  rough: bool;
   ranker: Network;
   top: i32;
   /** [count × top]. The rest may be null. */
@@ -178,7 +181,7 @@ function calibrated(calibrator: Network, example: Example): f32 {
 }
 
 /** Fills the shortlist for the query that is `slot`th in its task. */
-export function gather(query: Query, slot: i32, validation: bool, judge: bool): void {
+export function gather(query: Query, slot: i32, validation: bool, judge: bool, most: i32 = SHORTLIST): void {
   const withWords = index.nodes > index.terms;
   focus(query);
   openCandidates();
@@ -190,7 +193,7 @@ export function gather(query: Query, slot: i32, validation: bool, judge: bool): 
   proposeByPeers();
   proposeNear();
   fillCandidates();
-  cutToShortlist();
+  cutToShortlist(most);
   if (judge) insist(query.tail);
   weighGraph(validation);
   if (withWords) weighWords();
@@ -297,7 +300,7 @@ export function answer(task: i32, graph: Index, batch: Batch): void {
   if (index.vectors) compareHeads(recordAt(batch.queries, first), size);
   for (let slot = 0; slot < size; slot++) {
     const query = recordAt(batch.queries, first + slot);
-    gather(query, slot, batch.validation, batch.judge);
+    gather(query, slot, batch.validation, batch.judge, batch.rough ? ROUGH_SHORTLIST : SHORTLIST);
     for (let j = 0; j < listed; j++) setInput(batch.ranker, j, shortlist[j], peaks, index.role(role).bias);
     forward(batch.ranker, listed);
     // The other half of a stated edge comes first, and takes nothing from the rest.
@@ -308,12 +311,13 @@ export function answer(task: i32, graph: Index, batch: Batch): void {
     const end = at + batch.top;
     for (let i = at; i < end; i++) recordAt(batch.answers, i).tail = -1;
     if (listed == 0) continue;
-    selectLargest(order, scores, logits, listed, listed);
+    const upward = batch.consistent ? index.role(role).upward : -1;
+    const ranked = min(listed, upward < 0 ? batch.top : listed);
+    selectLargest(order, scores, logits, listed, ranked);
     const own = batch.judge ? placeOf(query.tail) : -1;
     if (own >= 0) writeAnswer(batch, at, query.tail, own, logits[own], total);
     at += i32(batch.judge);
-    const upward = batch.consistent ? index.role(role).upward : -1;
-    for (let rank = 0; rank < listed && at < end; rank++) {
+    for (let rank = 0; rank < ranked && at < end; rank++) {
       const row = shortlist[order[rank]];
       if (order[rank] == own || (upward >= 0 && !row[Witness.Half] && isRelative(termOf(row), upward))) continue;
       writeAnswer(batch, at++, query.tail, order[rank], scores[rank], total);

@@ -155,7 +155,7 @@ export class Suggestions {
   }
 
   async suggest(options: QuestionOptions, run: Run): Promise<Suggestion[]> {
-    run.stage("suggest");
+    run.stage("search");
     const { content, fitted, known } = this;
     const own = content.terms.length;
     const fresh = new Dictionary();

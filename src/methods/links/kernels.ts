@@ -28,10 +28,11 @@ export interface AskOptions {
   ranker: PlacedNetwork;
   /** Without it, no answer has a `probability`. */
   calibrator?: PlacedNetwork;
-  /** See `Batch` in assembly/links/tasks.ts for these three. */
+  /** See `Batch` in assembly/links/tasks.ts for these four. */
   validation: boolean;
   judge?: boolean;
   consistent?: boolean;
+  rough?: boolean;
   explain?: boolean;
   /** Where to write the calibrator's view of each answer. */
   examples?: Block;
@@ -160,13 +161,13 @@ export class LinkIndex {
   /** It is quickest with the queries in order of role. */
   ask(queries: Query[], options: AskOptions): Promise<Answers> {
     const { engine } = this;
-    const { top, validation, judge = false, consistent = false, examples } = options;
+    const { top, validation, judge = false, consistent = false, rough = false, examples } = options;
     return engine.scope(async () => {
       const places = queries.length * top;
       const answers = engine.alloc(Int32Array, (places * Answer.bytes) / 4);
       const reasons = options.explain ? engine.alloc(Int32Array, (places * REASONS * Reason.bytes) / 4) : undefined;
       const batch = await engine.putRecords(Batch, {
-        ...{ top, validation, judge, consistent, answers, examples, reasons },
+        ...{ top, validation, judge, consistent, rough, answers, examples, reasons },
         queries: await engine.put(Query.encode(queries)),
         count: queries.length,
         ranker: options.ranker.record,

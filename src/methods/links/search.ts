@@ -4,6 +4,7 @@ import type { Run } from "../../engine/run.js";
 import { SHORTLIST } from "../../generated/assembly/links/candidates.js";
 import type { Query } from "../../generated/assembly/links/index.js";
 import type { Reason } from "../../generated/assembly/links/reasons.js";
+import { range } from "../../util/arrays.js";
 import type { LinkGraph } from "./graph.js";
 import { findProspects, isSearched, openQuery, type Prospects } from "./queries.js";
 import { SETTINGS } from "./settings.js";
@@ -24,6 +25,8 @@ export interface Asked extends Query {
   chance?: number;
 }
 
+type Exclusion = ((query: Query, tail: number) => boolean) | undefined;
+
 export interface Found {
   query: Query;
   tail: number;
@@ -31,7 +34,7 @@ export interface Found {
   reasons: Reason[];
 }
 
-/** With more queries than this, a search keeps few answers to each, and finds reasons only for those that it gives. */
+/** So many queries are answered at once, and need no first look. */
 export const FEW_QUERIES = 256;
 
 /** For each role, the share that has it of the terms with few edges, which new terms will be like. */
@@ -97,25 +100,46 @@ function best(found: Found[], top: number, { roles }: LinkGraph): Found[] {
     .slice(0, top);
 }
 
+/** A first look at many queries, to keep the `most` whose best answers are likeliest. */
+async function screen(
+  suggester: Suggester,
+  queries: Asked[],
+  most: number,
+  isExcluded: Exclusion,
+  run: Run,
+): Promise<Asked[]> {
+  if (queries.length <= 2 * most) return queries;
+  const chances = new Float32Array(queries.length);
+  const top = isExcluded ? SETTINGS.searchTop : 1;
+  await suggester.ask(queries, { top, consistent: true, rough: true }, run, (i, { tails, probabilities }, first) => {
+    const place = tails.subarray(first, first + top).findIndex((tail) => tail >= 0 && !isExcluded?.(queries[i], tail));
+    chances[i] = place < 0 ? 0 : probabilities[first + place];
+  });
+  const order = range(queries.length).sort((a, b) => chances[b] - chances[a] || a - b);
+  return Array.from(order.subarray(0, most).sort(), (i) => queries[i]);
+}
+
 /** Each question's `top` answers, but for the edges that `isExcluded` names. */
 export async function search(
   suggester: Suggester,
-  questions: Asked[][],
-  { top, isExcluded }: { top: number; isExcluded?(query: Query, tail: number): boolean },
+  asked: Asked[][],
+  { top, isExcluded }: { top: number; isExcluded?: Exclusion },
   run: Run,
 ): Promise<Found[][]> {
   const { graph } = suggester;
+  const isSearch = asked.length === 1 && asked[0].length > FEW_QUERIES && asked[0][0].tail < 0;
+  const questions = isSearch ? [await screen(suggester, asked[0], 2 * top + 4 * FEW_QUERIES, isExcluded, run)] : asked;
   const queries = questions.flat();
   const owners = questions.flatMap((some, owner) => some.map(() => owner));
   const judge = queries.some(({ tail }) => tail >= 0);
-  const explain = queries.length <= Math.max(FEW_QUERIES, 2 * questions.length);
-  const wanted = queries.length > FEW_QUERIES * questions.length ? SETTINGS.searchTop : isExcluded ? 2 * top + 10 : top;
-  const options = { top: judge ? 1 : Math.min(wanted, SHORTLIST), judge, consistent: true };
+  const wanted = (isSearch ? SETTINGS.searchTop : top) + (isExcluded ? SETTINGS.searchTop : 0);
+  const places = judge ? 1 : Math.min(wanted, SHORTLIST);
   const found: Found[][] = questions.map(() => []);
   const bars = questions.map(() => -1);
-  await suggester.ask(queries, { ...options, explain }, run, (i, answers, first) => {
+  run.stage("answer");
+  await suggester.ask(queries, { top: places, judge, consistent: true, explain: true }, run, (i, answers, first) => {
     const [query, owner] = [queries[i], owners[i]];
-    for (let place = first; place < first + options.top && answers.tails[place] >= 0; place++) {
+    for (let place = first; place < first + places && answers.tails[place] >= 0; place++) {
       const tail = answers.tails[place];
       const probability =
         query.chance === undefined ? answers.probabilities[place] : query.chance * answers.shares[place];
@@ -125,16 +149,5 @@ export async function search(
       bars[owner] = found[owner][top - 1]?.probability ?? -1;
     }
   });
-  const kept = found.map((some) => best(some, top, graph));
-  if (explain) return kept;
-
-  run.stage("explain");
-  const byQuery = new Map<Query, Found[]>();
-  for (const one of kept.flat()) if (!byQuery.get(one.query)?.push(one)) byQuery.set(one.query, [one]);
-  const again = [...byQuery.keys()];
-  await suggester.ask(again, { ...options, explain: true }, run, (i, answers, first) => {
-    for (const one of byQuery.get(again[i]) ?? [])
-      one.reasons = answers.reasonsAt(answers.tails.indexOf(one.tail, first));
-  });
-  return kept;
+  return found.map((some) => best(some, top, graph));
 }

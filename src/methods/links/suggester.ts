@@ -39,7 +39,7 @@ export async function storedGraph(
 }
 
 /** The places for answers in one batch. */
-const BATCH_PLACES = 1 << 19;
+const BATCH_PLACES = 1 << 18;
 
 export class Suggester {
   private constructor(
@@ -78,7 +78,7 @@ export class Suggester {
   /** Answers the queries some thousands at a time, and tells `take` of each, with the first of its places. */
   async ask(
     queries: Query[],
-    options: Pick<AskOptions, "top" | "judge" | "consistent" | "explain"> & { orderOnly?: boolean },
+    options: Pick<AskOptions, "top" | "judge" | "consistent" | "rough" | "explain"> & { orderOnly?: boolean },
     run: Run,
     take: (query: number, answers: Answers, first: number) => void,
   ): Promise<void> {
