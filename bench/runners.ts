@@ -40,7 +40,7 @@ export const SCRATCH: string = mkdtempSync(join(tmpdir(), "relvec-bench-"));
 process.on("exit", () => rmSync(SCRATCH, { recursive: true, force: true }));
 
 /** Runs a program that prints its answer as JSON. `seconds` is its own figure; `wall` is the whole process's. */
-async function measure(program: string, args: string[]): Promise<Outcome & { wall: number }> {
+export async function measure(program: string, args: string[]): Promise<Outcome & { wall: number }> {
   const usage = join(SCRATCH, "usage");
   const start = performance.now();
   const { stdout } = await promisify(execFile)("time", ["-f", "%M", "-o", usage, program, ...args], {

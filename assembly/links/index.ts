@@ -83,6 +83,8 @@ export enum Hide {
   Edge,
   /** All of the head's edges, as if it were a new term. */
   Head,
+  /** Those, and the words of its description. */
+  AllButName,
 }
 
 /** (head, role, ?). */

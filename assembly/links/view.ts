@@ -1,7 +1,7 @@
 // One thread's view of the graph. Hiding an edge swaps the lists that hold it for shorter copies, so whatever reads
 // the graph through this file cannot see it.
 import { Floats, Ints, Pointer } from "../pointer";
-import { Hide, index, Query, reserve } from "./index";
+import { Hide, index, Query, reserve, WordRelation } from "./index";
 
 /** A hidden edge stays in a list longer than this at its tail: no walk returns to the head, so only a size is off. */
 export const LONG_LIST: i32 = 4096;
@@ -55,7 +55,7 @@ export function reserveView(): void {
   lists = reserve<Pointer<List>>(4 * index.groupStarts[index.nodes] + 4).from(1);
   degrees = reserve<Ints>(4 * index.nodes);
   copies = reserve<Ints>(8 * (4 * index.maxDegree + (MAX_HIDDEN + 2) * (LONG_LIST + MAX_HIDDEN)));
-  hidden = reserve<Ints>(8 * MAX_HIDDEN + 16);
+  hidden = reserve<Ints>(8 * MAX_HIDDEN + 32);
   headGroups = reserve<Ints>(4 * index.nodes);
   tailGroups = reserve<Ints>(4 * index.nodes);
   alsoHeads = reserve<Floats>(4 * index.roleCount);
@@ -140,8 +140,9 @@ function markHeads(groups: Ints, also: Floats, role: i32, present: bool): void {
 /** Takes `node` out of a group, or with −1 every node. */
 function remove(group: i32, node: i32): void {
   const list = lists[group];
+  if (list.size == 0) return;
   const owner = index.groupNodes[group];
-  if (list.size == 0 || (list.size > LONG_LIST && owner != head)) return;
+  if (list.size > LONG_LIST && owner != head) return;
   const copy = copies.from(copied);
   let size = 0;
   for (let edge = 0; edge < list.size && node >= 0; edge++) {
@@ -188,9 +189,13 @@ export function focus(query: Query): void {
   for (let group = index.groupStarts[head], end = ownGroupsEnd(head); group < end; group++) {
     const list = lists[group];
     for (let edge = 0; edge < list.size; edge++) {
-      if (query.hide == Hide.Head) remove(list.opposite(edge), head);
+      if (query.hide >= Hide.Head) remove(list.opposite(edge), head);
       else links[list.node(edge)] = max(links[list.node(edge)], stamp) | (1 << (index.groupRoles[group] & 1));
     }
-    if (query.hide == Hide.Head) remove(group, -1);
+    if (query.hide >= Hide.Head) remove(group, -1);
   }
+  if (query.hide != Hide.AllButName) return;
+  remove(groupOf(head, index.wordRole(WordRelation.Text)), -1);
+  remove(groupOf(head, index.wordRole(WordRelation.Opening)), -1);
+  degrees[head] = 0;
 }

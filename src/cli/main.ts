@@ -7,7 +7,7 @@ import { needsRestart, restart } from "./restart.js";
 import { paint, printable } from "./terminal.js";
 
 const COMMANDS: Record<string, string> = {
-  demo: "Cluster, train and predict on the built-in data",
+  demo: "Cluster, train, predict and suggest on the built-in data",
   extract: "Find the pairs of a glossary's terms in documents",
   cluster: "Group pairs by relation",
   similar: "Find the pairs that are related as the examples are",

@@ -1,10 +1,12 @@
 import type { RunOptions } from "../engine/run.js";
 import type { Prediction } from "../model/predictions.js";
+import type { Suggestion } from "../model/suggestions.js";
 import type { Pair } from "../pairs/pair.js";
 import { checkOptions } from "../util/rules.js";
 import { cluster } from "./cluster.js";
 import type { ClusterResult } from "./cluster-result.js";
 import { OPTIONS } from "./options.js";
+import { suggest } from "./suggest.js";
 import { type TrainResult, train } from "./train.js";
 
 export interface DemoOptions extends RunOptions {
@@ -20,6 +22,8 @@ export interface DemoResult {
   trained: TrainResult;
   /** What the model makes of some pairs that are not in the sample. `relation` is the expected answer. */
   predictions: Prediction[];
+  /** The `part_of` edges that the sample most likely lacks. */
+  suggestions: Suggestion[];
 }
 
 const NEW_PAIRS = [
@@ -33,7 +37,7 @@ const NEW_PAIRS = [
   ["canoe", "boat", "kind_of"],
 ];
 
-/** Clusters, trains and predicts on the built-in pairs, with the built-in vectors. */
+/** Clusters, trains, predicts and suggests on the built-in pairs, with the built-in vectors. */
 export async function demo(options: DemoOptions = {}): Promise<DemoResult> {
   checkOptions(options, OPTIONS.demo);
   const pairs = (await import("../pairs/sample/pairs.js")).samplePairs();
@@ -41,5 +45,8 @@ export async function demo(options: DemoOptions = {}): Promise<DemoResult> {
   // The default network is a little more accurate, but would take most of the time.
   const trained = await train(pairs, { ...options, model: "logistic" });
   const unseen = NEW_PAIRS.map(([head, tail, relation]) => ({ head, tail, relation }));
-  return { kind: "demo", pairs, clustered, trained, predictions: await trained.model.predict(unseen, options) };
+  const predictions = await trained.model.predict(unseen, options);
+  const parts = pairs.filter(({ relation }) => relation === "part_of");
+  const { rows: suggestions } = await suggest(parts, { ...options, top: 4 });
+  return { kind: "demo", pairs, clustered, trained, predictions, suggestions };
 }

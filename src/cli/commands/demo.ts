@@ -44,7 +44,11 @@ function describeTraining(summary: Summary, { scores, split }: DemoResult["train
   );
 }
 
-function describe(summary: Summary, { pairs, clustered, trained, predictions }: DemoResult, file?: string): void {
+function describe(
+  summary: Summary,
+  { pairs, clustered, trained, predictions, suggestions }: DemoResult,
+  file?: string,
+): void {
   const relations = count(trained.model.relations.length, "relation");
   summary.line(`${count(pairs.length, "pair")} of WordNet's words in ${relations}, with the built-in vectors.`);
   describeClusters(summary, clustered);
@@ -61,6 +65,12 @@ function describe(summary: Summary, { pairs, clustered, trained, predictions }: 
     ]),
     2,
   );
+  summary.heading("4. Suggest: find part_of edges that the sample lacks, with the evidence");
+  summary.table(
+    ["head", "relation", "tail", "probability", "first evidence"],
+    suggestions.map((row) => [row.head, row.relation, row.tail, row.probability, row.evidence.split("; ")[0]]),
+    2,
+  );
   summary.heading("Next, with a file of your own or this sample");
   const relvec = process.env.npm_lifecycle_event === "start" ? "npm start --" : "relvec";
   // A name that a shell would act on is not put into a command.
@@ -68,13 +78,14 @@ function describe(summary: Summary, { pairs, clustered, trained, predictions }: 
   if (!file) summary.line(`  ${relvec} demo -o ${sample}`);
   summary.line(`  ${relvec} cluster ${sample} -o clusters.tsv --report clusters.html`);
   summary.line(`  ${relvec} train ${sample} -o relations.model`);
+  summary.line(`  ${relvec} suggest ${sample} -o missing.tsv`);
   summary.aside("  The built-in vectors are small: larger ones, given with --vectors, do better.");
 }
 
 async function run(flags: Flags): Promise<void> {
   const session = await Session.start(flags, OPTIONS.demo);
   const result = await demo(await session.options<DemoOptions>(OPTIONS.demo));
-  const { pairs, clustered, trained, predictions } = result;
+  const { pairs, clustered, trained, predictions, suggestions } = result;
   if (flags.output) await writeRows(session, pairs, []);
   const json = {
     kind: result.kind,
@@ -82,6 +93,7 @@ async function run(flags: Flags): Promise<void> {
     cluster: { clusters: clustered.clusters, scores: clustered.scores },
     train: { split: trained.split, scores: trained.scores },
     predictions,
+    suggestions,
     seconds: { cluster: clustered.seconds.total, train: trained.seconds.total, total: 0 },
   };
   await session.finish(json, (summary) => describe(summary, result, flags.output));

@@ -8,7 +8,7 @@ import { Random } from "../../util/random.js";
 import type { AskOptions, LinkIndex, PlacedNetwork } from "./kernels.js";
 import { findProspects, inOrder, openQuery } from "./queries.js";
 import { SETTINGS } from "./settings.js";
-import { train } from "./train.js";
+import { canHide, train } from "./train.js";
 
 /** `sought` are queries whose tails the graph lacks or hides, drawn evenly from its edges in both directions. */
 export async function fitCalibrator(
@@ -22,7 +22,7 @@ export async function fitCalibrator(
   const { heads, roles } = findProspects(graph);
   const drawn = new Random(seed).shuffle(range(heads.length)).subarray(0, SETTINGS.searchedQueries);
   const open = Array.from(drawn, (i) => openQuery(heads[i], roles[i])).sort(inOrder);
-  const queries = [...sought.toSorted(inOrder), ...open];
+  const queries = [...sought.filter((query) => canHide(index, query)).sort(inOrder), ...open];
   const calibrator = await index.putNetwork("calibrator");
   return engine.scope(async () => {
     const bytes = await engine.call("exampleBytes", 1, CALIBRATOR_FEATURES);

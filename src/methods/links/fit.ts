@@ -16,7 +16,7 @@ import { LinkIndex, unitVectors } from "./kernels.js";
 import { bothWays, shuffledEdges } from "./queries.js";
 import { SETTINGS } from "./settings.js";
 import { RULE_WORDS, type StoredLinks } from "./stored.js";
-import { findRules, firstRows, fitRanker, isAffordable } from "./train.js";
+import { findRules, firstRows, fitRanker } from "./train.js";
 
 export interface LinkTraining extends Omit<LinkInput, "answers"> {
   /** True edges that the graph lacks. */
@@ -94,8 +94,7 @@ export async function fitLinks(training: LinkTraining, run: Run): Promise<LinkFi
     const fresh = rowsFrom(edges, Math.min(SETTINGS.rankerQueries / 2, edges.heads.length / 2));
     const drawn = validation ? known : fresh.heads.length > SETTINGS.soughtQueries / 2 ? fresh : edges;
     const sought = bothWays(firstRows(drawn, SETTINGS.soughtQueries / 2), validation ? Hide.Nothing : Hide.Edge);
-    const affordable = sought.filter((query) => isAffordable(index, query));
-    const { calibrator, missing } = await fitCalibrator(index, affordable, { ranker, validation }, seed);
+    const { calibrator, missing } = await fitCalibrator(index, sought, { ranker, validation }, seed);
 
     const { heads, relations, tails } = graph.triples();
     return {

@@ -13,8 +13,14 @@ import type { LinkIndex, PlacedNetwork } from "./kernels.js";
 import { bothWays, inOrder } from "./queries.js";
 import { SETTINGS } from "./settings.js";
 
-/** Hiding an edge takes as long as its head has edges, and so large a hub has little to teach. */
-export const isAffordable = ({ graph }: LinkIndex, { head }: Query): boolean => graph.degrees[head] <= 4 * LONG_LIST;
+/**
+ * Hiding an edge takes as long as its head has edges, so the largest hubs are passed over. So is a tail with no other
+ * edge: it would stand out as the one term with none, and were the edge truly missing, the graph would not have it.
+ */
+export function canHide({ graph }: LinkIndex, { head, role, tail, hide }: Query): boolean {
+  const { degrees, roles } = graph;
+  return hide === Hide.Nothing || (degrees[head] <= 4 * LONG_LIST && degrees[tail] > (roles[role].twin < 0 ? 1 : 2));
+}
 
 /** Samples each relation from the end of `edges`, so that on all but a small graph the ranker learns from others. */
 export async function findRules(index: LinkIndex, edges: Triples): Promise<void> {
@@ -30,7 +36,7 @@ export async function findRules(index: LinkIndex, edges: Triples): Promise<void>
     return members.subarray(Math.max(starts[relation], end - Math.min(quota, SETTINGS.roleSamples)), end);
   });
   const samples = bothWays(selectRows(edges, Int32Array.from(rows.flatMap((some) => [...some]))), Hide.Edge)
-    .filter((query) => isAffordable(index, query))
+    .filter((query) => canHide(index, query))
     .sort((a, b) => a.role - b.role);
   const byRole = groupBy(
     Int32Array.from(samples, ({ role }) => role),
@@ -91,11 +97,18 @@ export async function fitRanker(
   seed: number,
 ): Promise<PlacedNetwork> {
   const { engine, graph, features } = index;
-  const asNew = features > Feature.NameInName ? SETTINGS.newTermShare * SETTINGS.rankerQueries : 0;
-  const sought = bothWays(firstRows(validation, (SETTINGS.rankerQueries - asNew) / 2), Hide.Nothing);
-  const hidden = bothWays(firstRows(edges, (SETTINGS.rankerQueries - asNew - sought.length) / 2), Hide.Edge);
-  const leaves = bothWays(firstRows(edges, asNew), Hide.Head).filter(({ head }) => graph.degrees[head] <= MAX_HIDDEN);
-  const stated = [...hidden.filter((query) => isAffordable(index, query)), ...leaves.slice(0, asNew)];
+  const { rankerQueries, newTermShare } = SETTINGS;
+  const hasWords = features > Feature.NameInName;
+  const most = hasWords ? (1 - newTermShare) * rankerQueries : rankerQueries;
+  const sought = bothWays(firstRows(validation, most / 2), Hide.Nothing);
+  const usable = (hide: number) => bothWays(firstRows(edges, most), hide).filter((query) => canHide(index, query));
+  const hidden = usable(Hide.Edge).slice(0, most - sought.length);
+  // A new term may come with a description or without. Its edges are few, and lead to terms that have more.
+  const { degrees } = graph;
+  const asNew = (hasWords ? usable(Hide.Head) : [])
+    .filter(({ head, tail }) => degrees[head] <= Math.min(MAX_HIDDEN, degrees[tail]))
+    .flatMap((query) => [query, { ...query, hide: Hide.AllButName }]);
+  const stated = [...hidden, ...asNew.slice(0, rankerQueries - sought.length - hidden.length)];
 
   const ranker = await index.putNetwork("ranker");
   await engine.scope(async () => {
