@@ -1,10 +1,14 @@
 // What a suggester is asked, checked and turned into indices.
+import type { Naming } from "../dataset/names.js";
+import { findRelation, noSuchRelation } from "../dataset/relations.js";
 import type { RunOptions } from "../engine/run.js";
 import type { Pattern } from "../methods/links/search.js";
 import { filesOf, lineOf } from "../pairs/origin.js";
 import { checkPair, type Pair } from "../pairs/pair.js";
 import { RelvecError } from "../util/errors.js";
+import { nearestNames } from "../util/rules.js";
 import type { LookupOptions } from "../vectors/lookup/query.js";
+import { localName } from "../vectors/lookup/spelling.js";
 
 /** With none of `queries`, `new`, `head` and `tail`, the whole graph is searched. */
 export interface QuestionOptions extends RunOptions, Pick<LookupOptions, "terms"> {
@@ -27,6 +31,31 @@ export interface Numbering {
   term(written: string): number;
   /** `where` starts the message for a relation that is unknown. */
   relation(written: string, where: string): number;
+}
+
+/** A graph's relations, and the other names that they go by. */
+export interface KnownRelations {
+  relations: string[];
+  map: ReadonlyMap<string, string>;
+  naming: Naming;
+}
+
+export function shortName(name: string, { labels }: Naming): string {
+  return labels.get(name) ?? (name.includes("://") ? localName(name) : name);
+}
+
+/** The graph's own spelling of a relation. */
+export function relationFor(written: string, { relations, map, naming }: KnownRelations): string {
+  return findRelation(map.get(written) ?? written, new Set(relations), naming);
+}
+
+export function relationNumber(written: string, known: KnownRelations, where: string): number {
+  const relation = known.relations.indexOf(relationFor(written, known));
+  if (relation >= 0) return relation;
+  const all = known.relations.map((name) => shortName(name, known.naming));
+  const near = new Set([...nearestNames(written, all), ...all.filter((name) => name.includes(written))]);
+  const error = near.size ? noSuchRelation([written], near, "The nearest") : noSuchRelation([written], all);
+  throw new RelvecError(where + error.message);
 }
 
 function parseQuery(pair: Pair, index: number, numbering: Numbering): Question {

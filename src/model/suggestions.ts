@@ -1,7 +1,7 @@
 // Applies a suggester: from the user's questions to rows. A model loads this file when it is first asked.
 import { addLabels, type Labels, type RowLabels } from "../dataset/labels.js";
-import { Names, type Naming } from "../dataset/names.js";
-import { findRelation, listNames, noSuchRelation } from "../dataset/relations.js";
+import { Names } from "../dataset/names.js";
+import { listNames } from "../dataset/relations.js";
 import { Dictionary } from "../dataset/triples.js";
 import type { Run } from "../engine/run.js";
 import type { Query } from "../generated/assembly/links/index.js";
@@ -16,10 +16,16 @@ import { RelvecError } from "../util/errors.js";
 import { nearestNames } from "../util/rules.js";
 import { count, rounded } from "../util/text.js";
 import { mergeTerms, type TermNames } from "../vectors/lookup/query.js";
-import { localName } from "../vectors/lookup/spelling.js";
 import type { ModelContent } from "./content.js";
 import { describeEvidence, type Wording } from "./evidence.js";
-import { parseQuestions, type Question, type QuestionOptions } from "./questions.js";
+import {
+  type KnownRelations,
+  parseQuestions,
+  type Question,
+  type QuestionOptions,
+  relationNumber,
+  shortName,
+} from "./questions.js";
 import type { Vocabulary } from "./vocabulary.js";
 
 export interface Suggestion extends Pair, RowLabels {
@@ -37,7 +43,7 @@ export class Suggestions {
   readonly fitted: StoredLinks;
   private readonly terms: Dictionary;
   /** Its labels are short: a term's name without its description. */
-  private readonly naming: Naming;
+  readonly relations: KnownRelations;
   private readonly labels: Labels;
   private readonly names: Names;
   /** The validation edges. */
@@ -60,8 +66,9 @@ export class Suggestions {
     this.labels = new Map([...content.labels, ...(content.recipe.terms ?? [])]);
     const { names } = this.fitted.settings;
     const short = Array.from(this.labels, ([name, label]) => [name, names[this.terms.indexOf(name)] || label] as const);
-    this.naming = { labels: new Map(short), prefixes: new Map(content.prefixes) };
-    this.names = new Names(this.terms, this.naming);
+    const naming = { labels: new Map(short), prefixes: new Map(content.prefixes) };
+    this.relations = { relations: content.relations, map: new Map(content.map), naming };
+    this.names = new Names(this.terms, naming);
     const { heads, relations, tails } = knownTriples(this.fitted);
     this.known = new Set(Array.from(heads, (head, i) => `${head} ${2 * relations[i]} ${tails[i]}`));
   }
@@ -80,7 +87,8 @@ export class Suggestions {
   async describe(terms: string[], given: TermNames, run: Run): Promise<AddedTerms> {
     const embedder =
       terms.length && this.fitted.arrays.vectors.length ? (await this.vocabulary(run)).embedder : undefined;
-    const table = await embedder?.embed(terms, run, given.labels, given.texts);
+    const hadTexts = this.content.texts ?? this.content.recipe.texts;
+    const table = await embedder?.embed(terms, run, given.labels, hadTexts && given.texts);
     const texts = terms.map((term) => termTextOf(term, given));
     if (this.fitted.settings.descriptions.some(Boolean)) return { texts, table };
     // A model that has seen only names can use a description only as part of one.
@@ -92,24 +100,8 @@ export class Suggestions {
     return this.names.resolve(written, run);
   }
 
-  /** The model's own spelling of a relation. */
-  relationFor(written: string): string {
-    const { relations, map } = this.content;
-    return findRelation(new Map(map).get(written) ?? written, new Set(relations), this.naming);
-  }
-
   shortName(name: string): string {
-    return this.naming.labels.get(name) ?? (name.includes("://") ? localName(name) : name);
-  }
-
-  private relationNumber(written: string, where: string): number {
-    const { relations } = this.content;
-    const relation = relations.indexOf(this.relationFor(written));
-    if (relation >= 0) return relation;
-    const all = relations.map((name) => this.shortName(name));
-    const near = new Set([...nearestNames(written, all), ...all.filter((name) => name.includes(written))]);
-    const error = near.size ? noSuchRelation([written], near, "The nearest") : noSuchRelation([written], all);
-    throw new RelvecError(where + error.message);
+    return shortName(name, this.relations.naming);
   }
 
   /** For one term that the graph lacks, a question that names the nearest. */
@@ -160,7 +152,7 @@ export class Suggestions {
     const own = content.terms.length;
     const fresh = new Dictionary();
     const asked = parseQuestions(options, {
-      relation: (written, where) => this.relationNumber(written, where),
+      relation: (written, where) => relationNumber(written, this.relations, where),
       term: (written) => {
         const term = this.termFor(written, run);
         return this.terms.indexOf(term) < 0 ? own + fresh.add(term) : this.terms.indexOf(term);

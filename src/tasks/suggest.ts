@@ -10,7 +10,7 @@ import type { RankingScores } from "../metrics/rankings.js";
 import { buildModel } from "../model/build.js";
 import { describeRule } from "../model/evidence.js";
 import { checkModel, type Model } from "../model/model.js";
-import type { QuestionOptions } from "../model/questions.js";
+import { parseQuestions, type QuestionOptions, relationFor, relationNumber } from "../model/questions.js";
 import { scoreRankings } from "../model/ranking.js";
 import { type Suggestion, Suggestions } from "../model/suggestions.js";
 import { filesOf } from "../pairs/origin.js";
@@ -22,8 +22,9 @@ import { seedOf } from "../util/random.js";
 import { checkOptions } from "../util/rules.js";
 import { count } from "../util/text.js";
 import { type Coverage, checkCoverage } from "../vectors/lookup/coverage.js";
-import { mergeTerms, type TermNames } from "../vectors/lookup/query.js";
+import { mergeTerms, type TermNames, termLabels } from "../vectors/lookup/query.js";
 import { usesNoVectors } from "../vectors/recipe.js";
+import { kindOf } from "../vectors/sources/sources.js";
 import { embedTerms } from "../vectors/terms.js";
 import { OPTIONS } from "./options.js";
 
@@ -105,8 +106,18 @@ async function learn(pairs: readonly Pair[], asked: SuggestOptions, run: Run) {
   const { naming, map, relationCount, given } = dataset;
   const { terms, triples, validation } = inOrderOfName(dataset);
   const options = withoutNew(asked, terms);
-  const { labels, texts: longer } = filesOf(pairs, options.validation) ?? {};
-  const embed = (vectors = options.vectors) => embedTerms(terms, { ...options, vectors, labels, texts: longer }, run);
+  const names = namesOf(options, pairs, options.validation);
+  const relations = dataset.relations.slice(0, relationCount);
+  // A mistake in a question should not wait for the learning.
+  const known = { relations, map, naming: { ...naming, labels: names.labels } };
+  parseQuestions(options, { term: () => 0, relation: (written, where) => relationNumber(written, known, where) });
+
+  // The mean of a definition's word vectors is further from a new term's name than that of the label is.
+  const readsTexts = [options.vectors ?? []].flat().some((source) => kindOf(source).encoder);
+  const embedded = { labels: naming.labels, texts: readsTexts ? naming.texts : undefined };
+  const named = readsTexts || !options.terms ? options.terms : termLabels(options.terms);
+  const embed = (vectors = options.vectors) =>
+    embedTerms(terms, { ...options, ...embedded, terms: named, vectors }, run);
   const tried = await embed();
   const useful = tried.coverage.found - tried.coverage.codes.count >= LEAST_COVERAGE * terms.length;
   // The built-in vectors know nothing of identifiers, and the graph can do without them.
@@ -115,15 +126,14 @@ async function learn(pairs: readonly Pair[], asked: SuggestOptions, run: Run) {
   if (options.vectors && withVectors) checkCoverage(coverage, run, { lenient: true });
 
   run.stage("index");
-  const names = namesOf(options, pairs, options.validation);
   const texts = terms.map((term) => termTextOf(term, names));
   const training = { triples, validation, relationCount, texts, table };
   const { fitted, graph, heldOut } = await fitLinks(
     { ...training, holdOut: !options.test, seed: seedOf(options) },
     run,
   );
-  const relations = dataset.relations.slice(0, relationCount);
-  const model = await buildModel({ fitted, relations, terms, table, recipe, naming, map }, options, run);
+  const parts = { fitted, relations, terms, table, recipe, naming: { ...naming, ...embedded }, map };
+  const model = await buildModel(parts, options, run);
   return { model, graph, heldOut, pairs: given.counts, coverage: withVectors ? coverage : undefined };
 }
 
@@ -132,7 +142,7 @@ async function scoreOn(suggestions: Suggestions, { content }: Model, options: Su
   const [terms, relations] = [new Dictionary(content.terms), new Dictionary(content.relations)];
   const chosen = Boolean(options.keep || options.drop || options.minCount);
   const relation = (written: string): string | undefined => {
-    const name = suggestions.relationFor(written);
+    const name = relationFor(written, suggestions.relations);
     return chosen && relations.indexOf(name) < 0 ? undefined : name;
   };
   const indexing = {

@@ -20,7 +20,9 @@ export async function fitCalibrator(
   const { engine, graph } = index;
   const top = SETTINGS.searchTop;
   const { heads, roles } = findProspects(graph);
-  const drawn = new Random(seed).shuffle(range(heads.length)).subarray(0, SETTINGS.searchedQueries);
+  const drawn = new Random(seed)
+    .shuffle(range(heads.length))
+    .subarray(0, Math.min(SETTINGS.searchedQueries, Math.max(graph.edgeCount, 1500)));
   const open = Array.from(drawn, (i) => openQuery(heads[i], roles[i])).sort(inOrder);
   const queries = [...sought.filter((query) => canHide(index, query)).sort(inOrder), ...open];
   const calibrator = await index.putNetwork("calibrator");
@@ -31,7 +33,8 @@ export async function fitCalibrator(
     const { tails, scores } = await index.ask(queries, { ...ranking, top, examples });
     const queryOf = (place: number): Query => queries[Math.floor(place / top)];
     // The other half of a stated edge scores above zero, and has a probability of its own.
-    const ranked = (place: number): boolean => tails[place] >= 0 && scores[place] <= 0;
+    const ranked = (place: number): boolean =>
+      tails[place] >= 0 && scores[place] <= 0 && scores[place] > SETTINGS.leastScore;
     const hidden = indicesWhere(tails.length, (place) => ranked(place) && tails[place] === queryOf(place).tail);
     const candidates = indicesWhere(tails.length, (place) => ranked(place) && queryOf(place).tail < 0);
 

@@ -97,6 +97,10 @@ export class LinkGraph {
     return { heads, relations, tails };
   }
 
+  isDescribed(term: number): boolean {
+    return this.groups.find(term, this.roleCount + 2 * WordRelation.Text) >= 0;
+  }
+
   groupsOf(role: number): Int32Array {
     const { first, heads } = this.roles[role];
     return this.roleGroups.subarray(first, first + heads);

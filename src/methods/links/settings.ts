@@ -30,7 +30,7 @@ export const SETTINGS = {
   /** The commonest roles have a bias of their own in the ranker. */
   biases: 512,
   epochs: 4,
-  fewestSteps: 600,
+  fewestSteps: 400,
   rate: 0.005,
   decay: 0.05,
 
@@ -41,6 +41,8 @@ export const SETTINGS = {
   /** The calibrator's queries: with a hidden edge, and as a search of the whole graph asks them. */
   soughtQueries: 3000,
   searchedQueries: 4000,
+  /** The logarithm of the least share in the softmax that the calibrator learns from. */
+  leastScore: -6,
   /** The answers to each query that such a search keeps. */
   searchTop: 10,
   /** A search asks of a term for a role if this share of such terms have it (or have it twice), up to a budget. */

@@ -107,7 +107,7 @@ export async function fitRanker(
   const { degrees } = graph;
   const asNew = (hasWords ? usable(Hide.Head) : [])
     .filter(({ head, tail }) => degrees[head] <= Math.min(MAX_HIDDEN, degrees[tail]))
-    .flatMap((query) => [query, { ...query, hide: Hide.AllButName }]);
+    .flatMap((query) => (graph.isDescribed(query.head) ? [query, { ...query, hide: Hide.AllButName }] : query));
   const stated = [...hidden, ...asNew.slice(0, rankerQueries - sought.length - hidden.length)];
 
   const ranker = await index.putNetwork("ranker");
