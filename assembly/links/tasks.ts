@@ -67,6 +67,8 @@ import { reserveWalk } from "./walk";
 export const EXAMPLE_ROWS: i32 = 32;
 /** The calibrator sees a row's first features, and then four made of the ranker's result. */
 export const CALIBRATOR_FEATURES: i32 = 16;
+/** A search asks only the queries with this `prospect` or more. */
+export const LEAST_PROSPECT: f32 = 0.02;
 const ROUGH_SHORTLIST: i32 = 24;
 const CERTAIN: f32 = 30;
 
@@ -81,6 +83,8 @@ export class Answer {
   share: f32;
   /** The probability that this is a missing edge, from the calibrator. */
   probability: f32;
+  /** The share of terms like the head that have a tail in this role, or where it has one, another. */
+  prospect: f32;
 }
 
 
@@ -288,7 +292,10 @@ function writeAnswer(batch: Batch, at: i32, tail: i32, place: i32, logit: f32, t
   const example = batch.examples ? stored : spareExample;
   example.found = i32(answer.tail == tail);
   describe(example, row, answer, logit);
+  answer.prospect = row[Feature.HeadTails] > 0 ? row[Feature.Crowded] : row[Feature.HeadFit];
   if (batch.calibrator) answer.probability = calibrated(batch.calibrator, example);
+  // The calibrator has seen no query that a search would not ask.
+  if (answer.prospect < LEAST_PROSPECT) answer.probability = min(answer.probability, answer.share * LEAST_PROSPECT);
   if (batch.reasons) explain(recordAt(batch.reasons, at * REASONS), batch.ranker, row, logit);
 }
 

@@ -39,11 +39,12 @@ export function describeRule(steps: number[], roleCount: number, wording: Pick<W
 /** A word as these terms write it, or the start that their spellings have in common. */
 function spelt(node: number, terms: number[], { graph, text }: Wording): string {
   const stem = graph.words[node - graph.terms];
-  const [first, ...others] = terms.map((term) => {
-    const words = splitWords(`${text(term).name} ${text(term).description ?? ""}`);
-    return (words.find((word) => stemOf(word) === stem) as string).toLowerCase();
+  const words = terms.map((term) => {
+    const own = splitWords(`${text(term).name} ${text(term).description ?? ""}`);
+    return (own.find((word) => stemOf(word) === stem) as string).toLowerCase();
   });
-  return others.every((word) => word === first) ? `“${first}”` : `“${stem}…”`;
+  const common = words.find((word) => words.every((other) => other.startsWith(word)));
+  return `“${common ?? `${stem}…`}”`;
 }
 
 function describePath(head: number, reason: Reason, wording: Wording): string {
@@ -105,5 +106,10 @@ function describeReason(edge: Edge, reason: Reason, wording: Wording): string {
 }
 
 export function describeEvidence(edge: Edge, reasons: Reason[], wording: Wording): string {
-  return reasons.map((reason) => describeReason(edge, reason, wording)).join("; ") || "no direct evidence";
+  const texts = reasons.map((reason) => describeReason(edge, reason, wording));
+  // A path through one shared word says all that the word itself does.
+  const isOneWord = ({ kind, steps, role0 }: Reason): boolean =>
+    kind === Kind.Path && steps === 2 && role0 >= wording.graph.roleCount;
+  const repeats = reasons.some(isOneWord) && reasons.some(({ kind }) => kind === Kind.Words);
+  return (repeats ? texts[0] : texts.join("; ")) || "no direct evidence";
 }

@@ -19,7 +19,7 @@ export async function fitCalibrator(
 ): Promise<{ calibrator: PlacedNetwork; missing: number }> {
   const { engine, graph } = index;
   const top = SETTINGS.searchTop;
-  const { heads, roles } = findProspects(graph);
+  const { heads, roles, least } = findProspects(graph);
   const drawn = new Random(seed)
     .shuffle(range(heads.length))
     .subarray(0, Math.min(SETTINGS.searchedQueries, Math.max(graph.edgeCount, 1500)));
@@ -30,12 +30,16 @@ export async function fitCalibrator(
     const bytes = await engine.call("exampleBytes", 1, CALIBRATOR_FEATURES);
     const examples = engine.alloc(Uint8Array, queries.length * top * bytes);
     engine.run.towards(0.8);
-    const { tails, scores } = await index.ask(queries, { ...ranking, top, examples });
+    const { tails, scores, prospects } = await index.ask(queries, { ...ranking, top, examples });
     const queryOf = (place: number): Query => queries[Math.floor(place / top)];
     // The other half of a stated edge scores above zero, and has a probability of its own.
     const ranked = (place: number): boolean =>
       tails[place] >= 0 && scores[place] <= 0 && scores[place] > SETTINGS.leastScore;
-    const hidden = indicesWhere(tails.length, (place) => ranked(place) && tails[place] === queryOf(place).tail);
+    // An edge that no search would come upon says nothing of the candidates that it does.
+    const hidden = indicesWhere(
+      tails.length,
+      (place) => ranked(place) && tails[place] === queryOf(place).tail && prospects[place] >= least,
+    );
     const candidates = indicesWhere(tails.length, (place) => ranked(place) && queryOf(place).tail < 0);
 
     // How often a hidden edge was drawn, over how often a candidate was.

@@ -97,6 +97,12 @@ export class LinkGraph {
     return { heads, relations, tails };
   }
 
+  /** Whether the term has more edges in the role's twin than in the role. */
+  lacksHalf(term: number, role: number): boolean {
+    const { groups } = this;
+    return groups.size(groups.find(term, this.roles[role].twin)) > groups.size(groups.find(term, role));
+  }
+
   isDescribed(term: number): boolean {
     return this.groups.find(term, this.roleCount + 2 * WordRelation.Text) >= 0;
   }

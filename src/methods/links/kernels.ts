@@ -48,6 +48,8 @@ export interface Answers {
   shares: Float32Array;
   /** The probability that the edge is missing from the graph. */
   probabilities: Float32Array;
+  /** See `Answer` in assembly/links/tasks.ts. */
+  prospects: Float32Array;
   /** Empty unless they were asked for. */
   reasonsAt(place: number): Reason[];
 }
@@ -176,7 +178,7 @@ export class LinkIndex {
       await engine.parallel("answer", Math.ceil(queries.length / TASK_QUERIES), this.record, batch);
       const integers = await engine.read(answers);
       const floats = new Float32Array(integers.buffer);
-      const { tail, score, share, probability } = Answer.fields;
+      const { tail, score, share, probability, prospect } = Answer.fields;
       const written = reasons ? await engine.read(reasons) : new Int32Array();
       const reasonAt = (index: number): Reason =>
         Object.fromEntries(
@@ -191,6 +193,7 @@ export class LinkIndex {
         scores: column(floats, Answer.bytes, score.offset),
         shares: column(floats, Answer.bytes, share.offset),
         probabilities: column(floats, Answer.bytes, probability.offset),
+        prospects: column(floats, Answer.bytes, prospect.offset),
         reasonsAt: (place) =>
           Array.from({ length: reasons ? REASONS : 0 }, (_, i) => reasonAt(place * REASONS + i)).filter(
             ({ kind }) => kind,

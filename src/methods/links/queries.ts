@@ -1,6 +1,7 @@
 // Which queries to learn from, and which to ask of a whole graph.
 import { selectRows, type Triples } from "../../dataset/triples.js";
 import { Hide, type Query } from "../../generated/assembly/links/index.js";
+import { LEAST_PROSPECT } from "../../generated/assembly/links/tasks.js";
 import { groupBy, indicesWhere, pick } from "../../util/arrays.js";
 import { Random } from "../../util/random.js";
 import type { LinkGraph } from "./graph.js";
@@ -31,10 +32,12 @@ export function shuffledEdges(graph: LinkGraph, seed: number): Triples {
   return selectRows(edges, pick(rows, groupBy(keys, 1 << 20).members));
 }
 
-/** The (term, role) pairs that may lack an edge, each with a rough chance that it does. */
+/** The (term, role) pairs that may lack an edge. */
 export interface Prospects {
   heads: Int32Array;
   roles: Int32Array;
+  /** The least chance of those that are listed. */
+  least: number;
 }
 
 /** A search of the whole graph asks each relation from the side that has fewer answers. */
@@ -52,7 +55,7 @@ export function findProspects(graph: LinkGraph): Prospects {
   const levels = new Int32Array(101);
   const chances = new Int32Array(graph.terms);
   const together = new Int32Array(roleCount);
-  let bar = 100 * SETTINGS.searchShare;
+  let bar = Math.round(100 * LEAST_PROSPECT);
   let searched = 0;
   for (let role = 0; role < roleCount; role++) {
     const [others, reached]: number[][] = [[], []];
@@ -77,9 +80,7 @@ export function findProspects(graph: LinkGraph): Prospects {
     const again = Math.floor((100 * roles[role].crowded) / (heads.length + 1));
     const counted = Number(isSearched(graph, role));
     for (const term of reached) {
-      // A term that has the role may still lack the other half of a twin.
-      const lacksHalf = groups.size(groups.find(term, roles[role].twin)) > groups.size(groups.find(term, role));
-      const chance = lacksHalf ? 100 : chances[term] < 0 ? again : chances[term];
+      const chance = graph.lacksHalf(term, role) ? 100 : chances[term] < 0 ? again : chances[term];
       chances[term] = 0;
       if (chance < bar) continue;
       for (const [i, value] of [term, role, chance].entries()) found[i].push(value);
@@ -93,7 +94,7 @@ export function findProspects(graph: LinkGraph): Prospects {
   const random = new Random(0);
   const kept = found[2].map((chance) => chance > bar || (chance === bar && random.unit() < share));
   const [heads, asked] = found.map((column) => Int32Array.from(column.filter((_, i) => kept[i])));
-  return { heads, roles: asked };
+  return { heads, roles: asked, least: bar / 100 };
 }
 
 export function openQuery(head: number, role: number): Query {

@@ -4,6 +4,7 @@ import type { Run } from "../../engine/run.js";
 import { SHORTLIST } from "../../generated/assembly/links/candidates.js";
 import type { Query } from "../../generated/assembly/links/index.js";
 import type { Reason } from "../../generated/assembly/links/reasons.js";
+import { LEAST_PROSPECT } from "../../generated/assembly/links/tasks.js";
 import { range } from "../../util/arrays.js";
 import type { LinkGraph } from "./graph.js";
 import { findProspects, isSearched, openQuery, type Prospects } from "./queries.js";
@@ -56,6 +57,9 @@ export class Planner {
     const isWanted = (role: number): boolean =>
       (relation ?? role >> 1) === role >> 1 && (side ?? role & 1) === (role & 1);
     const roles = [...graph.roles.keys()].filter(isWanted);
+    // Twins ask the same. Of the two, the one that starts at the term will do.
+    const repeats = (role: number): boolean =>
+      role % 2 === 1 && graph.roles[role].twin % 2 === 0 && isWanted(graph.roles[role].twin);
     if (term !== undefined && other !== undefined)
       return roles.map((role) => ({ ...openQuery(term, role), tail: other }));
     if (term !== undefined && relation !== undefined) {
@@ -68,17 +72,15 @@ export class Planner {
     if (term !== undefined && !graph.degrees[term]) {
       this.shares ??= leafShares(graph);
       const asked = roles.map((role) => ({ ...openQuery(term, role), chance: this.shares?.[role] ?? 0 }));
-      // Of twins, the one that starts at the new term is enough.
-      const isHalf = (role: number): boolean =>
-        side === undefined && role % 2 === 1 && graph.roles[role].twin % 2 === 0;
-      return asked.filter(({ role, chance }) => chance >= SETTINGS.searchShare && !isHalf(role));
+      return asked.filter(({ role, chance }) => chance >= LEAST_PROSPECT && !repeats(role));
     }
     this.prospects ??= findProspects(graph);
     const { heads, roles: sought } = this.prospects;
     const queries: Asked[] = [];
     for (let i = 0; i < heads.length; i++) {
       const fits = term === undefined ? isSearched(graph, sought[i]) : heads[i] === term;
-      if (fits && isWanted(sought[i])) queries.push(openQuery(heads[i], sought[i]));
+      if (!fits || !isWanted(sought[i])) continue;
+      if (!repeats(sought[i]) || graph.lacksHalf(heads[i], sought[i])) queries.push(openQuery(heads[i], sought[i]));
     }
     return queries;
   }

@@ -45,8 +45,7 @@ export const SETTINGS = {
   leastScore: -6,
   /** The answers to each query that such a search keeps. */
   searchTop: 10,
-  /** A search asks of a term for a role if this share of such terms have it (or have it twice), up to a budget. */
-  searchShare: 0.02,
+  /** The most queries in a search of the whole graph. */
   searchQueries: 200_000,
   /** Missing edges for each stated one: a tenth of the whole, unless the graph shows that there are fewer. */
   missing: 1 / 9,
