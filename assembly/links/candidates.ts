@@ -36,6 +36,7 @@ export enum Feature {
   NearVote,
   NearTwo,
   NearThree,
+  NearFar,
   // Path rules.
   ConfidenceTop,
   MassTop = ConfidenceTop + 4,
@@ -54,7 +55,6 @@ export enum Feature {
   PeerMean = PeerTop + 4,
   PeerCover,
   PeerWalk,
-  PeerRare,
   // Words.
   NameInName,
   NameInText,

@@ -18,7 +18,7 @@ import {
   storedList,
   tailGroup,
 } from "./view";
-import { diffuse, followRule, frontier, MAX_REACHED, offer, restart, seed, spread } from "./walk";
+import { diffuse, followRule, frontier, LONGEST_WALK, MAX_REACHED, offer, restart, seed, spread } from "./walk";
 
 /** Imagined misses, which keep a record of few cases from counting for much. */
 const RULE_DOUBT: f32 = 5;
@@ -27,6 +27,7 @@ const SHARE_DOUBT: f32 = 3;
 // Budgets, in edges followed.
 const COMMON_TAILS: i32 = 100;
 const NEAR_BUDGET: i32 = 400;
+const SPARSE: i32 = 100;
 const VOTE_BUDGET: i32 = 1500;
 const PEER_BUDGET: i32 = 3000;
 const LONGEST_SHARED: i32 = 4096;
@@ -130,14 +131,17 @@ export function proposeNear(): void {
   diffuse(0, NEAR_BUDGET);
   credit(diffuse(1, NEAR_BUDGET), Feature.NearTwo);
   credit(diffuse(2, NEAR_BUDGET), Feature.NearThree);
-  for (let steps = 1; steps <= 3; steps++) {
+  // Only where the graph is sparse do longer walks say anything.
+  let far = 3;
+  for (; far < LONGEST_WALK && frontier(2).size < SPARSE; far++) credit(diffuse(far, NEAR_BUDGET), Feature.NearFar);
+  for (let steps = 1; steps <= far; steps++) {
     for (let i = 0; i < frontier(steps).size; i++) {
       const visit = frontier(steps).visit(i);
       const group = headGroup(visit.node);
       if (group >= 0) offer(group, visit.mass / <f32>listOf(group).size);
     }
   }
-  credit(spread(frontier(4), NEAR_BUDGET), Feature.NearVote);
+  credit(spread(frontier(1), NEAR_BUDGET), Feature.NearVote);
 }
 
 /** Notes the heads of the role that are in a group, as having one more edge in common with the query's head. */
@@ -272,7 +276,6 @@ function weighPeers(row: Floats): void {
   const term = termOf(row);
   let top = f32x4.splat(0);
   let cover: f32 = 0;
-  let rare: f32 = 0;
   let edges = 0;
   for (let group = index.groupStarts[term]; group < index.groupStarts[term + 1] && edges < 256; group++) {
     const list = listOf(group);
@@ -284,14 +287,12 @@ function weighPeers(row: Floats): void {
       if (share > f32x4.extract_lane(top, 0)) witnesses(row)[Witness.Peer] = list.opposite(edge);
       top = addTop(top, share);
       cover += count;
-      rare += share * count;
     }
     edges += read;
   }
   v128.store(row.at(Feature.PeerTop), top);
   row[Feature.PeerMean] = f32x4.extract_lane(top, 3) / <f32>(edges + 1);
   row[Feature.PeerCover] = cover / (peers * <f32>(edges + 1));
-  row[Feature.PeerRare] = rare / peers;
 }
 
 /** The highest or the lowest share, among the term's roles, of their other heads that `also` counts. */

@@ -1,10 +1,12 @@
 // One step of a random walk, within a budget. Rules, votes and diffusion all take their steps here.
 import { Ints } from "../pointer";
-import { index, MAX_STEPS, recordAt, reserve, Rule } from "./index";
+import { index, recordAt, reserve, Rule } from "./index";
 import { groupOf, head, listOf, ownGroupsEnd } from "./view";
 
 /** The largest budget of a step, in edges; and so the most nodes that it reaches. */
 export const MAX_REACHED: i32 = 8192;
+
+export const LONGEST_WALK: i32 = 6;
 
 /** The edges that one step of a rule may follow. */
 const RULE_BUDGET: i32 = 512;
@@ -49,7 +51,7 @@ let walked: u64 = 0;
 export let work = 0;
 
 export function reserveWalk(): void {
-  frontiers = reserve<usize>((MAX_STEPS + 1) * FRONTIER_BYTES);
+  frontiers = reserve<usize>((LONGEST_WALK + 1) * FRONTIER_BYTES);
   offers = reserve<Frontier>(FRONTIER_BYTES);
   places = reserve<Ints>(4 * index.nodes);
   levels = reserve<Ints>(4 * LEVELS);

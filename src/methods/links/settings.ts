@@ -24,6 +24,10 @@ export const SETTINGS = {
   sampleShare: 0.15,
   roleSamples: 1000,
 
+  /** Without vectors, a graph with fewer edges and words to a term is quick, and gets so many times the samples. */
+  sparseDegree: 8,
+  sparseEffort: 2,
+
   /** The ranker's queries, and the share of them whose head is made to look new. */
   rankerQueries: 16_000,
   newTermShare: 0.15,

@@ -22,6 +22,11 @@ export function canHide({ graph }: LinkIndex, { head, role, tail, hide }: Query)
   return hide === Hide.Nothing || (degrees[head] <= 4 * LONG_LIST && degrees[tail] > (roles[role].twin < 0 ? 1 : 2));
 }
 
+function effortFor({ graph, features }: LinkIndex): number {
+  const isSparse = features < Feature.Count && graph.groups.others.length < SETTINGS.sparseDegree * graph.terms;
+  return isSparse ? SETTINGS.sparseEffort : 1;
+}
+
 /** Samples each relation from the end of `edges`, so that on all but a small graph the ranker learns from others. */
 export async function findRules(index: LinkIndex, edges: Triples): Promise<void> {
   const { engine, graph } = index;
@@ -33,7 +38,10 @@ export async function findRules(index: LinkIndex, edges: Triples): Promise<void>
   const roots = graph.roles.reduce((sum, role) => sum + Math.sqrt(role.edges), 0);
   const rows = Array.from(starts.subarray(1), (end, relation) => {
     const quota = Math.ceil((total * Math.sqrt(graph.roles[2 * relation].edges)) / roots);
-    return members.subarray(Math.max(starts[relation], end - Math.min(quota, SETTINGS.roleSamples)), end);
+    return members.subarray(
+      Math.max(starts[relation], end - effortFor(index) * Math.min(quota, SETTINGS.roleSamples)),
+      end,
+    );
   });
   const samples = bothWays(selectRows(edges, Int32Array.from(rows.flatMap((some) => [...some]))), Hide.Edge)
     .filter((query) => canHide(index, query))
@@ -97,9 +105,9 @@ export async function fitRanker(
   seed: number,
 ): Promise<PlacedNetwork> {
   const { engine, graph, features } = index;
-  const { rankerQueries, newTermShare } = SETTINGS;
+  const rankerQueries = effortFor(index) * SETTINGS.rankerQueries;
   const hasWords = features > Feature.NameInName;
-  const most = hasWords ? (1 - newTermShare) * rankerQueries : rankerQueries;
+  const most = hasWords ? (1 - SETTINGS.newTermShare) * rankerQueries : rankerQueries;
   const sought = bothWays(firstRows(validation, most / 2), Hide.Nothing);
   const usable = (hide: number) => bothWays(firstRows(edges, most), hide).filter((query) => canHide(index, query));
   const hidden = usable(Hide.Edge).slice(0, most - sought.length);
