@@ -8,6 +8,7 @@ mkdir -p "$home"
 [ -x "$home/env/bin/python" ] || micromamba create -y -q -p "$home/env" -c conda-forge \
   python=3.11 "libblas=*=*openblas" "pytorch=*=cpu_generic*" numpy scipy scikit-learn fastcluster gensim rdflib msgpack-python
 "$home/env/bin/python" -c "import spacy" 2>/dev/null || "$home/env/bin/python" -m pip install -q spacy
+"$home/env/bin/python" -m pip show -q pykeen 2>/dev/null || "$home/env/bin/python" -m pip install -q pykeen
 
 if [ $# -gt 0 ] && [ ! -f "$home/inputs.done" ]; then
   [ -d "$home/spacy" ] || micromamba create -y -q -p "$home/spacy" -c conda-forge --no-deps spacy-model-en_core_web_lg=3.8.0

@@ -24,6 +24,7 @@ const TASKS = {
   "the default tree and clusters": ["cluster", {}],
   "a logistic model": ["train", { model: "logistic", paper: true }],
   "the paper's perceptron": ["train", { model: "mlp", paper: true, epochs: 3 }],
+  "suggestions and their model": ["suggest", {}],
   "the default model": ["train", { epochs: 3 }],
 };
 
@@ -36,7 +37,7 @@ for (const [what, [command, own]] of Object.entries(TASKS)) {
       return (await run({ command, inputs: [pairs], options })).answer.digest;
     };
     const expected = await digest(node, 1);
-    assert.is.not(await digest(node, 1, command === "train" ? { seed: 2 } : { measure: "first" }), expected);
+    assert.is.not(await digest(node, 1, command === "cluster" ? { measure: "first" } : { seed: 2 }), expected);
     for (const [name, [run, threads]] of Object.entries(RUNTIMES))
       assert.is(await digest(run, threads), expected, name);
   });

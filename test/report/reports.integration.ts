@@ -3,9 +3,10 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { audit, cluster, compare, evaluate, explain, report, train } from "../../dist/index.js";
+import { audit, cluster, compare, evaluate, explain, report, suggest, train } from "../../dist/index.js";
 import { launchChromium } from "../support/browser.js";
 import { scratch } from "../support/cli.js";
+import { taxonomy, triple } from "../support/graphs.js";
 import { assertDrawn, onCleanPage, panel, rowsOf } from "./browser.js";
 import { HOSTILE, HOSTILE_RELATION, planted } from "./support.js";
 
@@ -178,6 +179,18 @@ test("a comparison shows each score as a grid, with a gap for a cell that could 
     ]);
   });
   await open(await compare(pairs, { vectors: [vectors, vectors], models: ["logistic"] }), "Vectors");
+});
+
+test("suggestions: the rows are searched, and hostile terms stay text in the evidence", async () => {
+  const rename = (term) => (term === "oak" ? HOSTILE : term);
+  const graph = taxonomy().map(({ head, tail }) => triple(rename(head), HOSTILE_RELATION, rename(tail)));
+  await open(await suggest(graph, { new: ["white oak"], vectors: "none" }), "Scores by relation", async (page) => {
+    const rows = panel(page, "Suggestions");
+    await rows.getByRole("searchbox").fill('ONERROR="window.');
+    const [[pair, , , evidence]] = await rowsOf(rows);
+    assert.is(pair, `white oak → ${HOSTILE}`);
+    assert.match(evidence, HOSTILE_RELATION);
+  });
 });
 
 test.run();
