@@ -116,6 +116,7 @@ test("bad questions and a tiny graph get clear messages", async () => {
   await rejects(tree.model.suggest({ new: ["qzxv"] }), /Nothing is known of "qzxv"/);
   await rejects(tree.model.suggest({ head: "hawkk" }), /Did you mean "hawk"/);
   await rejects(suggest(graph.slice(0, 9)), /9 edges, too few/);
+  await rejects(suggest(graph.map((_, i) => triple(`A${i}`, "r", `B${i}`))), /a term in common/);
   await rejects(suggest(model, { validation: removed }), /`validation` is for learning/);
   await rejects(model.predict([{ head: "P1", tail: "P2" }]), /suggests edges/);
   const pairs = [triple("wheel", "part_of", "car"), triple("oak", "is_a", "tree")];

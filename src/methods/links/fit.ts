@@ -70,6 +70,14 @@ export async function fitLinks(training: LinkTraining, run: Run): Promise<LinkFi
     );
   }
   const all = shuffledEdges(graph, seed);
+  const meeting = all.heads.filter(
+    (head, i) => head !== all.tails[i] && graph.degrees[head] + graph.degrees[all.tails[i]] > 2,
+  );
+  if (meeting.length < SETTINGS.fewestEdges / 2) {
+    throw new RelvecError(
+      "Too few of the graph's edges have a term in common to learn from. To label separate pairs, use train.",
+    );
+  }
   const held = training.holdOut
     ? Math.min(Math.ceil(SETTINGS.heldOutShare * all.heads.length), SETTINGS.heldOutEdges)
     : 0;
