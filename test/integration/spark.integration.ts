@@ -80,7 +80,7 @@ function assertSameRows(folder, { status, log }, oneMachine) {
   const parts = names.sort().map((name) => readFileSync(join(folder, "out", name), "utf8"));
   assert.ok(parts.includes(""), "some partition is empty");
   assert.ok(
-    parts.some((part) => /^(qzx.*\t\n)+$/.test(part)),
+    parts.some((part) => /^(qzx\S+\t\S+\t{3,}qzx.*\n)+$/.test(part)),
     "some partition has no known term",
   );
   assert.ok(parts.join("") === oneMachine.slice(oneMachine.indexOf("\n") + 1), "the rows are those of one machine");
