@@ -1,8 +1,8 @@
 // What the words around a pair say: blocks of their vectors, and hashes of their n-grams. Saved models rest on both.
 // A mention goes by its key: twice its index, plus 1 if its head and tail are to change places.
 import { Ints, Pointer } from "./pointer";
-import { randomBits } from "./random";
-import { axpy, normalise, row, scale } from "./vector";
+import { randomBits, randomUnit } from "./random";
+import { at, axpy, normalise, row, scale } from "./vector";
 
 /** The most words that are kept outside each end, of each term, and between the terms. */
 export const AROUND: i32 = 12;
@@ -29,7 +29,7 @@ export class Mentions {
   records: usize;
   tokens: Ints;
   dimensions: i32;
-  /** [words × dimensions]: centred unit vectors, or zeros. */
+  /** [words × dimensions]: centred unit vectors. */
   vectors: usize;
   /** [words × 2]: the hash of each word, and of its ending. */
   hashes: Ints;
@@ -51,25 +51,31 @@ export class Mentions {
 }
 
 const ENDING = 3;
+const UNKNOWN_LENGTH: f32 = 0.25;
 
-/** Hashes words[count], whose UTF-16 lies in `text` up to ends[count], and centres their vectors on mean[dimensions]. */
+/**
+ * Hashes words[count], whose UTF-16 lies in `text` up to ends[count], and centres their vectors on mean[dimensions].
+ * A word or a sign that has no vector gets a short random one, always the same.
+ */
 export function prepareWords(mentions: Mentions, text: Pointer<u16>, ends: Ints, count: i32, mean: usize): void {
   const n = mentions.dimensions;
-  for (let word = 0, at = 0; word < count; word++) {
+  for (let word = 0, i = 0; word < count; word++) {
     let whole: u32 = 0;
     let ending: u32 = 0;
-    for (; at < ends[word]; at++) {
+    for (; i < ends[word]; i++) {
       // All numbers of one length are one word.
-      const unit: u32 = <u32>text[at] - 48 < 10 ? 48 : text[at];
+      const unit: u32 = <u32>text[i] - 48 < 10 ? 48 : text[i];
       whole = randomBits(whole, unit);
-      if (ends[word] - at <= ENDING) ending = randomBits(ending, unit);
+      if (ends[word] - i <= ENDING) ending = randomBits(ending, unit);
     }
     mentions.hashes[2 * word] = whole;
     mentions.hashes[2 * word + 1] = ending;
     const vector = row(mentions.vectors, word, n);
-    if (normalise(vector, vector, n) == 0) continue;
-    axpy(vector, -1, mean, n);
+    const known = normalise(vector, vector, n) > 0;
+    if (known) axpy(vector, -1, mean, n);
+    else for (let j = 0; j < n; j++) store<f32>(at<f32>(vector, j), randomUnit(whole, j) - 0.5);
     normalise(vector, vector, n);
+    if (!known) scale(vector, UNKNOWN_LENGTH, vector, n);
   }
 }
 
@@ -91,7 +97,7 @@ const NEAR = 2;
 /** out[dimensions] = the sum of a block's words, scaled to `length`. It is zero for a key of −1. */
 export function writeBlock(out: usize, mentions: Mentions, key: i32, block: WordBlock, length: f32): void {
   const n = mentions.dimensions;
-  for (let j = 0; j < n; j++) store<f32>(out + (j << 2), 0);
+  for (let j = 0; j < n; j++) store<f32>(at<f32>(out, j), 0);
   if (key < 0) return;
   const m = mentions.at(key);
   const tailFirst = m.tailFirst != (key & 1);

@@ -1,5 +1,6 @@
 // Pairs as points. A point is built from its terms' rows when it is needed, so wide points are never all in memory.
 import { multiply } from "../matrix";
+import { Mentions, WordBlock, writeBlock } from "../mentions";
 import { Floats, Ints, Pointer } from "../pointer";
 import { thread } from "../task";
 import { at, axpy, centre, copy, dot, norm, normalise, row } from "../vector";
@@ -32,6 +33,10 @@ export class PointRecord {
   tails: Ints;
   /** For features: the weights of the head, the sum, the offset, the distances and the cosine, then slopes[dimensions]. */
   weights: Floats;
+  /** [wordBlocks × count × wordWidth]: what each pair's sentence adds to its features. */
+  words: usize;
+  wordBlocks: i32;
+  wordWidth: i32;
   /** [threads × BLOCK × width]. */
   scratch: usize;
 }
@@ -97,7 +102,12 @@ function writePoint(out: usize, points: PointRecord, i: i32): void {
     if (points.layout == PointLayout.joined) copy(row(out, 1, n), t, n);
     else axpy(out, -1, t, n);
     normalise(out, out, points.width);
-  } else writeFeatures(out, h, t, n, points.weights);
+  } else {
+    writeFeatures(out, h, t, n, points.weights);
+    for (let block = 0, m = points.wordWidth; block < points.wordBlocks; block++) {
+      copy(at<f32>(out, 3 * n + 1 + block * m), row(points.words, block * points.count + i, m), m);
+    }
+  }
 }
 
 
@@ -183,4 +193,11 @@ export function centreTerms(task: i32, table: usize, count: i32, n: i32, mean: u
 /** Zeroes the rows of table[count × n] whose found[count] is 0. */
 export function clearUnknown(table: usize, found: Pointer<u8>, count: i32, n: i32): void {
   for (let i = 0; i < count; i++) if (!found[i]) memory.fill(row(table, i, n), 0, (<usize>n) << 2);
+}
+
+/** The task's rows of out[count × dimensions]: one block of the words of the mentions keys[count]. */
+export function writeBlocks(task: i32, out: usize, mentions: Mentions, keys: Ints, count: i32, block: WordBlock): void {
+  for (let i = task * BLOCK, end = min(count, i + BLOCK); i < end; i++) {
+    writeBlock(row(out, i, mentions.dimensions), mentions, keys[i], block, 1);
+  }
 }

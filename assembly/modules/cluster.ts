@@ -2,7 +2,9 @@ export { measureFit, scaleBy, silhouette, sumClusters } from "../clustering/cent
 export { centreColumns, fillRandom, halfWhiten, meanSquare, orthonormalise } from "../clustering/components";
 export { extendMap, relaxMap, startMap } from "../clustering/map";
 export { diffuse, findNearest, smooth } from "../clustering/neighbours";
-export { centreTerms, clearUnknown, fitSlopes, gatherPoints, projectPoints } from "../clustering/points";
+export { centreTerms, clearUnknown, fitSlopes, gatherPoints, projectPoints, writeBlocks } from "../clustering/points";
 export { pack } from "../matrix";
 export { multiplyBlock, packColumns } from "../product";
+export { prepareWords } from "../mentions";
+export { addMean } from "../mean";
 export { enter, heapBase } from "../task";

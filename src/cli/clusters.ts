@@ -6,26 +6,34 @@ import type { Cell, Summary } from "./terminal.js";
 
 const MOST_SHOWN = 20;
 const LONGEST_TERM = 24;
+const LONGEST_SENTENCE = 160;
 const LOPSIDED = 0.9;
 
-const shorten = (name: string): string => {
+const shorten = (name: string, longest = LONGEST_TERM): string => {
   const characters = [...name];
-  return characters.length > LONGEST_TERM ? `${characters.slice(0, LONGEST_TERM - 1).join("")}…` : characters.join("");
+  return characters.length > longest ? `${characters.slice(0, longest - 1).join("")}…` : characters.join("");
 };
 
 function describeClusters(summary: Summary, { clusters }: Cut): void {
   const short = (term: string): string => shorten(summary.name(term));
-  for (const { cluster, size, cohesion, typical, heads, tails, relations } of clusters.slice(0, MOST_SHOWN)) {
+  for (const { cluster, name, size, cohesion, typical, phrases, heads, tails, relations } of clusters.slice(
+    0,
+    MOST_SHOWN,
+  )) {
     const known = relations?.reduce((sum, { count }) => sum + count, 0);
     const mostly =
       known && relations
         ? `; ${outOf(relations[0].count, known)}${known < size ? " labelled" : ""} are ${summary.name(relations[0].relation)}`
         : "";
-    summary.heading(`Cluster ${cluster}: ${count(size, "pair")}, cohesion ${cohesion.toFixed(2)}${mostly}`);
+    summary.heading(
+      `Cluster ${cluster}, "${shorten(name, 2 * LONGEST_TERM)}": ${count(size, "pair")}, cohesion ${cohesion.toFixed(2)}${mostly}`,
+    );
     const examples = typical.slice(0, 4).map(({ head, tail }) => `${short(head)} → ${short(tail)}`);
     summary.line(`  ${examples.join(", ")}`);
+    for (const { sentence } of typical.slice(0, 2))
+      if (sentence) summary.line(`  “${shorten(sentence.replace(/\s+/g, " "), LONGEST_SENTENCE)}”`);
     if (size <= examples.length) continue;
-    const sides = Object.entries({ heads, tails }).filter(([, terms]) => terms.length);
+    const sides = Object.entries({ phrases: phrases ?? [], heads, tails }).filter(([, terms]) => terms.length);
     const lists = sides.map(([side, terms]) => `${side}: ${terms.slice(0, 4).map(short).join(", ")}`);
     if (lists.length) summary.aside(`  ${lists.join("; ")}`);
   }

@@ -12,7 +12,7 @@ import type { EmbedderOptions } from "../vectors/terms.js";
 import { embedTerms, type VectorOptions } from "../vectors/terms.js";
 import type { Labels } from "./labels.js";
 import { labelsOf } from "./labels.js";
-import { type MentionList, type Mentions, mentionIndexFor } from "./mentions.js";
+import { type MentionList, mentionIndexFor } from "./mentions.js";
 import { Names, type Naming, namingOf } from "./names.js";
 import type { Protocol } from "./protocol.js";
 import { checkMapping, findRelation, listNames, type RelationOptions, relationFilter, respell } from "./relations.js";
@@ -28,6 +28,7 @@ import {
   triplePairs,
   warnOfUnlabelled,
 } from "./rows.js";
+import type { Mentions } from "./tokens.js";
 import { Dictionary, isConnected, isMention, isUsable } from "./triples.js";
 
 export interface DataOptions extends RunOptions, VectorOptions, RelationOptions {
@@ -141,7 +142,8 @@ async function embedOrUseGraph({ terms, given, rules, mentionList }: Dataset, op
   );
   const { coverage, recipe } = embedded;
   if (mentionList && (given.counts.mentions as number) > given.counts.used / 2) {
-    checkCoverage(coverage, run, { refuse: false });
+    // A classifier can do with n-grams alone.
+    checkCoverage(coverage, run, { refuse: usesNoVectors(recipe) && Boolean(rules.keepUnlabelled) });
     return embedded;
   }
   const graph = Boolean(rules.graph) && isConnected(given.rows);

@@ -1,39 +1,12 @@
-// Mentions: pairs in their sentences. Only the words near the two terms are kept, as assembly/mentions.ts reads them.
+// Mentions: pairs in their sentences. Only the words near the two terms are kept.
 import type { Run } from "../engine/run.js";
-import { AROUND, Mention, MOST_BETWEEN, MOST_TERM_WORDS } from "../generated/assembly/mentions.js";
+import { AROUND, MOST_BETWEEN, MOST_TERM_WORDS } from "../generated/assembly/mentions.js";
 import { fileOf, lineOf } from "../pairs/origin.js";
 import type { Pair } from "../pairs/pair.js";
 import { count, quote } from "../util/text.js";
-import type { TermTable } from "../vectors/table.js";
 import { type Located, locate, sentenceOf } from "./sentence.js";
+import type { Mentions } from "./tokens.js";
 import { Dictionary } from "./triples.js";
-
-/** Mentions with the vectors of their words. */
-export interface Mentions {
-  words: readonly string[];
-  /** A word that has no vector has zeros. */
-  table: Pick<TermTable, "dimensions" | "input">;
-  /** Indices into `words`. */
-  tokens: Int32Array;
-  /** The record `Mention` of each. */
-  records: Int32Array;
-}
-
-type Bound = keyof typeof Mention.fields;
-
-/** The tokens of these mentions from one of their bounds up to another, end to end. An index of −1 has none. */
-export function tokensOf(
-  { tokens, records }: Mentions,
-  indices: Iterable<number>,
-  from: Bound = "before",
-  to: Bound = "end",
-): Int32Array {
-  const bound = (index: number, name: Bound): number =>
-    records[(index * Mention.bytes + Mention.fields[name].offset) / 4];
-  const own: number[] = [];
-  for (const index of indices) if (index >= 0) own.push(...tokens.subarray(bound(index, from), bound(index, to)));
-  return Int32Array.from(own);
-}
 
 /** Some rows, and the first of them in words. */
 interface Tally {

@@ -47,6 +47,13 @@ export function tokenise(text: string): { tokens: string[]; starts: number[] } {
   return { tokens, starts };
 }
 
+/** Tokens as people would write them. */
+export function joinTokens(tokens: string[]): string {
+  return tokens
+    .join(" ")
+    .replace(new RegExp(`(?<=[${UNSPACED}(]\\p{M}*) | (?=[,.;:)])|(?<=') (?=s\\b)| (?=' s\\b)`, "gu"), "");
+}
+
 /** The text without marks such as `<e1>`, and the characters that they enclose. */
 function withoutMarks(sentence: string): { text: string; marked: Record<Side, number[]> } {
   const marked: Record<Side, number[]> = { head: [], tail: [] };
@@ -114,7 +121,9 @@ function closest(heads: Span[], tails: Span[]): [Span, Span] {
 }
 
 export function sentenceOf(pair: Pair): string | undefined {
-  const sentence = (pair as SentenceFields)?.sentence;
+  // A spreadsheet's header may have capitals.
+  const fields = pair as unknown as Record<string, unknown> | undefined;
+  const sentence = fields?.sentence ?? fields?.Sentence ?? fields?.SENTENCE;
   return typeof sentence === "string" && sentence.trim() ? sentence : undefined;
 }
 

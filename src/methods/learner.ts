@@ -1,6 +1,6 @@
 // What every kind of model provides, so that training, scoring, saving and predicting are each written once.
 
-import type { Mentions } from "../dataset/mentions.js";
+import type { Mentions } from "../dataset/tokens.js";
 import type { Triples } from "../dataset/triples.js";
 import type { NumberArray } from "../engine/block.js";
 import type { Run } from "../engine/run.js";

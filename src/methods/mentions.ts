@@ -1,13 +1,40 @@
 // Mentions in wasm memory, for any method.
-import type { Mentions } from "../dataset/mentions.js";
+import { type Mentions, tokensOf } from "../dataset/tokens.js";
 import type { Block } from "../engine/block.js";
 import type { Engine } from "../engine/engine.js";
 import { Mentions as MentionsRecord } from "../generated/assembly/mentions.js";
-import type { NetworkScorerKernels } from "../generated/networkScorer.js";
+import type { NetworkKernels } from "../generated/network.js";
+import { spaced } from "../util/arrays.js";
+
+/** So many mentions give the mean of their words closely enough. */
+const CENTRE_SAMPLE = 5000;
+
+/** [dimensions]: the mean unit vector of the words of the mentions with these indices. */
+export async function centreOfWords(
+  engine: Engine<Pick<NetworkKernels, "addMean">>,
+  mentions: Mentions,
+  indices: Int32Array,
+): Promise<Block<Float32Array>> {
+  const { dimensions, input } = mentions.table;
+  const centre = engine.alloc(Float32Array, dimensions);
+  await engine.scope(async () => {
+    const sample = await engine.put(
+      tokensOf(
+        mentions,
+        spaced(
+          indices.filter((index) => index >= 0),
+          CENTRE_SAMPLE,
+        ),
+      ),
+    );
+    await engine.call("addMean", centre, await engine.put(input), sample, sample.length, dimensions, true);
+  });
+  return centre;
+}
 
 /** Writes the record `Mentions`, with the words' vectors centred on mean[dimensions]. */
 export async function putMentions(
-  engine: Engine<Pick<NetworkScorerKernels, "prepareWords">>,
+  engine: Engine<Pick<NetworkKernels, "prepareWords">>,
   { words, table, tokens, records }: Mentions,
   mean: Block,
 ): Promise<Block> {

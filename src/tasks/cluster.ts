@@ -1,5 +1,6 @@
 import { buildDataset, type EmbeddedDataset, embedDataset } from "../dataset/dataset.js";
 import { addLabels } from "../dataset/labels.js";
+import { checkMapping, type Mapping, respell } from "../dataset/relations.js";
 import { dataPairs } from "../dataset/rows.js";
 import { distinctRows } from "../dataset/triples.js";
 import { Run, type RunOptions } from "../engine/run.js";
@@ -24,6 +25,8 @@ import { OPTIONS } from "./options.js";
 export interface ClusterOptions extends PairOptions {
   /** How many clusters. Several values cut one tree. Default: the number whose clusters stand apart best. */
   k?: number | readonly number[];
+  /** Names for the clusters at the first k, by their numbers. In the model, those with the same name become one. */
+  map?: Mapping;
 }
 
 /** The fields that rows gain. */
@@ -44,21 +47,25 @@ export async function cluster<P extends Pair>(
   const place = file ? ` in ${file.name}` : "";
   checkKs(asked, pairs.length, `${count(pairs.length, "pair")}${place}`);
 
-  const data = await embedDataset(await buildDataset(pairs, {}, rowRulesOf(options), run), options, run);
-  const { table, terms, relations, coverage } = data;
+  const data = await embedDataset(
+    await buildDataset(pairs, { terms: options.terms }, rowRulesOf(options), run),
+    options,
+    run,
+  );
+  const { table, relations, coverage } = data;
   const triples = data.given.rows;
   const used = triples.positions;
   const needed = data.rules.needsBothVectors ? "both terms" : "at least one term";
   const usable = `${count(used.length, "pair")}${place} with a vector for ${needed}`;
   checkKs(asked, used.length, usable);
   const method = methodOf(options, Boolean(table.context));
-  const hierarchy = await growHierarchy(table, triples, method, run);
+  const hierarchy = await growHierarchy(data, triples, method, run);
 
   /** It takes the stage's progress through the `index`th of `parts`. */
   const cutAt = async (engine: ClusterEngine, points: Points, k: number, index = 0, parts = 1): Promise<Cut> => {
     const onPass = (share: number): void => engine.run.towards((index + share) / parts);
     const { labels, fit } = await cutHierarchy(engine, hierarchy, points, k, onPass);
-    const clusters = await describeClusters(triples, terms, { k, labels, fit }, engine.run);
+    const clusters = await describeClusters(data, { k, labels, fit }, engine.run);
     if (!relations.length) return { k, clusters, labels, fit };
     const counts = countRelations(labels, k, triples.relations, relations);
     for (const [i, description] of clusters.entries()) description.relations = counts[i];
@@ -78,6 +85,9 @@ export async function cluster<P extends Pair>(
     return { choice, cuts };
   });
   const rows = await rowsOf(pairs, data, cuts, run);
+  const numbers = new Set(cuts[0].clusters.map(({ cluster }) => String(cluster)));
+  const names = checkMapping(respell({ map: options.map }, numbers, data.naming).map, numbers, run);
+  for (const own of cuts[0].clusters) own.name = names.get(String(own.cluster)) ?? own.name;
 
   const later = (stage: string, own: RunOptions): Run => {
     checkOptions(own, RUN_OPTIONS);
@@ -123,7 +133,13 @@ export async function cluster<P extends Pair>(
         return engine.read(centroids);
       });
       const { clusterModel } = await import("../model/clusters.js");
-      return clusterModel(hierarchy.space, { k, centroids }, data, options, run);
+      return clusterModel(
+        hierarchy.space,
+        { k, centroids, names: k === cuts[0].k ? names : undefined },
+        data,
+        options,
+        run,
+      );
     },
   };
 }

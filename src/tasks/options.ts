@@ -31,6 +31,7 @@ const MEASURE = {
   ...SEEDED,
 };
 
+const sentences = { ...toggle("go by the terms alone, even where rows have a sentence"), flag: "--no-sentences" };
 const epochs = positive("the most passes over the triples");
 
 const NETWORK = {
@@ -76,10 +77,19 @@ const k = (help: string): OptionRule => ({ ...positive(help), list: "orOne", fla
 
 export const OPTIONS = {
   demo: SEEDED,
-  cluster: { k: k("how many clusters; several values cut one tree (default: chosen from the data)"), ...MEASURE },
+  cluster: {
+    k: k("how many clusters; several values cut one tree (default: chosen from the data)"),
+    map: {
+      type: "mapping",
+      help: "two columns: a cluster and its name; those with the same name become one in the model",
+    },
+    sentences,
+    ...MEASURE,
+  },
   similar: {
     like: { type: "any", required: true, value: "head,tail", help: "an example pair, or several" },
     top: positive("how many pairs to give (default: 20)"),
+    sentences,
     ...MEASURE,
   },
   similarity: { among: { type: "pairs" }, ...MEASURE },

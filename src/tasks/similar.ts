@@ -4,13 +4,14 @@ import type { EmbeddedDataset } from "../dataset/dataset.js";
 import { buildDataset, embedDataset } from "../dataset/dataset.js";
 import { addLabels, type RowLabels } from "../dataset/labels.js";
 import { checkPairs, dataPairs } from "../dataset/rows.js";
-import { distinctRows, type IndexedPairs, pickPairs } from "../dataset/triples.js";
+import { sentenceOf } from "../dataset/sentence.js";
+import { distinctRows, type IndexedPairs, isMention, pickPairs } from "../dataset/triples.js";
 import { runJob } from "../engine/engine.js";
 import { matrix, product, transposed } from "../engine/product.js";
 import { Run, type Seconds } from "../engine/run.js";
 import { clusterKernels } from "../generated/cluster.js";
 import { gatherRows } from "../methods/clustering/components.js";
-import { learnSpace, measuredTable } from "../methods/clustering/learn.js";
+import { type Evidence, learnSpace, measuredTable } from "../methods/clustering/learn.js";
 import { type ClusterMethod, methodOf, type PairOptions, rowRulesOf } from "../methods/clustering/method.js";
 import { checkVariety } from "../methods/clustering/variety.js";
 import { similarities } from "../methods/upgma/linkage.js";
@@ -22,7 +23,6 @@ import { RelvecError } from "../util/errors.js";
 import { checkOptions } from "../util/rules.js";
 import { count, quote } from "../util/text.js";
 import type { Coverage } from "../vectors/lookup/coverage.js";
-import type { TermTable } from "../vectors/table.js";
 import { OPTIONS } from "./options.js";
 
 export interface SimilarOptions extends PairOptions {
@@ -44,7 +44,7 @@ export interface SimilarResult<P = Pair> {
   warnings: string[];
 }
 
-export interface SimilarityOptions extends PairOptions {
+export interface SimilarityOptions extends Omit<PairOptions, "sentences"> {
   /** Default: `add`, or under `paper` the paper's choice. */
   measure?: Measure;
   /** Pairs on whose terms' mean the vectors are centred, as `cluster` does. Default: no centring. */
@@ -53,18 +53,18 @@ export interface SimilarityOptions extends PairOptions {
 
 /** [a × b], for two lists of indices into `pairs`, which are all that a method learns from. */
 async function compareRows(
-  table: TermTable,
+  evidence: Evidence,
   pairs: IndexedPairs,
   [a, b]: Int32Array[],
   method: ClusterMethod,
   run: Run,
 ): Promise<Float32Array> {
   if (method.measure) {
-    const { vectors } = await measuredTable(table, pairs, method, run);
+    const { vectors } = await measuredTable(evidence.table, pairs, method, run);
     return similarities(vectors, pickPairs(pairs, a), pickPairs(pairs, b), method.measure, run);
   }
   return runJob(clusterKernels, run, async (engine) => {
-    const { points } = await learnSpace(engine, table, pairs, method.seed);
+    const { points } = await learnSpace(engine, evidence, pairs, method.seed);
     const left = matrix(await gatherRows(engine, points, a), a.length, points.width);
     const right = matrix(await gatherRows(engine, points, b), b.length, points.width);
     const out = engine.alloc(Float32Array, a.length * b.length);
@@ -85,7 +85,11 @@ async function loadPairs(
   const rules = { ...rowRulesOf(options), needsBothVectors: true };
   const dataset = await buildDataset([...required, ...others], {}, rules, run);
   const data = await embedDataset(dataset, options, run);
-  const { heads, tails } = pickPairs(dataset.given.rows, range(required.length));
+  const { rows } = dataset.given;
+  const { heads, tails } = pickPairs(
+    rows,
+    range(required.length).filter((row) => !isMention(rows, row)),
+  );
   const missing = joined(heads, tails).find((term) => !data.table.found[term]);
   if (missing === undefined) return data;
   throw new RelvecError(
@@ -93,17 +97,32 @@ async function loadPairs(
   );
 }
 
+const MOST_MENTIONS = 100;
+
+/** An example with no sentence stands for its mentions among the pairs, if it has any. */
+function asMentioned(example: Pair, pairs: readonly Pair[]): Pair[] {
+  const same = (pair: Pair, side: "head" | "tail"): boolean =>
+    String(pair[side]).toLowerCase() === example[side].toLowerCase();
+  const own = sentenceOf(example)
+    ? []
+    : pairs.filter((pair) => sentenceOf(pair) && same(pair, "head") && same(pair, "tail"));
+  return own.length ? own.slice(0, MOST_MENTIONS) : [example];
+}
+
 /** The pairs that are related most as the examples are. */
 export async function similar<P extends Pair>(given: readonly P[], options: SimilarOptions): Promise<SimilarResult<P>> {
   checkOptions(options, OPTIONS.similar);
   const run = new Run(options);
   const { top = 20 } = options;
-  const examples = [options.like].flat();
-  if (!examples.length) throw new RelvecError("`like` needs an example: a pair, or several.");
-  if (examples.some((pair) => typeof pair?.head !== "string" || typeof pair.tail !== "string")) {
+  const liked = [options.like].flat();
+  if (!liked.length) throw new RelvecError("`like` needs an example: a pair, or several.");
+  if (liked.some((pair) => typeof pair?.head !== "string" || typeof pair.tail !== "string")) {
     throw new RelvecError("Each example needs a head and a tail, both strings.");
   }
   const pairs = dataPairs(given);
+  const groups = liked.map((example) => (rowRulesOf(options).sentences ? asMentioned(example, pairs) : [example]));
+  const examples = groups.flat();
+  const shares = groups.flatMap((group) => group.map(() => 1 / group.length));
   const data = await loadPairs(examples, pairs, options, "Choose another example", run);
   const { table, coverage } = data;
   const usable = data.given.rows;
@@ -121,8 +140,11 @@ export async function similar<P extends Pair>(given: readonly P[], options: Simi
   await checkVariety(table, run);
   const others = distinctRows(usable).filter((i) => i >= n);
   const method = methodOf(options, Boolean(table.context));
-  const each = await compareRows(table, usable, [others, range(n)], method, run);
-  const means = Float64Array.from(others, (_, i) => each.subarray(i * n, (i + 1) * n).reduce((a, b) => a + b) / n);
+  const each = await compareRows(data, usable, [others, range(n)], method, run);
+  const means = Float64Array.from(
+    others,
+    (_, i) => each.subarray(i * n, (i + 1) * n).reduce((sum, value, j) => sum + value * shares[j], 0) / liked.length,
+  );
   const order = range(others.length).sort((a, b) => means[b] - means[a] || a - b);
   const rows = Array.from(order.subarray(0, top), (i) => ({
     ...pairs[used[others[i]] - n],

@@ -1,7 +1,8 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { Locator, MentionList, tokensOf } from "../../src/dataset/mentions.js";
+import { Locator, MentionList } from "../../src/dataset/mentions.js";
 import { locate, tokenise } from "../../src/dataset/sentence.js";
+import { tokensOf } from "../../src/dataset/tokens.js";
 import { Run } from "../../src/engine/run.js";
 import { readPairs } from "../../src/pairs/read.js";
 

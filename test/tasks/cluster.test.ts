@@ -224,7 +224,7 @@ test("a tree over representatives has every pair as a leaf, and says so", async 
   const table = { dimensions: 19, input: vectors.input, found: new Uint8Array(480).fill(1) };
   const indexed = { heads: range(240).map((i) => 2 * i), tails: range(240).map((i) => 2 * i + 1) };
   const job = new Run({ threads: 1 });
-  const { tree } = await growHierarchy(table, indexed, { seed: 1 }, job, { exact: 100, representatives: 40 });
+  const { tree } = await growHierarchy({ table }, indexed, { seed: 1 }, job, { exact: 100, representatives: 40 });
   assert.match(job.warnings[0], "40 representatives of the 240 distinct pairs");
   assert.equal(naiveCut(tree, 4), groupsOf(range(240).map((i) => i % 4)));
   assert.equal(groupsOf(cutTree(tree, 100)), naiveCut(tree, 100));
@@ -237,7 +237,7 @@ test("copies do not count towards the limit of an exact tree", async () => {
   const copied = (distinct) => {
     const heads = range(1000).map((i) => 2 * (i % distinct));
     const indexed = { heads, tails: heads.map((head) => head + 1) };
-    return growHierarchy(table, indexed, { seed: 1 }, new Run({ threads: 1 }), { exact: 100, representatives: 40 });
+    return growHierarchy({ table }, indexed, { seed: 1 }, new Run({ threads: 1 }), { exact: 100, representatives: 40 });
   };
   assert.is((await copied(100)).representatives, undefined);
   const { tree, representatives } = await copied(200);

@@ -1,10 +1,12 @@
+import { readFileSync, writeFileSync } from "node:fs";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { crossFolds, holdOut } from "../../src/dataset/split.js";
-import { compare, embed, evaluate, loadModel, train } from "../../src/index.js";
+import { cluster, compare, embed, evaluate, loadModel, similar, train } from "../../src/index.js";
 import { range } from "../../src/util/arrays.js";
 import { close, rejects } from "../support/assert.js";
-import { mentionWorld } from "../support/world.js";
+import { relvec, scratch } from "../support/cli.js";
+import { mentionWorld, PHRASES } from "../support/world.js";
 
 const { vectors, mentions, words } = mentionWorld();
 const options = { vectors, threads: 1, hidden: [32] };
@@ -138,6 +140,99 @@ test("no split has a sentence or a pair on both sides, even where all are chaine
       }
     }
   }
+});
+
+/** Mentions that have only the first phrase of their relation. */
+const plain = mentions.map((row) => ({ ...row, sentence: `${row.head} ${PHRASES[row.relation][0]} ${row.tail}` }));
+const apart = { vectors, threads: 1, k: 9 };
+
+test("clusters follow the sentences, and are named by their phrases", async () => {
+  const { scores, clusters } = await cluster(plain, apart);
+  assert.ok(scores.purity > 0.9, `${scores.purity}`);
+  const leading = (relation) => clusters.find(({ relations }) => relations[0].relation === relation);
+  for (const [relation, [phrase]] of Object.entries(PHRASES)) {
+    assert.is(leading(relation).name, phrase);
+    assert.match(leading(relation).typical[0].sentence, phrase);
+  }
+  assert.is(new Set(clusters.map(({ name }) => name)).size, 9);
+  const [off, none] = [await cluster(plain, { ...apart, sentences: false }), await cluster(bare, apart)];
+  assert.equal(off.clusters, none.clusters);
+  assert.is(none.clusters[0].name, `${none.clusters[0].typical[0].head} → ${none.clusters[0].typical[0].tail}`);
+});
+
+test("a saved clustering gives mentions and bare pairs their own clusters, under names that may merge them", async () => {
+  const mixed = plain.map((row, i) => (i % 7 ? row : bare[i]));
+  const result = await cluster(mixed, { ...apart, map: { 1: "same", 2: "other", 3: "same" } });
+  const model = await loadModel((await result.toModel()).toBytes(), { vectors });
+  assert.equal([result.clusters[2].name, model.relations.slice(0, 3)], ["same", ["same", "other", "4"]]);
+  const names = ["same", "other", "same"];
+  const predicted = await model.predict(mixed);
+  const agreeing = result.rows.filter(
+    (row, i) => predicted[i].predicted === (names[row.cluster - 1] ?? `${row.cluster}`),
+  );
+  assert.ok(agreeing.length > 235, `${agreeing.length}`);
+});
+
+test("mentions cluster where no word has a vector", async () => {
+  const signs = { causes: "引起", inside: "放在", made: "来自" };
+  const rows = plain.map(({ relation }, i) => {
+    const [head, tail] = [0, 1].map((side) => String.fromCharCode(0x6000 + 2 * i + side));
+    return { head, tail, relation, sentence: head + signs[relation] + tail };
+  });
+  const { scores, clusters } = await cluster(rows, { ...apart, k: 3 });
+  assert.equal([scores.purity, clusters.map(({ name }) => name).sort()], [1, Object.values(signs).sort()]);
+});
+
+test("a pair and its reverse fall together where the text shows it", async () => {
+  const kinds = [
+    ["flood rain virus fire smoke storm", "damage fever pain panic loss delay", "causes", "is caused by"],
+    ["box jar bag bottle crate drawer", "sugar money wine letter coin flour", "contains", "is contained in"],
+  ];
+  const rows = kinds.flatMap(([firsts, seconds, active, passive]) =>
+    firsts.split(" ").flatMap((a) =>
+      seconds.split(" ").flatMap((b) => [
+        { head: a, tail: b, relation: active, sentence: `The ${a} ${active} the ${b}.` },
+        { head: b, tail: a, relation: active, sentence: `The ${b} ${passive} the ${a}.` },
+      ]),
+    ),
+  );
+  assert.is((await cluster(rows, { k: 2, threads: 1 })).scores.purity, 1);
+});
+
+test("similar goes by an example's sentence, or by those of its mentions in the file", async () => {
+  for (const like of [bare[1], { ...bare[0], sentence: `${bare[0].head} was poured into ${bare[0].tail}` }]) {
+    const { rows } = await similar(plain, { vectors, like, top: 10, threads: 1 });
+    assert.equal(new Set(rows.map(({ relation }) => relation)), new Set(["inside"]));
+  }
+});
+
+test("one small file renames the clusters for train and for the saved clustering", () => {
+  const lines = [
+    "flood causes damage",
+    "virus causes fever",
+    "fire causes panic",
+    "box contains sugar",
+    "jar contains wine",
+    "bag contains money",
+  ];
+  const table = lines.map((line) => `${line.split(" ")[0]},${line.split(" ")[2]},${line}\n`).join("");
+  const folder = scratch({ "pairs.csv": `Head,Tail,Sentence\n${table}` });
+  const run = (command) => relvec(folder, command.split(" "));
+  assert.match(run("cluster pairs.csv -k 2 -o rows.csv --save-names names.csv").stderr, 'Cluster 1, "causes"');
+  const names = readFileSync(`${folder}/names.csv`, "utf8");
+  assert.match(names, /cluster,name\r?\n1,causes\r?\n2,contains/);
+  writeFileSync(`${folder}/names.csv`, names.replace("contains", "holds"));
+  assert.equal(JSON.parse(run("train rows.csv --map names.csv --test-share 0 --json").stdout).relations, [
+    "causes",
+    "holds",
+  ]);
+  run("cluster pairs.csv -k 2 --map names.csv --save-model clusters.model");
+  const piped = relvec(
+    folder,
+    "predict clusters.model - --no-header --columns head,tail,sentence".split(" "),
+    "crate\tcoins\tThe crate contains coins\n",
+  );
+  assert.match(piped.stdout, /^crate\tcoins\tholds/, piped.stderr);
 });
 
 test.run();

@@ -18,6 +18,7 @@ export function define(command: Command): void {
     .argument("<pairs>", "a file of pairs; any relations in it only score the result")
     .option("-o, --output <file>", "the rows, with each pair's cluster and fit (default: stdout)")
     .option("--tree <file>", "the whole tree, as SciPy's linkage matrix")
+    .option("--save-names <file>", "each cluster's number and name, to edit and give to --map, here or in train")
     .option("--save-model <file>", "a model with which predict puts new pairs into these clusters");
   addOptions(
     addReport(command),
@@ -36,10 +37,13 @@ function* merges(tree: Tree): Generator<object> {
 
 const summaryOf = ({ k, scores, clusters }: Cut): object => ({ k, scores, clusters });
 
-async function run(path: string, flags: Flags & { k?: number[]; tree?: string; saveModel?: string }): Promise<void> {
+async function run(
+  path: string,
+  flags: Flags & { k?: number[]; tree?: string; saveModel?: string; saveNames?: string },
+): Promise<void> {
   const session = await Session.start(flags, OPTIONS.cluster, {
     inputs: [path],
-    outputs: [flags.tree, flags.saveModel],
+    outputs: [flags.tree, flags.saveModel, flags.saveNames],
   });
   const added = clusterColumns(flags.k);
   const pairs = await session.readPairs(path, added);
@@ -50,6 +54,7 @@ async function run(path: string, flags: Flags & { k?: number[]; tree?: string; s
     await saveModel(session, await session.timed("model", () => result.toModel(session.run)), flags.saveModel);
   }
   await writeTable(session, flags.tree, merges(result.tree), ["left", "right", "height", "size"]);
+  await writeTable(session, flags.saveNames, result.clusters, ["cluster", "name"]);
   await writeReport(session, result, "Clusters of", pairs);
   await writeRows(session, result.rows, added);
   const { kind, method, paper, coverage, choice, representatives, seconds } = result;

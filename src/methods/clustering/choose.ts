@@ -48,20 +48,23 @@ export async function chooseK(
   return pickCandidate(candidates, most === distinct);
 }
 
-/** The peak, or with none the k after which little is gained. `complete` says that no larger k is possible. */
+/** The k after which little is gained. `complete` says that no larger k is possible. */
 export function pickCandidate(candidates: Candidate[], complete: boolean): Choice {
   const last = candidates[candidates.length - 1];
   const widest = Math.max(...candidates.map(({ silhouette }) => silhouette));
   const flat = widest < CHOICE_OF_K.weak && last.silhouette >= CHOICE_OF_K.plateau * widest;
-  const merit = ({ k, silhouette }: Candidate): number => silhouette - (flat ? CHOICE_OF_K.clusterCost * k : 0);
-  const [best, ...others] = candidates
-    .filter(({ k }) => !flat || k >= CHOICE_OF_K.coarse * last.k)
-    .sort((a, b) => merit(b) - merit(a));
+  const eligible = candidates.filter(({ k }) => !flat || k >= CHOICE_OF_K.coarse * last.k);
+  const meanGain = (last.silhouette - eligible[0].silhouette) / eligible.length;
+  const cost = Math.max(CHOICE_OF_K.clusterCost, flat ? CHOICE_OF_K.aboveMeanGain * meanGain : 0);
+  const merit = ({ k, silhouette }: Candidate): number => silhouette - cost * k;
+  const [best, ...others] = eligible.sort((a, b) => merit(b) - merit(a));
   const [range, width] = [`k = 2 to ${last.k}`, `silhouette ${best.silhouette.toFixed(2)}`];
   let reason = `of ${range}, its clusters stand apart best (${width})`;
   if (last.k === 2) reason = "there are too few distinct pairs for more";
   else if (best === last && !complete) reason += "; a larger k may do better";
   else if (flat) reason = `none of ${range} stands out, and past this one a further cluster adds little (${width})`;
+  else if (best.silhouette < widest)
+    reason = `of ${range}, its clusters stand apart about as well as any more do (${width})`;
   if (!flat && widest < CHOICE_OF_K.weak / 2) reason += "; even these are hardly distinct";
   return { ...best, reason, runnersUp: others.slice(0, RUNNERS_UP), candidates };
 }

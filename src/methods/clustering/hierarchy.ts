@@ -12,7 +12,7 @@ import { linkPairs, linkPoints, type Tree } from "../upgma/linkage.js";
 import { centroidsOf, measureFit, nearestCentroids, reassign } from "./centroids.js";
 import { type ClusterEngine, gatherRows, sampleRows } from "./components.js";
 import { cutTree, graftLeaves, orderBySize } from "./cut.js";
-import { learnSpace, measuredTable, measureSpace } from "./learn.js";
+import { type Evidence, learnSpace, measuredTable, measureSpace } from "./learn.js";
 import type { ClusterMethod } from "./method.js";
 import { dense, type Floats, type Points } from "./points.js";
 import { placePairs, placeTerms, type Space } from "./space.js";
@@ -38,12 +38,13 @@ export function checkKs(ks: readonly number[], pairs: number, described = count(
 }
 
 export async function growHierarchy(
-  table: TermTable,
+  evidence: Evidence,
   pairs: IndexedPairs,
   method: ClusterMethod,
   run: Run,
   limits = LINKED,
 ): Promise<Hierarchy> {
+  const { table } = evidence;
   const { measure, seed } = method;
   run.stage("prepare");
   await checkVariety(table, run);
@@ -58,7 +59,7 @@ export async function growHierarchy(
   const tooMany = distinct.length > limits.exact;
   const representatives = tooMany && pick(distinct, sampleRows(distinct.length, limits.representatives, seed));
   const { space, source, linked, nearest } = await runJob(clusterKernels, run, async (engine) => {
-    const { space, points, plain } = await learnSpace(engine, table, pairs, seed);
+    const { space, points, plain } = await learnSpace(engine, evidence, pairs, seed);
     const source = {
       values: await engine.read(points.values),
       plain: await engine.read(plain.values),

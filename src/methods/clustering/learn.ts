@@ -1,22 +1,27 @@
 // Learns a space from unlabelled pairs: centred vectors for a measure, and the default method's points.
 
-import { type IndexedPairs, pickPairs, singly } from "../../dataset/triples.js";
+import { fieldOf, type Mentions } from "../../dataset/tokens.js";
+import { firstInstances, type IndexedPairs, pickPairs, singly } from "../../dataset/triples.js";
 import { runJob } from "../../engine/engine.js";
 import type { Run } from "../../engine/run.js";
 import { clusterKernels } from "../../generated/cluster.js";
-import { firstAlike, indicesWhere, pick, range, tally } from "../../util/arrays.js";
+import { indicesWhere, joined, pick, range, tally } from "../../util/arrays.js";
 import type { TermTable } from "../../vectors/table.js";
+import { centreOfWords, mentionKeys, putMentions } from "../mentions.js";
 import type { Measure } from "../upgma/measures.js";
 import { sumClusters } from "./centroids.js";
 import { type ClusterEngine, gatherCentred, gatherRows, principalComponents, sampleRows } from "./components.js";
 import type { ClusterMethod } from "./method.js";
 import {
+  BLOCKS,
   columnsOf,
   type DensePoints,
   dense,
   type Floats,
   findNearest,
   type PointSource,
+  type Points,
+  type Projection,
   pointsOf,
   projected,
 } from "./points.js";
@@ -29,7 +34,9 @@ import {
   SMOOTHING,
   SPREAD,
   TAILS_PER_TOPIC,
+  WORDS,
 } from "./tuning.js";
+import { placeWords, sumWords, type WordArrays } from "./words.js";
 
 /** A sample of the pairs' known terms, in which a term counts as often as it occurs. */
 function sampleTerms({ found }: TermTable, { heads, tails }: IndexedPairs, seed: number): Int32Array {
@@ -95,6 +102,7 @@ function weighFeatures(
   terms: PointSource,
   variety: number,
   sample: IndexedPairs,
+  offset: number,
 ): Promise<Float32Array> {
   return engine.scope(async () => {
     const n = terms.dimensions;
@@ -112,7 +120,7 @@ function weighFeatures(
     const linear = Math.SQRT2 * (await inverseSpread(0, 2 * n));
     const distances = SPREAD.distances * (await inverseSpread(2 * n, n));
     const cosine = SPREAD.cosine * (await inverseSpread(3 * n, 1));
-    return Float32Array.of(head, linear, SPREAD.offset * linear, distances, cosine, ...slopes);
+    return Float32Array.of(head, linear, offset * linear, distances, cosine, ...slopes);
   });
 }
 
@@ -140,6 +148,32 @@ async function learnSmoothing(
   return { smoothed: await engine.read(smoothed) };
 }
 
+/** Learns how to project the blocks of words of the mentions with these indices. */
+function learnWords(engine: ClusterEngine, mentions: Mentions, indices: Int32Array, seed: number): Promise<WordArrays> {
+  return engine.scope(async () => {
+    const sample = pick(indices, sampleRows(indices.length, SAMPLE, seed));
+    const centre = await centreOfWords(engine, mentions, sample);
+    const record = await putMentions(engine, mentions, centre);
+    const projections: Projection[] = [];
+    for (const block of BLOCKS) {
+      const sums = await sumWords(engine, record, mentionKeys(sample), block, mentions.table.dimensions);
+      projections.push(await principalComponents(engine, sums, { rank: WORDS.components, seed, halfWhiten: true }));
+    }
+    return {
+      wordCentre: await engine.read(centre),
+      blockMeans: joined(...projections.map(({ mean }) => mean)),
+      blockBases: joined(...projections.map(({ basis }) => basis)),
+      blockWeights: Float32Array.from(WORDS.spreads),
+    };
+  });
+}
+
+/** What is known of some pairs: their terms' vectors, and the mentions that any of them are. */
+export interface Evidence {
+  table: TermTable;
+  mentions?: Mentions;
+}
+
 interface Learnt {
   space: Space;
   points: DensePoints;
@@ -149,11 +183,13 @@ interface Learnt {
 /** It learns from the pairs that have both vectors, if there are enough, and places the rest among them. */
 async function learnFromDistinct(
   engine: ClusterEngine,
-  table: TermTable,
+  { table: embedded, mentions }: Evidence,
   given: IndexedPairs,
   seed: number,
 ): Promise<Learnt> {
   const { run } = engine;
+  // Where no term has a vector, all have the same, and only the sentences tell the pairs apart.
+  const table = embedded.found.some(Boolean) ? embedded : { ...embedded, found: embedded.found.map(() => 1) };
   const complete = indicesWhere(given.heads.length, (i) => table.found[given.heads[i]] && table.found[given.tails[i]]);
   const enough = complete.length >= Math.min(ENOUGH_COMPLETE_PAIRS, given.heads.length / 2);
   const rows = enough ? complete : range(given.heads.length);
@@ -177,22 +213,31 @@ async function learnFromDistinct(
   run.towards(0.05);
   await projectTerms(engine, left, whole, table.found, termProjection);
 
+  const indices = given.mentions?.filter((index) => index >= 0) ?? new Int32Array();
+  const wordArrays = mentions && (await learnWords(engine, mentions, indices, seed));
+  const headsFirst = mentions ? indices.filter((index) => !fieldOf(mentions, index, "tailFirst")).length : 0;
   const sample = pickPairs(learnt, sampleRows(rows.length, SAMPLE, seed));
   const weights = await weighFeatures(
     engine,
     { layout: "features", dimensions: termWidth, left },
     headVariety(learnt),
     sample,
+    headsFirst > WORDS.inTextOrder * given.heads.length ? WORDS.offset : SPREAD.offset,
   );
-  const terms: PointSource = { layout: "features", dimensions: termWidth, left, weights };
+  const featuresOf = async (own: IndexedPairs): Promise<Points> => {
+    const batch = mentions && own.mentions && { mentions, keys: mentionKeys(own.mentions) };
+    const words = wordArrays && (await placeWords(engine, wordArrays, own.heads.length, batch));
+    return pointsOf(engine, { layout: "features", dimensions: termWidth, left, weights, words }, own);
+  };
   // Few pairs support few components: with more, each pair would have a direction to itself.
   const supported = Math.max(COMPONENTS.leastOfPairs, Math.ceil(Math.sqrt(rows.length)));
-  const pairProjection = await principalComponents(engine, await pointsOf(engine, terms, sample), {
-    rank: Math.min(COMPONENTS.pairs, supported),
+  const pairProjection = await principalComponents(engine, await featuresOf(sample), {
+    rank: Math.min(mentions ? WORDS.pairs : COMPONENTS.pairs, supported),
     seed,
+    halfWhiten: mentions !== undefined,
   });
   run.towards(0.15);
-  const points = await projected(engine, await pointsOf(engine, terms, pairs), pairProjection);
+  const points = await projected(engine, await featuresOf(pairs), pairProjection);
 
   const plain = await dense(engine, await gatherRows(engine, points), points.width);
 
@@ -201,6 +246,7 @@ async function learnFromDistinct(
   const anchors = pick(rows, sampleRows(rows.length, SMOOTHING.anchors, seed));
   const arrays = {
     ...means,
+    ...wordArrays,
     termMean: termProjection.mean,
     termBasis: termProjection.basis,
     weights,
@@ -218,13 +264,13 @@ async function learnFromDistinct(
  */
 export async function learnSpace(
   engine: ClusterEngine,
-  table: TermTable,
+  evidence: Evidence,
   pairs: IndexedPairs,
   seed: number,
 ): Promise<Learnt> {
-  const firsts = firstAlike(pairs.heads, pairs.tails);
+  const firsts = firstInstances(pairs);
   const distinct = indicesWhere(firsts.length, (i) => firsts[i] === i);
-  const { space, points, plain } = await learnFromDistinct(engine, table, pickPairs(pairs, distinct), seed);
+  const { space, points, plain } = await learnFromDistinct(engine, evidence, pickPairs(pairs, distinct), seed);
   const places = new Int32Array(firsts.length);
   for (const [place, row] of distinct.entries()) places[row] = place;
   const withCopies = async (own: DensePoints) =>

@@ -10,6 +10,8 @@ export interface MethodOptions {
   measure?: Measure;
   /** Raw vectors and strict look-up. The measure then defaults to `in-out-add`, or `add` without output vectors. */
   paper?: boolean;
+  /** `false` leaves out the rows' sentences, which the default method reads. */
+  sentences?: boolean;
   seed?: number;
 }
 
@@ -39,5 +41,6 @@ export function rowRulesOf(options: MethodOptions): RowRules {
     needsBothVectors: Boolean(measure),
     scoreUnusable: false,
     context,
+    sentences: !measure && options.sentences !== false,
   };
 }

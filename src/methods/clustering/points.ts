@@ -4,10 +4,14 @@ import type { Engine } from "../../engine/engine.js";
 import { panelColumns } from "../../engine/product.js";
 import { STRIP } from "../../generated/assembly/clustering/neighbours.js";
 import { BLOCK, PointLayout, PointRecord } from "../../generated/assembly/clustering/points.js";
+import { WordBlock } from "../../generated/assembly/mentions.js";
 import type { CentroidsKernels } from "../../generated/centroids.js";
 
 export type PointEngine = Engine<Omit<CentroidsKernels, "weighClusters">>;
 export type Floats = Block<Float32Array>;
+
+/** The blocks of words that a point has. */
+export const BLOCKS = [WordBlock.Between, WordBlock.Around];
 
 export type LayoutName = keyof typeof PointLayout;
 
@@ -31,6 +35,8 @@ export interface PointSource {
   left: Floats;
   right?: Floats;
   weights?: Float32Array;
+  /** From `placeWords`, for the very pairs that the points are of. */
+  words?: Floats;
 }
 
 export interface Projection {
@@ -45,9 +51,11 @@ export function tasksFor(count: number): number {
 
 /** With no `pairs`, the points are the rows of `terms.left` as they stand. */
 export async function pointsOf(engine: PointEngine, terms: PointSource, pairs?: IndexedPairs): Promise<Points> {
-  const { layout, dimensions, left, right = left, weights } = terms;
-  const width = { head: dimensions, joined: 2 * dimensions, offset: dimensions, features: 3 * dimensions + 1 }[layout];
+  const { layout, dimensions, left, right = left, weights, words } = terms;
   const count = pairs?.heads.length ?? left.length / dimensions;
+  const ofWords = words ? words.length / count : 0;
+  const width =
+    ofWords + { head: dimensions, joined: 2 * dimensions, offset: dimensions, features: 3 * dimensions + 1 }[layout];
   const record = await engine.putRecords(PointRecord, {
     count,
     width,
@@ -58,6 +66,7 @@ export async function pointsOf(engine: PointEngine, terms: PointSource, pairs?: 
     heads: pairs && (await engine.put(pairs.heads)),
     tails: pairs && (await engine.put(pairs.tails)),
     weights: weights && (await engine.put(weights)),
+    ...{ words, wordBlocks: words ? BLOCKS.length : 0, wordWidth: ofWords / BLOCKS.length },
     scratch: engine.alloc(Float32Array, engine.threads * BLOCK * width),
   });
   return { count, width, tasks: tasksFor(count), record };

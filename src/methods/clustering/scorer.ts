@@ -2,14 +2,27 @@
 
 import { Engine } from "../../engine/engine.js";
 import { centroidsKernels } from "../../generated/centroids.js";
+import { bound } from "../../util/arrays.js";
 import type { OpenScorer } from "../learner.js";
 import { packRows } from "./points.js";
 import { placePairs, placeTerms, type SpaceArrays, type SpaceSettings } from "./space.js";
 import { TEMPERATURE } from "./tuning.js";
 
+/** Clusters that were given one name share its probability. `groups` has each cluster's name. */
+function sumGroups(probabilities: Float32Array, groups: Int32Array): Float32Array {
+  const [k, names] = [groups.length, bound(groups)];
+  const sums = new Float32Array((probabilities.length / k) * names);
+  for (let at = 0; at < probabilities.length; at++)
+    sums[Math.floor(at / k) * names + groups[at % k]] += probabilities[at];
+  return sums;
+}
+
 export const openCentroids: OpenScorer = async (fitted, { slots, light }, opening) => {
   const { k, ...settings } = fitted.settings as SpaceSettings & { k: number };
-  const { centroids, ...arrays } = fitted.arrays as SpaceArrays & { centroids: Float32Array };
+  const { centroids, groups, ...arrays } = fitted.arrays as SpaceArrays & {
+    centroids: Float32Array;
+    groups?: Int32Array;
+  };
   const space = { settings, arrays };
   const engine = await Engine.open(centroidsKernels, opening, { light });
   const terms = engine.alloc(Float32Array, slots * settings.termWidth);
@@ -20,13 +33,14 @@ export const openCentroids: OpenScorer = async (fitted, { slots, light }, openin
       const [start, end] = [first, first + table.found.length].map((slot) => slot * settings.termWidth);
       return placeTerms(engine, space, table, terms.subarray(start, end));
     },
-    score: (heads, tails, run) =>
+    score: (heads, tails, run, batch) =>
       engine.scope(async () => {
         engine.run = run;
-        const points = await placePairs(engine, space, terms, { heads, tails });
+        const points = await placePairs(engine, space, terms, { heads, tails }, batch);
         const out = engine.alloc(Float32Array, points.count * k);
         await engine.parallel("weighClusters", points.tasks, out, points.record, panels, k, 1 / TEMPERATURE);
-        return { probabilities: await engine.read(out) };
+        const probabilities = await engine.read(out);
+        return { probabilities: groups ? sumGroups(probabilities, groups) : probabilities };
       }),
     close: () => engine.close(),
   };

@@ -5,6 +5,7 @@ import type { Block } from "../../engine/block.js";
 import { range } from "../../util/arrays.js";
 import { RelvecError } from "../../util/errors.js";
 import type { TermTable } from "../../vectors/table.js";
+import type { MentionBatch } from "../learner.js";
 import {
   columnsOf,
   type DensePoints,
@@ -21,6 +22,7 @@ import {
   tasksFor,
 } from "./points.js";
 import { SMOOTHING } from "./tuning.js";
+import { placeWords, type WordArrays } from "./words.js";
 
 export interface SpaceSettings {
   layout: LayoutName;
@@ -37,7 +39,7 @@ export interface SpaceSettings {
 type TermArray = "inputMean" | "contextMean" | "termMean" | "termBasis";
 type PairArray = "weights" | "pairMean" | "pairBasis" | "anchors" | "smoothed";
 /** Those that a method does not use are absent. */
-export type SpaceArrays = Partial<Record<TermArray | PairArray, Float32Array>>;
+export type SpaceArrays = Partial<Record<TermArray | PairArray, Float32Array> & WordArrays>;
 
 export interface Space {
   settings: SpaceSettings;
@@ -74,7 +76,7 @@ export async function projectTerms(
 }
 
 export function oriented(pairs: IndexedPairs, swapped?: boolean): IndexedPairs {
-  return swapped ? { heads: pairs.tails, tails: pairs.heads } : pairs;
+  return swapped ? { ...pairs, heads: pairs.tails, tails: pairs.heads } : pairs;
 }
 
 /** Fills out[terms × termWidth]. */
@@ -121,9 +123,11 @@ export async function placePairs(
   { settings, arrays }: Space,
   terms: Floats,
   pairs: IndexedPairs,
+  batch?: MentionBatch,
 ): Promise<Points> {
   const { weights, pairMean, pairBasis, anchors, smoothed } = arrays;
-  const source = { layout: settings.layout, dimensions: settings.termWidth, left: terms, weights };
+  const words = arrays.wordCentre && (await placeWords(engine, arrays as WordArrays, pairs.heads.length, batch));
+  const source = { layout: settings.layout, dimensions: settings.termWidth, left: terms, weights, words };
   const built = await pointsOf(engine, source, oriented(pairs, settings.swapped));
   if (!pairMean || !pairBasis) return built;
   const points = await projected(engine, built, { mean: pairMean, basis: pairBasis });

@@ -14,6 +14,13 @@ export const SPREAD = { offset: 1.22, distances: 0.35, cosine: 0.2 };
 export const TAILS_PER_TOPIC = 2;
 export const LEAST_TOPIC_WEIGHT = 0.25;
 
+/**
+ * Mentions, chosen on the training files of SemEval, FewRel and SciERC. `spreads` are those of the words between the
+ * terms and around them. Where the head comes first in nearly all mentions, the order is the text's and not the
+ * relation's. The offset then counts for little, so that "A causes B" falls with "B is caused by A".
+ */
+export const WORDS = { components: 64, pairs: 56, spreads: [1.1, 0.5], inTextOrder: 0.95, offset: 0.4 };
+
 /** Smoothing over neighbours among some anchors. A point keeps `ownWeight` of itself, beside its neighbours' 1. */
 export const SMOOTHING = { anchors: 6144, neighbours: 32, pairsPerNeighbour: 50, hops: 3, ownWeight: 0.5 };
 
@@ -31,8 +38,10 @@ export const CHOICE_OF_K = {
   weak: 0.5,
   /** Weak silhouettes that keep this share of their best up to the largest k have no peak. */
   plateau: 0.9,
-  /** With no peak, a further cluster must add this much silhouette to be worth reading. */
+  /** A further cluster must add this much silhouette to be worth reading. */
   clusterCost: 0.004,
+  /** With no peak, it must also add this many times what clusters add on average: steady gains mark no level. */
+  aboveMeanGain: 2,
   /** With no peak, so small a share of the largest k would only split the pairs by their broadest trait. */
   coarse: 1 / 6,
 };

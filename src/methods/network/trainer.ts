@@ -1,6 +1,6 @@
 // A network in training: its memory, its steps and its saved form. When to stop is decided in loop.ts.
 import { Graph } from "../../dataset/graph.js";
-import { type Mentions, tokensOf } from "../../dataset/mentions.js";
+import type { Mentions } from "../../dataset/tokens.js";
 import type { Block } from "../../engine/block.js";
 import type { Engine } from "../../engine/engine.js";
 import { CHUNK } from "../../generated/assembly/network/layers.js";
@@ -14,7 +14,7 @@ import { indicesWhere, spaced, tally } from "../../util/arrays.js";
 import { RelvecError } from "../../util/errors.js";
 import { hasProduct } from "../features.js";
 import type { Fitted, Training } from "../learner.js";
-import { putMentions } from "../mentions.js";
+import { centreOfWords, putMentions } from "../mentions.js";
 import { type LayerSize, layersOf, padded, putNetwork } from "./layers.js";
 import { chooseNgrams } from "./ngrams.js";
 import { type Architecture, architectureOf, MENTIONS, type NetworkSettings } from "./settings.js";
@@ -24,16 +24,7 @@ const CENTRE_SAMPLE = 50_000;
 
 /** The record `Mentions`, the mean of its words, and the n-grams to learn. */
 async function readMentions(engine: Engine<NetworkKernels>, training: Training) {
-  const { table } = training.mentions as Mentions;
-  const centre = engine.alloc(Float32Array, table.dimensions);
-  await engine.scope(async () => {
-    const own = tokensOf(
-      training.mentions as Mentions,
-      spaced(training.train.mentions as Int32Array, CENTRE_SAMPLE / 10),
-    );
-    const sample = await engine.put(own);
-    await engine.call("addMean", centre, await engine.put(table.input), sample, sample.length, table.dimensions, true);
-  });
+  const centre = await centreOfWords(engine, training.mentions as Mentions, training.train.mentions as Int32Array);
   const mentions = await putMentions(engine, training.mentions as Mentions, centre);
   return { mentions, centre, ngrams: await chooseNgrams(engine, mentions, training.train) };
 }

@@ -9,6 +9,7 @@ import { chosenNames, rolesByChoice } from "./columns.js";
 import { addRow } from "./delimited.js";
 import { type Fields, isFields, leaves, openDocument, type Sought, valueAt } from "./documents.js";
 import { fieldNames, labelByName, type Roles, relationByName, rolesByName, unnamedColumns } from "./headers.js";
+import { hasSpans, spanRecords } from "./spans.js";
 import { SAMPLE_ROWS, tablePairs, withLabels } from "./table.js";
 
 /** Where a term is an object, the first of these keys that it has is the term. */
@@ -79,7 +80,7 @@ function outerFields(outer: Fields, item: unknown, options: ReaderOptions): Fiel
 
 function soughtPairs(options: ReaderOptions): Sought {
   const isRecord = (value: unknown) =>
-    isPair(value, options) || (isFields(value) && isPair(value.data ?? value.row, options));
+    isPair(value, options) || hasSpans(value) || (isFields(value) && isPair(value.data ?? value.row, options));
   const isHeader = (keys: string[]) => Boolean(rolesOf(keys, options) ?? unnamedColumns(keys));
   return {
     isRecord,
@@ -198,8 +199,12 @@ async function* flatRecords(
         addLabel(labels, value);
         continue;
       }
-      nested ??= !isPair(value, options) && Boolean(innerPairs(value, options));
-      for (const item of (nested && innerPairs(value, options)) || [value]) {
+      const fail = (problem: string): never => {
+        throw lineError(options.name, lines[i], problem, unit);
+      };
+      const spans = options.columns ? undefined : spanRecords(value, fail);
+      nested ??= !spans && !isPair(value, options) && Boolean(innerPairs(value, options));
+      for (const item of spans || (nested && innerPairs(value, options)) || [value]) {
         flat.values.push(item);
         flat.lines.push(lines[i]);
       }

@@ -11,7 +11,7 @@ export type Rename = (cut: CutData, cluster: number, name: string) => void;
 const AT_ONCE = 12;
 
 function card(cut: CutData, description: ClusterDescription, choose: Choose, rename?: Rename): HTMLElement {
-  const { size, cohesion, typical, heads, tails, relations = [] } = description;
+  const { size, cohesion, typical, phrases = [], heads, tails, relations = [] } = description;
   const cluster = description.cluster - 1;
   const colour = colourOf(cluster);
   const labelled = relations.reduce((total, { count }) => total + count, 0);
@@ -20,11 +20,11 @@ function card(cut: CutData, description: ClusterDescription, choose: Choose, ren
   const name = rename
     ? h("input", {
         value: cut.names[cluster],
-        placeholder: `Name cluster ${cluster + 1}`,
+        placeholder: description.name,
         "aria-label": `Name of cluster ${cluster + 1}`,
         onchange: (event: Event) => rename(cut, cluster, (event.target as HTMLInputElement).value.trim()),
       })
-    : h("h3", {}, term(clusterTitle(cut, cluster)));
+    : h("h3", {}, term(cut.names[cluster] || description.name));
   const show = (): void => choose(clusterTitle(cut, cluster), (row) => cut.labels[row] === cluster);
   return h(
     "article.card",
@@ -38,9 +38,11 @@ function card(cut: CutData, description: ClusterDescription, choose: Choose, ren
     h(
       "ul.typical",
       { "aria-label": "Typical pairs" },
-      typical.map(({ head, tail }) => h("li", {}, pair(head, tail))),
+      typical.map(({ head, tail, sentence }, i) =>
+        h("li", {}, pair(head, tail), i < 2 && sentence && h("p.aside", {}, sentence)),
+      ),
     ),
-    h("dl.words", {}, words("Heads", heads), words("Tails", tails)),
+    h("dl.words", {}, words("Phrases", phrases), words("Heads", heads), words("Tails", tails)),
     labelled > 0 &&
       h(
         "ul.shares",
