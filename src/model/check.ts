@@ -6,7 +6,7 @@ import { RelvecError } from "../util/errors.js";
 import { quote } from "../util/text.js";
 import type { ModelContent } from "./content.js";
 import { damaged } from "./file.js";
-import { KINDS, trainingTriples } from "./kinds.js";
+import { KINDS, type KindCode, trainingTriples } from "./kinds.js";
 
 const isText = (value: unknown): boolean => typeof value === "string";
 const areNames = (names: unknown): boolean =>
@@ -14,7 +14,7 @@ const areNames = (names: unknown): boolean =>
 const areEntries = (entries: unknown): boolean =>
   Array.isArray(entries) && entries.every((entry) => Array.isArray(entry) && isText(entry[0]) && isText(entry[1]));
 
-function checkParts(content: ModelContent): void {
+function checkParts(content: ModelContent, { check }: KindCode): void {
   const { fitted, features, relations, terms, prints, withheld, recipe, lookups } = content;
   demand(areNames(relations) && relations.length, "its list of relations");
   demand(areNames(terms), "its list of terms");
@@ -39,23 +39,23 @@ function checkParts(content: ModelContent): void {
     const rules = { counts: { length: relations.length, below: Infinity }, byHead: byTerm, byTail: byTerm };
     checkArrays({ counts, byHead, byTail }, rules);
   }
-  KINDS[fitted.kind].check(fitted, { dimensions: recipe.dimensions, relations: relations.length, terms: terms.length });
+  check(fitted, { dimensions: recipe.dimensions, relations: relations.length, terms: terms.length });
   demand(areNames(features) && features.every((feature) => FEATURES.includes(feature)), "its list of features");
   demand(!fitted.forMentions || features.includes("sentence"), "its list of features");
   demand(!usesGraph(features) || trainingTriples(content), "its list of features");
 }
 
 /** A file's description as a model. Format 1 had `lookups`, under another name. */
-export function contentOf(description: unknown, name: string): ModelContent {
+export async function contentOf(description: unknown, name: string): Promise<ModelContent> {
+  const kind = (description as ModelContent)?.fitted?.kind;
+  // Before the `try`, since a script that fails to load is no fault of the model's.
+  const code = isText(kind) && Object.hasOwn(KINDS, kind) ? await KINDS[kind].load() : undefined;
   try {
     const { precedents: lookups, ...rest } = description as ModelContent & { precedents?: ModelContent["lookups"] };
-    const { kind } = rest.fitted;
-    demand(isText(kind), "its kind");
-    if (!Object.hasOwn(KINDS, kind)) {
-      throw new RelvecError(`${name} is a model of an unknown kind, ${quote(kind)}. Update relvec.`);
-    }
+    demand(isText(rest.fitted.kind), "its kind");
+    if (!code) throw new RelvecError(`${name} is a model of an unknown kind, ${quote(kind)}. Update relvec.`);
     const content = { ...rest, lookups };
-    checkParts(content);
+    checkParts(content, code);
     return content;
   } catch (error) {
     if (error instanceof RelvecError) throw error;

@@ -199,7 +199,7 @@ export async function loadModel(source: Source, options: ModelVectors & RunOptio
   let content: ModelContent;
   try {
     checkStart(await file.peek(HEADER_BYTES), file.name);
-    content = contentOf(decodeModel(await readRest(file), file.name), file.name);
+    content = await contentOf(decodeModel(await readRest(file), file.name), file.name);
   } finally {
     await file.close();
   }

@@ -5,7 +5,8 @@ import { mentionKeys } from "../methods/mentions.js";
 import type { TermTable } from "../vectors/table.js";
 import { KINDS } from "./kinds.js";
 
-export const openScorer: OpenScorer = (fitted, options, run) => KINDS[fitted.kind].open(fitted, options, run);
+export const openScorer: OpenScorer = async (fitted, options, run) =>
+  (await KINDS[fitted.kind].load()).open(fitted, options, run);
 
 /** Pairs that are scored at a time. */
 export function batchFor(relations: number): number {

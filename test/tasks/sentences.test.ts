@@ -218,7 +218,7 @@ test("one small file renames the clusters for train and for the saved clustering
   const table = lines.map((line) => `${line.split(" ")[0]},${line.split(" ")[2]},${line}\n`).join("");
   const folder = scratch({ "pairs.csv": `Head,Tail,Sentence\n${table}` });
   const run = (command) => relvec(folder, command.split(" "));
-  assert.match(run("cluster pairs.csv -k 2 -o rows.csv --save-names names.csv").stderr, 'Cluster 1, "causes"');
+  assert.match(run("cluster pairs.csv -k 2 -o rows.csv --save-names names.csv").stdout, 'Cluster 1, "causes"');
   const names = readFileSync(`${folder}/names.csv`, "utf8");
   assert.match(names, /cluster,name\r?\n1,causes\r?\n2,contains/);
   writeFileSync(`${folder}/names.csv`, names.replace("contains", "holds"));

@@ -198,7 +198,7 @@ test("a learnt space places its own pairs exactly where it learnt them", () =>
     };
     // Few heads with many tails each, so that the slopes count.
     const pairs = { heads: range(300).map((i) => 2 * (i % 20)), tails: range(300).map((i) => 2 * i + 1) };
-    const { space, points } = await learnSpace(engine, table, pairs, 1);
+    const { space, points } = await learnSpace(engine, { table }, pairs, 1);
     assert.ok(space.arrays.smoothed && space.arrays.weights.subarray(5).some(Boolean));
     const terms = engine.alloc(Float32Array, 600 * space.settings.termWidth);
     await placeTerms(engine, space, table, terms);
