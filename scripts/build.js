@@ -3,7 +3,7 @@
 import { execSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { extname, join, resolve } from "node:path";
+import { extname, join, relative, resolve } from "node:path";
 import { compileKernels } from "./kernels.js";
 
 process.chdir(join(import.meta.dirname, ".."));
@@ -80,6 +80,33 @@ const smallerTwins = redirect(/^\.\/.*\.js$/, ({ path, resolveDir }) => {
   return existsSync(twin) ? { path: twin } : undefined;
 });
 
+/**
+ * esbuild makes a chunk for each set of lazy modules that share code, and a page would fetch a dozen, which compress
+ * badly. If every lazy module imports `entry`, all that the entry needs is one chunk.
+ */
+const oneSharedChunk = (entry) => ({
+  name: "one shared chunk",
+  setup(build) {
+    build.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) => {
+      if (kind === "dynamic-import") return { path: relative(".", join(resolveDir, path)), namespace: "lazy" };
+    });
+    build.onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => ({
+      contents: `import {} from "./${entry}"; export * from ${JSON.stringify(`./${path}`)};`,
+      resolveDir: ".",
+    }));
+  },
+});
+
+/** Only the CLI shows an option's help. */
+const withoutHelp = {
+  name: "without help",
+  setup: (build) =>
+    build.onLoad({ filter: /src.util.options\.ts$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace(/\bhelp:\s*"(?:[^"\\]|\\.)*",?/g, ""),
+      loader: "ts",
+    })),
+};
+
 /** dist holds its dependencies, so it must hold their licences. */
 function writeNotices() {
   const folders = new Set([...bundled].map((input) => input.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0]));
@@ -106,8 +133,6 @@ dropStaleFiles();
 if (!process.argv.includes("--kernels")) {
   mkdirSync("dist", { recursive: true });
   for (const name of readdirSync("dist")) if (name !== "types") rmSync(`dist/${name}`, { recursive: true });
-  for (const file of existsSync("dist") ? readdirSync("dist") : [])
-    if (file.startsWith("predict-")) rmSync(`dist/${file}`);
   const modules = { format: "esm", splitting: true, outdir: "dist", external: ["@huggingface/transformers"] };
   const library = {
     index: "src/index.ts",
@@ -120,7 +145,7 @@ if (!process.argv.includes("--kernels")) {
     // Beside the entry, since one of them finds the built-in vectors by its own URL.
     chunkNames: "predict-[name]-[hash]",
     minify: true,
-    plugins: [smallerTwins],
+    plugins: [oneSharedChunk("src/predict.ts"), smallerTwins, withoutHelp],
   });
   await bundle({
     ...modules,

@@ -96,7 +96,7 @@ export interface ${type} {
 ${signatures.join("")}}
 
 export const ${name}Kernels: Kernels<${type}> = /* @__PURE__ */ new Kernels(
-  "${wasm.toString("base64")}",
+  "${wasm.toString("hex")}",
   ${wasm.indexOf(memoryImport) + memoryImport.length},
 );
 `;

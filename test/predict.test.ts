@@ -30,17 +30,16 @@ test("relvec/predict holds no training code", async () => {
   );
 });
 
-test("relvec/predict loads under 60 kB gzipped at first, and has under 100 kB with every kind of vectors", () => {
-  const sizeOf = (files) => gzipSync(Buffer.concat([...files].map((file) => readFileSync(`dist/${file}`)))).length;
-  const first = new Set(["predict.js"]);
-  for (const file of first) {
-    for (const [, name] of readFileSync(`dist/${file}`, "utf8").matchAll(/(?:from|import)"\.\/([^"]+)"/g))
-      first.add(name);
+test("relvec/predict starts with two files, of under 55 kB gzipped", () => {
+  const files = new Set(["predict.js"]);
+  let size = 0;
+  for (const file of files) {
+    const text = readFileSync(`dist/${file}`, "utf8");
+    size += gzipSync(text).length;
+    for (const [, name] of text.matchAll(/(?:from|import)"\.\/([^"]+)"/g)) files.add(name);
   }
-  // A model of links loads its own part, which is no reader of vectors.
-  const all = readdirSync("dist").filter((file) => /^predict(?!-suggestions)/.test(file));
-  assert.ok(first.size > 1 && sizeOf(first) < 60_000, `${sizeOf(first)} bytes`);
-  assert.ok(sizeOf(all) < 100_000, `${sizeOf(all)} bytes`);
+  assert.is(files.size, 2);
+  assert.ok(size < 55_000, `${size} bytes`);
 });
 
 test("relvec/predict takes the built-in vectors that relvec has loaded, and else reads them itself", () => {

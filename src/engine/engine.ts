@@ -3,7 +3,7 @@ import { canShareMemory, collectSoon, onPage } from "../platform/runtime.js";
 import { RelvecError } from "../util/errors.js";
 import { Queue } from "../util/queue.js";
 import { type ArrayType, Block, bytesOf, type NumberArray } from "./block.js";
-import { type Host, localHost, startHelper, workerHost } from "./host.js";
+import { type Host, localHost, startHelper, threadProgram, workerHost } from "./host.js";
 import { newMemory, type ThreadSetup } from "./instance.js";
 import type { Kernels } from "./kernels.js";
 import { type RecordType, toNumber, type Value } from "./record.js";
@@ -56,6 +56,8 @@ export class Engine<K> {
   private constructor(
     private readonly host: Host,
     private readonly setup: ThreadSetup,
+    /** What helpers run, if there can be any. */
+    private readonly program: string,
     heapBase: number,
     /** Kernels see a `thread` below this. */
     readonly threads: number,
@@ -90,7 +92,8 @@ export class Engine<K> {
       if (!host) setup = await setUp(false);
     }
     host ??= localHost(setup);
-    return new Engine(host, setup, await host.ask("call", "heapBase", []), setup.memory ? threads : 1, run);
+    const program = setup.memory ? await threadProgram() : "";
+    return new Engine(host, setup, program, await host.ask("call", "heapBase", []), setup.memory ? threads : 1, run);
   }
 
   /** Bytes that can still be allocated. */
@@ -200,7 +203,7 @@ export class Engine<K> {
     if (stages.some(({ tasks }) => tasks > 1)) this.soloMs += performance.now() - start;
     if (this.soloMs >= SOLO_MS) {
       this.helpers ??= Array.from({ length: this.threads - 1 }, (_, i) =>
-        startHelper({ ...this.setup, thread: i + 1 }),
+        startHelper(this.program, { ...this.setup, thread: i + 1 }),
       );
     }
     try {

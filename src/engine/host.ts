@@ -1,5 +1,4 @@
 // Where a job's lead instance lives: on the calling thread, or in a worker when the calling thread draws a page.
-import { threadSource } from "../generated/thread.js";
 import { startThread } from "../platform/worker.js";
 import { Instance, type ThreadSetup } from "./instance.js";
 
@@ -22,6 +21,11 @@ export interface Host {
   stop(): void;
 }
 
+/** Loaded late, since a page that labels a few pairs starts no thread. */
+export async function threadProgram(): Promise<string> {
+  return (await import("../generated/thread.js")).threadSource;
+}
+
 export function localHost(setup: ThreadSetup): Host {
   const instance = Instance.start(setup);
   return {
@@ -35,7 +39,7 @@ export function localHost(setup: ThreadSetup): Host {
 export async function workerHost(setup: ThreadSetup): Promise<Host | undefined> {
   const waiting: ((reply: HostReply) => void)[] = [];
   const thread = startThread<HostReply>(
-    threadSource,
+    await threadProgram(),
     (reply) => waiting.shift()?.(reply),
     () => {
       for (const settle of waiting.splice(0)) settle({ error: "The worker thread stopped." });
@@ -55,9 +59,9 @@ export async function workerHost(setup: ThreadSetup): Promise<Host | undefined> 
   return { ask: (operation, ...args) => send({ operation, args }), stop: thread.stop };
 }
 
-export function startHelper(setup: ThreadSetup): () => void {
+export function startHelper(program: string, setup: ThreadSetup): () => void {
   const ignore = (): void => {};
-  const thread = startThread(threadSource, ignore, ignore);
+  const thread = startThread(program, ignore, ignore);
   thread.send(setup);
   return thread.stop;
 }

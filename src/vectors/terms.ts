@@ -14,7 +14,6 @@ import {
   termNames,
 } from "./lookup/query.js";
 import { type Recipe, referenceTo, sourceOf } from "./recipe.js";
-import { textEmbedder } from "./sources/encoded.js";
 import type { HeldVectors, ModelOptions, SourceEmbedder, SourceOptions, VectorSource } from "./sources/source.js";
 import { kindOf } from "./sources/sources.js";
 import { wordEmbedder } from "./sources/words.js";
@@ -110,6 +109,7 @@ async function openSource(source: VectorSource, options: SourceOptions, run: Run
   const { encoder } = kindOf(source);
   if (!encoder) return wordEmbedder(source, options, run);
   if (options.contextVectors) throw new RelvecError("`contextVectors` goes with word vectors, not with a model.");
+  const { textEmbedder } = await import("./sources/encoded.js");
   return textEmbedder(await encoder(source, options, run), options);
 }
 

@@ -1,10 +1,10 @@
-import { readFileSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { scratch } from "../support/cli.js";
-import { project, run, tool, visitFile } from "./support.js";
+import { project, ROOT, run, tool, visitFile } from "./support.js";
 
 let folder = scratch();
 const relvec = (...args) => run(folder, "npx", "--no", "--", "relvec", ...args);
@@ -47,17 +47,47 @@ test("the Node script trains, saves, loads and predicts", async () => {
   assert.match(output, "maple is kind of tree\ntall is opposite of short\n");
 });
 
-test("the labelling page answers as the CLI does, on under 60 kB of script", async () => {
-  const commands = readFileSync(join(folder, "label.html"), "utf8").matchAll(/npx relvec (.+)/g);
-  for (const [, command] of commands) await relvec(...command.split(" "));
+/** The page in `site` must answer as the CLI does, on so many scripts and bytes. */
+async function assertLabels(site, how) {
   const [[, , predicted, probability]] = rowsOf(await relvec("predict", "relations.model", "new.csv"));
-  await visitFile(folder, "label.html", async (page, scripts) => {
+  for (const file of ["relations.model", "vectors.bin"]) copyFileSync(join(folder, file), join(site, file));
+  await visitFile(site, "label.html", async (page, scripts) => {
     await page.click("button");
     assert.is(await page.textContent("output:not(:empty)"), `${predicted} (${Math.round(100 * probability)}%)`);
-    const size = scripts.reduce((sum, path) => sum + gzipSync(readFileSync(join(folder, path))).length, 0);
-    console.log(`The labelling page loads ${size} bytes of gzipped script.`);
-    assert.ok(size > 10_000 && size < 60_000);
+    const size = scripts.reduce((sum, path) => sum + gzipSync(readFileSync(join(site, path))).length, 0);
+    const loaded = `${how}, the labelling page loads ${size} bytes of gzipped script in ${scripts.length} files.`;
+    console.log(loaded);
+    assert.ok(size > 10_000 && size < 55_000 && scripts.length <= 2, loaded);
   });
+}
+
+const labelPage = () => readFileSync(join(folder, "label.html"), "utf8");
+
+test("the labelling page needs only dist/predict*.js, and loads under 55 kB of them", async () => {
+  for (const [, command] of labelPage().matchAll(/npx relvec (.+)/g)) await relvec(...command.split(" "));
+  const site = scratch({ "label.html": labelPage().replace("node_modules/relvec/dist/", "") });
+  const dist = join(folder, "node_modules/relvec/dist");
+  for (const file of readdirSync(dist))
+    if (file.startsWith("predict")) copyFileSync(join(dist, file), join(site, file));
+  await assertLabels(site, "With no bundler");
+});
+
+test("it loads no more once Vite has built it", async () => {
+  writeFileSync(
+    join(folder, "vite.config.js"),
+    'export default { build: { rollupOptions: { input: "label.html" } } };',
+  );
+  await run(folder, tool("vite"), "build", "--outDir", "vite");
+  await assertLabels(join(folder, "vite"), "Built by Vite");
+});
+
+test("it loads no more once esbuild has split it", async () => {
+  const [start, script] = labelPage().split(/<script type="module">|<\/script>/);
+  writeFileSync(join(folder, "label.js"), script);
+  const site = scratch({ "label.html": `${start}<script type="module" src="label.js"></script>` });
+  const flags = ["--bundle", "--minify", "--splitting", "--format=esm", `--outdir=${site}`];
+  await run(folder, join(ROOT, "node_modules/.bin/esbuild"), "label.js", ...flags);
+  await assertLabels(site, "Split by esbuild");
 });
 
 test.run();

@@ -2,7 +2,6 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { serve } from "../support/browser.js";
@@ -53,7 +52,6 @@ test("the tarball installs, and Node runs a program that uses it", async () => {
   folder = await project({
     "app.js": APP,
     "typed.ts": TYPED,
-    "small.js": 'export { loadModel, loadVectors } from "relvec/predict";',
     "index.html": page("./app.js"),
   });
   expected = (await run(folder, "node", "app.js")).trim();
@@ -130,14 +128,6 @@ test("a page runs it from another origin", async () => {
     "index.html": `<script type="importmap">${JSON.stringify({ imports })}</script>${page(`${url}/app.js`)}`,
   });
   assert.is(await visitFile(site, "index.html", shown).finally(close), expected);
-});
-
-test("all of relvec/predict, in one bundle, is under 60 kB gzipped", async () => {
-  const { length } = gzipSync(
-    await run(folder, devTool("esbuild"), "small.js", "--bundle", "--minify", "--format=esm"),
-  );
-  console.log(`relvec/predict bundles to ${length} bytes gzipped.`);
-  assert.ok(length < 60_000);
 });
 
 test.run();

@@ -4,7 +4,6 @@ import { count } from "../../util/text.js";
 import { checkShape } from "./collector.js";
 import type { FormatOptions, VectorFormat } from "./format.js";
 import { BinaryRows, type RowFormat } from "./rows.js";
-import { detectTable } from "./table.js";
 import { TextRows, VALUE } from "./text.js";
 import type { Window } from "./window.js";
 
@@ -110,7 +109,8 @@ export async function detectRows(window: Window, options: FormatOptions): Promis
   const common = { lineEnd: lineEnd.charCodeAt(0), line: 0, keyedByTerm: header?.[4] === KEYED_BY_TERM };
   if (!header) {
     if (!sample.length) throw window.error("the file is empty.");
-    const table = !CONTROL.test(sample[0]) && (await detectTable(window, lineEnd, options));
+    const table =
+      !CONTROL.test(sample[0]) && (await (await import("./table.js")).detectTable(window, lineEnd, options));
     if (table) return table;
     const dimensions = dimensionsOf(window, sample);
     checkShape(window.source.name, 1, dimensions);

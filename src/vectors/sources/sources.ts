@@ -3,7 +3,7 @@ import type { Run } from "../../engine/run.js";
 import type { Source } from "../../platform/source.js";
 import { NO_VECTORS } from "../lookup/coverage.js";
 import { isFolder } from "../paths.js";
-import { loadBuiltin } from "./builtin/index.js";
+import { openVectorFile } from "./file.js";
 import { functionEncoder, heldVectors, isHeld } from "./held.js";
 import type {
   EmbedFunction,
@@ -39,17 +39,18 @@ const NOTHING: Encoder = { name: NO_VECTORS, dimensions: 1, encode: async () => 
 
 /** The first that matches counts. */
 const SOURCES: SourceKind[] = [
-  { matches: (source) => source === "builtin", named: "builtin", words: async () => loadBuiltin },
+  {
+    matches: (source) => source === "builtin",
+    named: "builtin",
+    words: async () => (await import("./builtin/index.js")).loadBuiltin,
+  },
   { matches: (source) => source === "none", named: "none", encoder: async () => NOTHING },
   { matches: hasPrefix("openai:"), named: "service", encoder: openService },
   { matches: hasPrefix("hf:"), named: "hub", encoder: openModel },
   { matches: (source) => isFolder(source) || /\.safetensors$/.test(textOf(source)), encoder: openModel },
   { matches: (source) => typeof source === "function", encoder: async (f) => functionEncoder(f as EmbedFunction) },
   { matches: isHeld, words: async (source) => heldVectors(source as HeldVectors) },
-  {
-    matches: () => true,
-    words: async (source, options, run) => (await import("./file.js")).openVectorFile(source as Source, options, run),
-  },
+  { matches: () => true, words: (source, options, run) => openVectorFile(source as Source, options, run) },
 ];
 
 export function kindOf(source: VectorSource): SourceKind {
