@@ -54,12 +54,14 @@ function writeData() {
   const pairs = JSON.stringify(readFileSync("src/pairs/sample/wordnet-pairs.tsv", "utf8"));
   generate("sample.ts", `export const sampleTable: string = ${pairs};\n`);
   const text = readFileSync("src/vectors/sources/builtin/wordnet.rvq", "base64");
-  generate("wordnet.js", `export default "${text}";\n`);
+  generate("wordnet.js", `const text = "${text}";\nexport default text;\n`);
   generate("wordnet.d.ts", 'declare const text: Pick<string, "slice">;\nexport default text;\n');
 }
 
 const redirect = (filter, to) => ({ name: "redirect", setup: (build) => build.onResolve({ filter }, to) });
 const VECTORS = /generated\/wordnet\.js$/;
+
+const vectorsAt = (path) => redirect(VECTORS, () => ({ path, external: true }));
 
 /** The CLI reads the vectors' module as data, which is quicker than parsing it. */
 const vectorsAsData = redirect(VECTORS, () => ({ path: resolve("src/cli/wordnet.ts") }));
@@ -69,8 +71,8 @@ async function buildPlayground(modules) {
   const [source, outdir] = ["src/playground", "dist/playground"];
   const style = { in: "src/report/styles/playground.css", out: "style" };
   const entryPoints = [style, ...["page", "worker"].map((name) => ({ in: `${source}/${name}.ts`, out: name }))];
-  const plugins = [redirect(VECTORS, () => ({ path: "./wordnet.js", external: true }))];
-  await bundle({ ...modules, entryPoints, outdir, minify: true, plugins });
+  await bundle({ ...modules, entryPoints, outdir, minify: true, plugins: [vectorsAt("./wordnet.js")] });
+  copyFileSync("src/generated/wordnet.js", `${outdir}/wordnet.js`);
   for (const name of ["index.html", "icon.svg"]) copyFileSync(`${source}/${name}`, `${outdir}/${name}`);
 }
 
@@ -134,11 +136,13 @@ if (!process.argv.includes("--kernels")) {
   mkdirSync("dist", { recursive: true });
   for (const name of readdirSync("dist")) if (name !== "types") rmSync(`dist/${name}`, { recursive: true });
   const modules = { format: "esm", splitting: true, outdir: "dist", external: ["@huggingface/transformers"] };
-  const library = {
-    index: "src/index.ts",
-    "playground/wordnet": "src/generated/wordnet.js",
-  };
-  await bundle({ ...modules, entryPoints: library, chunkNames: "chunks/[name]-[hash]" });
+  await bundle({
+    ...modules,
+    entryPoints: ["src/index.ts"],
+    chunkNames: "chunks/[name]-[hash]",
+    // It is a chunk that imports them.
+    plugins: [vectorsAt("../playground/wordnet.js")],
+  });
   await bundle({
     ...modules,
     entryPoints: ["src/predict.ts"],
