@@ -77,7 +77,10 @@ function extend(halves: Half, count: i32, limit: i32, from: Half, widest: i32, f
   for (let group = index.groupStarts[node]; group < index.groupStarts[node + 1]; group++) {
     const list = listOf(group);
     if (from.steps && list.size > widest) continue;
-    const step: u32 = (index.groupRoles[group] ^ i32(fromTail)) + 1;
+    const along = index.groupRoles[group] ^ i32(fromTail);
+    // Of twins, one will do: each step would double the rules that say the same.
+    if (along < index.roleCount && <u32>index.role(along).twin < <u32>along) continue;
+    const step: u32 = along + 1;
     for (let edge = 0; edge < min(list.size, widest) && count < limit; edge++) {
       const other = list.node(edge);
       if (other == node || other == head || other == from.next) continue;

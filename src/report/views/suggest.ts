@@ -1,7 +1,7 @@
 import type { RankingScores } from "../../metrics/rankings.js";
 import { count } from "../../util/text.js";
 import type { SuggestData } from "../data/suggest.js";
-import { RANK_SCORES } from "../wording.js";
+import { outOf, RANK_SCORES } from "../wording.js";
 import { type Child, h, stack } from "./dom.js";
 import { findPairs, pairColumn, relationColumn } from "./pairs.js";
 import { decimal, type Figure, figures, gauge, panel, term } from "./parts.js";
@@ -48,9 +48,9 @@ function rulesPanel({ rules }: SuggestData): Child {
     { title: "Path from the head to the tail", cell: ({ path }) => prose(path) },
     {
       title: "Held",
-      kind: "gauge",
+      kind: "number",
       key: ({ hits, total }) => hits / total,
-      cell: ({ hits, total }) => gauge(`${count(hits)} of ${count(total)}`, hits / total),
+      cell: ({ hits, total }) => outOf(hits, total),
     },
   ];
   const explanation =
