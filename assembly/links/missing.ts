@@ -6,12 +6,13 @@ import { Floats } from "../pointer";
  * hidden[hiddenCount] and open[openCount] are the calibrator's probabilities, highest first, for hidden edges and for
  * the candidates of a search. Returns the least bound on the ratio of such candidates to such hidden edges.
  */
-export function estimateMissing(hidden: Floats, hiddenCount: i32, open: Floats, openCount: i32, whole: bool): f32 {
+export function estimateMissing(hidden: Floats, hiddenCount: i32, open: Floats, openCount: i32): f32 {
   let least: f32 = Infinity;
-  for (let i = 0, passed = 0; i < hiddenCount; i++) {
+  // At the very top, the calibrator may have learnt the hidden edges by heart.
+  for (let i = hiddenCount / 5, passed = 0; i < hiddenCount; i++) {
     while (passed < openCount && open[passed] >= hidden[i]) passed++;
     // A sample's count may be low by chance.
-    const margin = whole ? <f32>1 : 2 + sqrt(<f32>passed);
+    const margin: f32 = 2 + sqrt(<f32>passed);
     least = min(least, (<f32>passed + margin) / <f32>(i + 1));
   }
   return least;

@@ -54,8 +54,7 @@ export async function fitCalibrator(
     };
     engine.run.towards(1);
     await train(index, calibrator, { ...lesson, sureOdds: drawing / SETTINGS.missing });
-    const whole = drawn.length === heads.length;
-    const ratio = await engine.call("estimateMissing", ...(await rated(hidden)), ...(await rated(candidates)), whole);
+    const ratio = await engine.call("estimateMissing", ...(await rated(hidden)), ...(await rated(candidates)));
     const missing = Math.min(Math.max(ratio * drawing, SETTINGS.fewestMissing), SETTINGS.missing);
     if (missing < SETTINGS.missing) await train(index, calibrator, { ...lesson, sureOdds: drawing / missing });
     return { calibrator, missing };

@@ -94,14 +94,15 @@ export async function fitLinks(training: LinkTraining, run: Run): Promise<LinkFi
     const index = await LinkIndex.put(engine, graph, features, unit?.vectors);
     run.stage("rules");
     run.towards(1);
+    // The ranker is too sure of the edges that it has learnt, so the calibrator gets others.
+    const spared = validation ? 0 : Math.floor(Math.min(SETTINGS.soughtQueries / 2, edges.heads.length / 4));
     await findRules(index, edges);
-    const ranker = await fitRanker(index, edges, validation ? known : firstRows(known, 0), seed);
+    const ranker = await fitRanker(index, rowsFrom(edges, spared), validation ? known : firstRows(known, 0), seed);
 
     run.stage("calibrate");
-    // On a large graph, edges from the middle are new to both the ranker and the rules.
-    const fresh = rowsFrom(edges, Math.min(SETTINGS.rankerQueries / 2, edges.heads.length / 2));
-    const drawn = validation ? known : fresh.heads.length > SETTINGS.soughtQueries / 2 ? fresh : edges;
-    const sought = bothWays(firstRows(drawn, SETTINGS.soughtQueries / 2), validation ? Hide.Nothing : Hide.Edge);
+    const sought = validation
+      ? bothWays(firstRows(known, SETTINGS.soughtQueries / 2), Hide.Nothing)
+      : bothWays(firstRows(edges, spared), Hide.Edge);
     const { calibrator, missing } = await fitCalibrator(index, sought, { ranker, validation }, seed);
 
     const { heads, relations, tails } = graph.triples();
