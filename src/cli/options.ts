@@ -58,7 +58,11 @@ function optionOf(name: string, rule: OptionRule): Option {
 
 /** The library takes a mapping that has been read, so only the CLI has this option. */
 function mappingColumns(name: string): OptionRule {
-  return { type: "string", list: true, help: `the two columns to read from ${flagOf(name)}, by name or number` };
+  return {
+    type: "string",
+    list: true,
+    help: `the columns of ${flagOf(name)}, by name or number: the key, then its name`,
+  };
 }
 
 /** Ends a command's definition with a flag for each option that it has not defined itself, and examples for its help. */

@@ -39,6 +39,12 @@ function inherited(path: string, stats?: Stats): number | undefined {
   return [STDOUT, STDERR].find((fd) => sameFile(stats, statsOf(fd)) && (isatty(fd) || !stats?.isCharacterDevice()));
 }
 
+/** Whether the path is stdout, a pipe or a device, beside which no second file belongs. */
+export function isStream(path: string): boolean {
+  const stats = statsOf(path);
+  return inherited(path, stats) !== undefined || stats?.isFile() === false;
+}
+
 /** Says whether anybody still reads. It does not block on a slow reader, so that Ctrl-C is heard. */
 async function writeChunk(path: string, descriptor: number, chunk: Chunk): Promise<boolean> {
   try {

@@ -59,7 +59,7 @@ const FORMATS: PairFormat[] = [
   binary(/^\x89relvec/, "a relvec model. Give the model first, then the pairs"),
   binary(/^%PDF-/, "a PDF. Give the table as CSV, TSV or xlsx"),
   refused(({ name, magic }) => /\.bin(\.gz)?$/i.test(name) && /^\d+ \d*(\n|$)/.test(magic), VECTORS),
-  text(/^<(!doctype html|html[\s>])/i, "a web page. Give the address of the raw file, or download it"),
+  text(/^<(!doctype html|(html|table)[\s>])/i, "a web page. Give the address of the raw file, or download it"),
   text(/^version https:\/\/git-lfs/, "a Git LFS pointer. Fetch the file with `git lfs pull`"),
   text(/^```/, "Markdown. Remove the lines with ```"),
   text(/^\S+( -?\d\S*){10}|^\d+ \d+\s+\S+( -?\d\S*){3}/, VECTORS),
@@ -70,7 +70,8 @@ const FORMATS: PairFormat[] = [
   text(/^(---\s*\n)?(\w+:\s*\n)?\s*- \w+: .*\n +\w+: /, "YAML. Convert it to JSON"),
   text(/^\[?\s*\{\s*'\w+':/, "Python's print of a dict. Write it with json.dump"),
   ...GRAPH_FORMATS,
-  text(/^<(\?xml|graphml|gexf)/, "XML, but not RDF/XML. Save a table as .xlsx or CSV UTF-8"),
+  text(/^(<\?xml[^>]*>\s*)?<(graphml|gexf)/, "a graph in GraphML or GEXF. Export its edges as CSV or JSON"),
+  text(/^<\?xml/, "XML, but not RDF/XML. Save a table as .xlsx or CSV UTF-8"),
   {
     extension: /\.(jsonl|ndjson)(\.gz)?$/i,
     matches: isJsonLines,

@@ -4,7 +4,7 @@ import type { Labels } from "../dataset/labels.js";
 import type { PairCounts } from "../dataset/rows.js";
 import type { SplitSummary } from "../dataset/splitter.js";
 import type { Averages, Baseline, Baselines } from "../metrics/classes.js";
-import { count } from "../util/text.js";
+import { count, lastPart } from "../util/text.js";
 import type { Coverage } from "../vectors/lookup/coverage.js";
 import { NO_VECTORS } from "../vectors/lookup/coverage.js";
 
@@ -61,7 +61,7 @@ const LONGEST_LABEL = 48;
 /** A term or a relation as people read it: its label, or the last part of its IRI. */
 export function shortName(name: string, labels: Labels | undefined): string {
   const label = [...(labels?.get(name) ?? "")];
-  if (!label.length) return name.replace(/^<?\w+:\/\/\S*[/#]([^\s/#>]+)\/?>?$/, "$1");
+  if (!label.length) return lastPart(name);
   return label.length > LONGEST_LABEL ? `${label.slice(0, LONGEST_LABEL).join("").trimEnd()}…` : label.join("");
 }
 

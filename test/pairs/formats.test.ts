@@ -26,6 +26,7 @@ test("a file of another kind is named", async () => {
   const kinds = {
     "a web page": "<!DOCTYPE html>\n<p>a,b</p>",
     XML: '<?xml version="1.0"?>\n<rdf:RDF/>',
+    GraphML: "<?xml version='1.0'?>\n<graphml>",
     "Git LFS": "version https://git-lfs.github.com/spec/v1\nsize 1",
     Markdown: "```csv\na,b\n```",
     Parquet: "PAR1\x15\x04\x15\x10",

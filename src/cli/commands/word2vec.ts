@@ -7,6 +7,7 @@ import { contextPath } from "../../vectors/paths.js";
 import { checkVectorPath, formatVectors } from "../../vectors/write.js";
 import type { Flags } from "../options.js";
 import { addOptions } from "../options.js";
+import { isStream } from "../output.js";
 import { Session } from "../session.js";
 
 export function define(command: Command): void {
@@ -28,7 +29,7 @@ export function define(command: Command): void {
 async function run(corpus: string[], flags: Flags & { output: string }): Promise<void> {
   const { output } = flags;
   checkVectorPath(output);
-  const contextFile = output === "-" ? undefined : contextPath(output);
+  const contextFile = isStream(output) ? undefined : contextPath(output);
   const inputs = listDocuments(corpus, () => {}).map(({ source }) => source as string);
   const session = await Session.start(flags, OPTIONS.word2vec, { inputs, outputs: [contextFile] });
   const {
