@@ -16,5 +16,6 @@ export function withControls(message: string): string {
   return sentences
     .filter((sentence, i) => !i || !sentence.includes("\0"))
     .join(" ")
-    .replaceAll("\0", "");
+    .replaceAll("\0", "")
+    .replace(/\bhf:\S+ for [^,]+, or /g, "");
 }

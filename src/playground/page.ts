@@ -18,7 +18,6 @@ setUpDownloads(() => source);
 setUpInputs((pairs) => {
   source = pairs.name;
   document.body.classList.add("loaded");
-  byId<HTMLButtonElement>("audit-run").disabled = pairs.relations < 2;
   showResult("audit");
   restartTraining(pairs);
   restartClustering();

@@ -12,11 +12,11 @@ import type { Lesson, Loaded, PairAnswer } from "./workbench.js";
 
 const OF_CLUSTERS = "These scores tell how well the model repeats the clusters, not whether the clusters are right.";
 
-function answerView({ relations, plausibility, warnings }: PairAnswer): Child {
-  const row = ([relation, probability]: PairAnswer["relations"][number], i: number) =>
+function answerView({ answers, plausibility, warnings }: PairAnswer): Child {
+  const row = ({ relation, probability }: PairAnswer["answers"][number], i: number) =>
     h("li", {}, term(relation), bar([[probability, i ? GREY : undefined]]), percent(probability));
   return [
-    relations.length ? h("ul.answers", {}, relations.map(row)) : h("p", {}, "The model knows neither term."),
+    answers.length ? h("ul.answers", {}, answers.map(row)) : h("p", {}, "The model knows neither term."),
     plausibility !== undefined &&
       h("p.aside", {}, `Chance that the terms are related at all: ${percent(plausibility)}`),
     warningList(warnings),

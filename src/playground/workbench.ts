@@ -42,7 +42,7 @@ export interface Trained extends ClassifierData {
 
 export interface PairAnswer {
   /** The likeliest first. Empty if the model cannot use the pair. */
-  relations: [relation: string, probability: number][];
+  answers: { relation: string; probability: number }[];
   plausibility?: number;
   warnings: string[];
 }
@@ -139,7 +139,8 @@ export class Workbench {
     const options = { ...run, probabilities: true, onWarning: (text: string) => warnings.push(text) };
     const [{ probabilities, plausibility }] = await model.predict([pair], options);
     const relations = Object.entries(probabilities ?? {}).sort((a, b) => b[1] - a[1]);
-    return { relations: relations.slice(0, ANSWERS), plausibility, warnings };
+    const answers = relations.slice(0, ANSWERS).map(([relation, probability]) => ({ relation, probability }));
+    return { answers: nameRelations(answers, this.labels), plausibility, warnings };
   }
 
   async audit(run: RunOptions): Promise<AuditData> {

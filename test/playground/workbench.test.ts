@@ -1,6 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { loadModel, readPairs } from "../../src/index.js";
+import { withControls } from "../../src/playground/controls.js";
 import { ClusterNames } from "../../src/playground/names.js";
 import { Workbench } from "../../src/playground/workbench.js";
 import { dataOf, HOSTILE, plantedFiles } from "../report/support.js";
@@ -56,8 +57,8 @@ test("clusters of the same name are learnt as one relation, and the saved model 
   for (const row of [1, 2]) await workbench.rename({}, clusterOf(labels, row), "both");
   await workbench.train({}, "clusters", "logistic");
   const pair = { head: "h2x", tail: "t2x" };
-  const { relations } = await workbench.predict({}, pair);
-  assert.equal([relations.length, relations[0][0]], [3, "both"]);
+  const { answers } = await workbench.predict({}, pair);
+  assert.equal([answers.length, answers[0].relation], [3, "both"]);
   const model = await loadModel(await workbench.model({}), { vectors: file("vectors.txt") });
   assert.is((await model.predict([pair]))[0].predicted, "both");
 });
@@ -83,6 +84,23 @@ test("context vectors are told by their name, in either order", async () => {
   await workbench.loadVectors({}, [file("vectors.context.txt", contents["vectors.txt"]), file("vectors.txt")]);
   const { facts } = await workbench.cluster({}, { measure: "in-out-add", k: 4 });
   assert.equal(facts.slice(1), ["found all 480 terms in vectors.txt", "in-out-add on centred vectors"]);
+});
+
+test("an answer calls a relation by its label, or by the end of its IRI", async () => {
+  const turtle = `@prefix : <http://example.org/> . :P1 <http://www.w3.org/2000/01/rdf-schema#label> "part of" .
+    :wheel :P1 :car . :page :P1 :book . :roof :P1 :house . :oak :kindOf :tree . :dog :kindOf :animal .`;
+  const workbench = new Workbench();
+  await workbench.loadPairs({}, file("graph.ttl", turtle));
+  await workbench.train({}, "relations", "logistic");
+  const { answers } = await workbench.predict({}, { head: "door", tail: "house" });
+  assert.equal(answers.map(({ relation }) => relation).sort(), ["kindOf", "part of"]);
+});
+
+test("a refusal recommends no model of the hub, which the page cannot fetch", async () => {
+  const workbench = new Workbench();
+  await workbench.loadPairs({}, file("pairs.csv", "head,tail\nqqzzx,zzqqx\nxxqqz,qqxxz\n"));
+  const message = await workbench.cluster({}, {}).catch((error) => withControls(error.message));
+  assert.match(message, /that know them: fastText's/);
 });
 
 test.run();

@@ -1,19 +1,21 @@
 // The names under which the views show terms and relations.
 import type { Labels } from "../../dataset/labels.js";
+import { lastPart } from "../../util/text.js";
 import { isCode, localName } from "../../vectors/lookup/spelling.js";
 import { shortName } from "../wording.js";
 
 /** A serial number stays beside its label, since two terms can have the same one. */
 export function labelled(term: string, labels: Labels | undefined): string {
-  const name = localName(term);
-  return labels?.has(term) && isCode(name) ? `${shortName(term, labels)} (${name})` : shortName(term, labels);
+  const name = shortName(term, labels);
+  return labels?.has(term) && isCode(localName(term)) ? `${name} (${lastPart(term)})` : name;
 }
 
 /** Plain data with a short name wherever it names a relation. No two relations get the same one. */
 export function nameRelations<Data>(data: Data, labels: Labels | undefined): Data {
   const [names, taken] = [new Map<string, string>(), new Set<string>()];
   const nameOf = (relation: string): string => {
-    const short = shortName(relation, labels);
+    // `explain` calls the rest "not RELATION".
+    const short = relation.replace(/^(not (?=\S+:\S+$))?(.*)$/s, (_, not = "", name) => not + shortName(name, labels));
     if (!names.has(relation)) names.set(relation, taken.has(short) ? relation : short);
     taken.add(short);
     return names.get(relation) as string;
