@@ -16,7 +16,7 @@ import { placesOf } from "../util/arrays.js";
 import { oneOf, RelvecError } from "../util/errors.js";
 import { checkOptions, pickOptions } from "../util/rules.js";
 import { count } from "../util/text.js";
-import type { Coverage } from "../vectors/lookup/coverage.js";
+import { type Coverage, checkCoverage } from "../vectors/lookup/coverage.js";
 import { termKey } from "../vectors/lookup/spelling.js";
 import type { VectorOptions, VectorSource } from "../vectors/terms.js";
 import type { Vectors } from "../vectors/vectors.js";
@@ -117,6 +117,8 @@ export async function compare(pairs: readonly Pair[], options: CompareOptions = 
   }
   run.stage("vectors");
   const sources = await loadSources(allPairs(keptPairs(dataset, () => true)), task === "cluster", options, relay);
+  // Every cell is scored on what the poorest source covers.
+  for (const { coverage } of sources) checkCoverage(coverage, new Run(), { lenient: options.paper });
   const files = keptPairs(dataset, (term) => sources.every(({ vectors }) => vectors.indexOf(termKey(term)) >= 0));
   if (files.given.length < 2) {
     const each = sources.map(({ name, pairs }) => `${name} covers ${count(pairs)}`).join(", ");

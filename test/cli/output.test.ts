@@ -161,11 +161,11 @@ test("a signal ends a run that waits to read or to write, and leaves no draft", 
 });
 
 test("vectors that go to a pipe or a device get no file of context vectors beside it", () => {
-  const folder = scratch({ "corpus.txt": "a wheel is part of a car\n".repeat(20) });
+  const folder = scratch({ "pairs.csv": PAIRS, "corpus.txt": "a wheel is part of a car\n".repeat(20) });
   symlinkSync("/dev/null", join(folder, "sink"));
-  const command = "relvec word2vec corpus.txt --threads 1 -o sink";
+  const command = "relvec embed pairs.csv -o sink && relvec word2vec corpus.txt --threads 1 -o sink";
   assert.is(shell(folder, command).status, 0);
-  assert.equal(readdirSync(folder).sort(), ["corpus.txt", "sink"]);
+  assert.equal(readdirSync(folder).sort(), ["corpus.txt", "pairs.csv", "sink"]);
 });
 
 test.run();

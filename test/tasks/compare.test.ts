@@ -109,4 +109,11 @@ test("on the command line, context vectors go with the source before them", asyn
   );
 });
 
+test("vectors that know a minority of the terms are refused, as in cluster", async () => {
+  const { pairs, vectors } = await inputs();
+  const all = await loadVectors(vectors);
+  const few = new Map(all.words.filter((_, i) => i % 3 === 0).map((word) => [word, all.get(word)]));
+  await rejects(compare(pairs, { vectors: few }), /Only \d+ of \d+ terms can be found/);
+});
+
 test.run();

@@ -11,6 +11,7 @@ import { contextPath } from "../../vectors/paths.js";
 import { checkVectorPath, formatVectors } from "../../vectors/write.js";
 import type { Flags } from "../options.js";
 import { addOptions } from "../options.js";
+import { isStream } from "../output.js";
 import { Session } from "../session.js";
 import { showCoverage } from "../summaries.js";
 
@@ -33,7 +34,7 @@ async function run(paths: string[], flags: Flags & { output: string; context: bo
   const files: Pair[][] = [];
   for (const path of paths) files.push(await session.readPairs(path));
   const options = await session.options<EmbedOptions>(OPTIONS.embed);
-  const { vectors, ...result } = await embed(files.flat(), { ...options, context: flags.context && output !== "-" });
+  const { vectors, ...result } = await embed(files.flat(), { ...options, context: flags.context && !isStream(output) });
 
   const beside = contextPath(output);
   if (!vectors.context && existsSync(beside)) {
