@@ -27,6 +27,7 @@ function loadBits<T>(bytes: usize, i: i32, bigEndian: bool): T {
 
 /** out[n] = the values at `bytes`, which may have any alignment. */
 export function decodeValues(out: Floats, bytes: usize, n: i32, type: ValueType, bigEndian: bool): void {
+  if (type == ValueType.f4 && !bigEndian) return memory.copy(changetype<usize>(out), bytes, <usize>n * 4);
   for (let i = 0; i < n; i++) {
     if (type == ValueType.f4) out[i] = reinterpret<f32>(loadBits<u32>(bytes, i, bigEndian));
     else if (type == ValueType.f2) out[i] = fromHalf(loadBits<u16>(bytes, i, bigEndian));

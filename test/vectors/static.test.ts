@@ -125,17 +125,25 @@ test("an encoder's table of tokens is used when its file is named, and with a wa
 });
 
 test("tokenising word by word gives the library's tokens for the whole text", async () => {
-  const pieces = [...TOKENS, "[MASK]", "w", "##heel", "##h", "Car", "_", "##car", "7", "##7", "[", "é"];
+  const pieces = [...TOKENS, "[MASK]", "w", "##heel", "##h", "Car", "_", "##car", "7", "##7", "[", "é", "#", "##"];
   const vocab = Object.fromEntries(pieces.map((token, i) => [token, i]));
   const added_tokens = [{ id: 5, content: "[MASK]", special: true, normalized: false }];
-  const text = fc.array(fc.constantFrom(..."wheel|s|car|Car|h|-|_|7|é|x|猫|[MASK]|[| | |\t|".split("|")), {
-    maxLength: 8,
-  });
+  const text = fc.array(
+    fc.constantFrom(..."wheel|s|car|Car|h|-|_|7|é|x|猫|[MASK]|[|#|##|wheelwheelwheel| | |\t|".split("|")),
+    {
+      maxLength: 8,
+    },
+  );
   for (const lowercase of [true, false]) {
     const normalizer = { ...TOKENIZER.normalizer, lowercase };
-    const json = { ...TOKENIZER, normalizer, added_tokens, model: { ...TOKENIZER.model, vocab } };
+    const json = {
+      ...TOKENIZER,
+      normalizer,
+      added_tokens,
+      model: { ...TOKENIZER.model, vocab, max_input_chars_per_word: 20 },
+    };
     const [ours, theirs] = [await openTokenizer("m", json), new Tokenizer(json, {})];
-    const agree = (parts) => assert.equal(ours.encode(parts.join(""), 99), theirs.encode(parts.join("")).ids);
+    const agree = (parts) => assert.equal([...ours.encode(parts.join(""), 99)], theirs.encode(parts.join("")).ids);
     fc.assert(fc.property(text, agree), seeded(500));
   }
 });

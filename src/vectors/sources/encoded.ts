@@ -6,7 +6,6 @@ import { RelvecError } from "../../util/errors.js";
 import { count } from "../../util/text.js";
 import type { Outcome } from "../lookup/coverage.js";
 import { readable } from "../lookup/spelling.js";
-import { gather } from "../vectors.js";
 import { checkFinite, type Encoded, type Encoder, type ModelOptions, type SourceEmbedder } from "./source.js";
 
 const READ_BATCH = 1024;
@@ -40,44 +39,58 @@ export function textEmbedder(encoder: Encoder, { cache = true }: ModelOptions): 
     throw new RelvecError(`${name} gave vectors of ${dimensions} dimensions, and then of ${length}.${advice}`);
   }
 
-  async function encodeAll(texts: string[], run: Run): Promise<Map<string, Encoded>> {
-    const encoded = new Map<string, Encoded>();
+  /** Visits each of the distinct texts that has a vector. */
+  async function encodeAll(texts: string[], run: Run, visit: (encoded: Encoded) => void): Promise<void> {
+    let done = 0;
+    const take = (encoded: Encoded): void => {
+      checkLength(encoded[1]);
+      visit(encoded);
+      done++;
+    };
+    const cached = new Set<string>();
     for (let first = 0; stamp && first < texts.length; first += READ_BATCH) {
       const batch = texts.slice(first, first + READ_BATCH);
+      const found: Encoded[] = [];
       withStore(run, (store) =>
-        store.read(batch, (i, bytes) => encoded.set(batch[i], [batch[i], new Float32Array(bytes.buffer)])),
+        store.read(batch, (i, bytes) => found.push([batch[i], new Float32Array(bytes.buffer)])),
       );
+      found.forEach(take);
+      for (const [text] of found) cached.add(text);
       await run.poll();
     }
-    for (const [, vector] of encoded.values()) checkLength(vector);
-    const fresh = texts.filter((text) => !encoded.has(text));
-    if (!fresh.length) return encoded;
+    const fresh = texts.filter((text) => !cached.has(text));
+    if (!fresh.length) return;
     await encoder.encode(fresh, run, (batch) => {
-      for (const each of batch) {
-        checkLength(each[1]);
-        encoded.set(each[0], each);
-      }
+      batch.forEach(take);
       withStore(run, (store) => store.write(batch.map(([text, vector]) => [text, bytesOf(vector)])));
-      run.detail = `${count(encoded.size)} of ${count(texts.length, "text")}`;
+      run.detail = `${count(done)} of ${count(texts.length, "text")}`;
     });
-    return encoded;
   }
 
   /** Texts that a tokenizer cannot tell apart share a vector, and so these keys, by which a collapse shows. */
   function outcomeOf([, vector, partial]: Encoded): Outcome {
     if (keyedByTerm) return { step: "model" };
-    const bits = new Int32Array(vector.buffer, vector.byteOffset, Math.min(4, dimensions));
-    return { step: "model", keys: [bits.join()], partial };
+    const bits = new Uint16Array(vector.buffer, vector.byteOffset, 2 * Math.min(4, dimensions));
+    return { step: "model", keys: [Reflect.apply(String.fromCharCode, null, bits)], partial };
   }
 
   return {
     config: encoder.config,
     async embed(query, run) {
       const texts = query.texts.map((text, i) => (text === query.terms[i] && !keyedByTerm ? readable(text) : text));
-      const byText = await encodeAll([...new Set(texts)], run);
-      if (!dimensions) await encodeAll(["word"], run);
-      const outcomes = texts.map((text) => byText.get(text)).map((each) => each && outcomeOf(each));
-      const input = gather(texts, dimensions, (text) => byText.get(text)?.[1]);
+      const rowsOf = new Map<string, number[]>();
+      texts.forEach((text, row) => void (rowsOf.get(text)?.push(row) ?? rowsOf.set(text, [row])));
+      const outcomes: Outcome[] = texts.map(() => undefined);
+      let input: Float32Array | undefined;
+      await encodeAll([...rowsOf.keys()], run, (encoded) => {
+        input ??= new Float32Array(texts.length * dimensions);
+        for (const row of rowsOf.get(encoded[0]) as number[]) {
+          input.set(encoded[1], row * dimensions);
+          outcomes[row] = outcomeOf(encoded);
+        }
+      });
+      if (!dimensions) await encodeAll(["word"], run, () => {});
+      input ??= new Float32Array(texts.length * dimensions);
       const encoded = { name, dimensions, input, outcomes, keyedByTerm };
       checkFinite(query.terms, encoded);
       return encoded;

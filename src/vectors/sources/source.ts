@@ -77,7 +77,7 @@ export interface Encoder {
   stamp?: string;
   /** It knows the terms as they are spelt, so an identifier is not put into words for it. */
   keyedByTerm?: boolean;
-  /** Hands over the vectors batch by batch. A text of which it can make nothing is left out. */
+  /** Hands over the vectors batch by batch, and may then overwrite them. A text of which it can make nothing is left out. */
   encode(texts: string[], run: Run, deliver: (batch: Encoded[]) => void): Promise<void>;
   close?(): void;
 }

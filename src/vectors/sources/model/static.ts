@@ -25,7 +25,7 @@ const TYPES = new Map([
 const MAX_TOKENS = 512;
 /** Room for the rows of recent tokens as f32, where the kernels can read them. */
 const HELD_VALUES = 1 << 23;
-const BATCH_TEXTS = 1024;
+const BATCH_TEXTS = 256;
 
 /** Gives the number that a tensor with one axis has for a token. */
 function perToken(name: string, { type, bytes }: StoredTensor, space: Workspace): (token: number) => number {
@@ -75,6 +75,7 @@ export async function openStaticModel(
   const normalise = own && (config?.normalize ?? (await readStages(folder)).has("Normalize"));
   const maxTokens = config?.max_length > 0 ? config.max_length : MAX_TOKENS;
 
+  const { unknown = -1 } = tokenizer;
   const rowBytes = rows.length / height;
   const slots = Math.min(2 ** 16, Math.ceil(HELD_VALUES / dimensions));
   const space = await Workspace.open(8 * dimensions + 4 * slots * dimensions);
@@ -97,7 +98,7 @@ export async function openStaticModel(
     heldWeights[slot] = weightOf(token);
   }
 
-  function meanOf(tokens: number[], into: Float32Array): void {
+  function meanOf(tokens: Int32Array, into: Float32Array): void {
     sum.fill(0);
     for (const token of tokens) {
       const slot = token % slots;
@@ -113,13 +114,13 @@ export async function openStaticModel(
     name,
     dimensions,
     async encode(texts, run, deliver) {
+      const matrix = new Float32Array(Math.min(BATCH_TEXTS, texts.length) * dimensions);
       for (let first = 0; first < texts.length; first += BATCH_TEXTS) {
         const batch = texts.slice(first, first + BATCH_TEXTS);
-        const matrix = new Float32Array(batch.length * dimensions);
         const encoded: Encoded[] = [];
         for (const [i, text] of batch.entries()) {
           const all = tokenizer.encode(text, maxTokens);
-          const known = all.filter((token) => token !== tokenizer.unknown);
+          const known = all.includes(unknown) ? all.filter((token) => token !== unknown) : all;
           if (!known.length) continue;
           const vector = matrix.subarray(i * dimensions, (i + 1) * dimensions);
           meanOf(known, vector);

@@ -1,6 +1,7 @@
 // A hub model's tokenizer.json, for texts that are mostly a few common words.
 import { RelvecError } from "../../../util/errors.js";
 import type { Json } from "./folder.js";
+import { openWordPiece } from "./wordpiece.js";
 
 /** Text beyond this many characters for each token that a model takes is not even tokenised. */
 export const CHARACTERS_PER_TOKEN = 64;
@@ -9,8 +10,8 @@ const REMEMBERED_WORDS = 1 << 18;
 export interface TextTokenizer {
   /** The token for what the vocabulary cannot spell. */
   unknown?: number;
-  /** The first tokens of a text, with no special ones around them. */
-  encode(text: string, maxTokens: number): number[];
+  /** The first tokens of a text, with no special ones around them. The next call may overwrite them. */
+  encode(text: string, maxTokens: number): Int32Array;
 }
 
 /** What must stand for Σ. JavaScript lowers a final one to ς, but the tokenizers that models are trained with give σ. */
@@ -28,33 +29,6 @@ function splitsAtSpaces({ pre_tokenizer: splitter, added_tokens: added }: Json):
   );
 }
 
-/** BERT's longest-first rule for a word of ASCII, which gives the library's tokens in a fraction of its time. */
-function asciiWordPiece(
-  json: Json,
-  idOf: (token: string) => number | undefined,
-): (word: string) => number[] | undefined {
-  const { model, normalizer, pre_tokenizer: splitter, added_tokens: added } = json;
-  const isBert =
-    model.type === "WordPiece" && normalizer?.type === "BertNormalizer" && splitter?.type === "BertPreTokenizer";
-  const isPlain = isBert && added.every(({ content }: Json) => /[[<]/.test(content));
-  const longest = Math.min(model.max_input_chars_per_word ?? 100, 100);
-  return (word) => {
-    if (!isPlain || word.length > longest || /[^!-~]|[[<]/.test(word)) return undefined;
-    const tokens: number[] = [];
-    for (const part of (normalizer.lowercase ? word.toLowerCase() : word).match(/[^\W_]+|./g) ?? []) {
-      for (let start = 0, end = part.length; start < part.length; ) {
-        const token = idOf((start ? model.continuing_subword_prefix : "") + part.slice(start, end));
-        if (token === undefined && --end === start) return undefined;
-        if (token === undefined) continue;
-        tokens.push(token);
-        start = end;
-        end = part.length;
-      }
-    }
-    return tokens;
-  };
-}
-
 export async function openTokenizer(name: string, json: Json): Promise<TextTokenizer> {
   const { Tokenizer } = await import("@huggingface/tokenizers");
   try {
@@ -62,7 +36,7 @@ export async function openTokenizer(name: string, json: Json): Promise<TextToken
     const encodeRaw = (text: string): number[] => tokenizer.encode(text, { add_special_tokens: false }).ids;
     const sigma = capitalSigma(encodeRaw);
     const encodeWhole = (text: string): number[] => encodeRaw(text.replaceAll("Σ", sigma));
-    const encodeAscii = asciiWordPiece(json, (token) => tokenizer.token_to_id(token));
+    const encodeAscii = await openWordPiece(json);
     const byWord = splitsAtSpaces(json);
     const words = new Map<string, number[]>();
     const encodeByWord = (text: string): number[] => {
@@ -71,7 +45,7 @@ export async function openTokenizer(name: string, json: Json): Promise<TextToken
       for (const word of text.split(" ")) {
         let tokens = words.get(word);
         if (!tokens) {
-          tokens = encodeAscii(word) ?? encodeWhole(word);
+          tokens = Array.from(encodeAscii(word) ?? encodeWhole(word));
           words.set(word, tokens);
         }
         for (const token of tokens) all.push(token);
@@ -81,8 +55,9 @@ export async function openTokenizer(name: string, json: Json): Promise<TextToken
     return {
       unknown: json.model.unk_id ?? tokenizer.token_to_id(json.model.unk_token),
       encode(text, maxTokens) {
-        const tokens = (byWord ? encodeByWord : encodeWhole)(text.slice(0, CHARACTERS_PER_TOKEN * maxTokens));
-        return tokens.length > maxTokens ? tokens.slice(0, maxTokens) : tokens;
+        const start = text.slice(0, CHARACTERS_PER_TOKEN * maxTokens);
+        const tokens = encodeAscii(start) ?? Int32Array.from(byWord ? encodeByWord(start) : encodeWhole(start));
+        return tokens.length > maxTokens ? tokens.subarray(0, maxTokens) : tokens;
       },
     };
   } catch (error) {

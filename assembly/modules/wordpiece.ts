@@ -1,0 +1,2 @@
+export { enter, heapBase } from "../task";
+export { addPiece, splitText } from "../vectors/wordpiece";
