@@ -83,21 +83,40 @@ const smallerTwins = redirect(/^\.\/.*\.js$/, ({ path, resolveDir }) => {
 });
 
 /**
- * esbuild makes a chunk for each set of lazy modules that share code, and a page would fetch a dozen, which compress
- * badly. If every lazy module imports `entry`, all that the entry needs is one chunk.
+ * esbuild makes a chunk for each set of lazy modules that share code. Dozens of small ones are slow to load, and compress
+ * badly. If every lazy module imports these files, they and all that they need are one chunk. A lazy module
+ * must have no default export.
  */
-const oneSharedChunk = (entry) => ({
-  name: "one shared chunk",
+const inOneChunk = (...files) => ({
+  name: "in one chunk",
   setup(build) {
+    const imports = files.map((file) => `export {} from ${JSON.stringify(resolve(file))};`).join("");
     build.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) => {
       if (kind === "dynamic-import") return { path: relative(".", join(resolveDir, path)), namespace: "lazy" };
     });
     build.onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => ({
-      contents: `import {} from "./${entry}"; export * from ${JSON.stringify(`./${path}`)};`,
+      contents: `${imports} export * from ${JSON.stringify(`./${path}`)};`,
       resolveDir: ".",
+    }));
+    // The commands are imported by a pattern, which no plugin is asked to resolve.
+    build.onLoad({ filter: /src.cli.commands.[\w-]+\.ts$/ }, ({ path }) => ({
+      contents: imports + readFileSync(path, "utf8"),
+      loader: "ts",
     }));
   },
 });
+
+/** What nearly every command runs. */
+const CLI_CORE = [
+  "cli/session",
+  "cli/summaries",
+  "cli/rows",
+  "tasks/options",
+  "dataset/dataset",
+  "vectors/terms",
+  "pairs/read",
+  "pairs/formats/table",
+];
 
 /** Only the CLI shows an option's help. */
 const withoutHelp = {
@@ -149,14 +168,14 @@ if (!process.argv.includes("--kernels")) {
     // Beside the entry, since one of them finds the built-in vectors by its own URL.
     chunkNames: "predict-[name]-[hash]",
     minify: true,
-    plugins: [oneSharedChunk("src/predict.ts"), smallerTwins, withoutHelp],
+    plugins: [inOneChunk("src/predict.ts"), smallerTwins, withoutHelp],
   });
   await bundle({
     ...modules,
     entryPoints: { cli: "src/cli/main.ts" },
     chunkNames: "cli/[name]-[hash]",
     platform: "node",
-    plugins: [vectorsAsData],
+    plugins: [vectorsAsData, inOneChunk(...CLI_CORE.map((name) => `src/${name}.ts`))],
     // The CommonJS packages in the bundle ask for Node's own modules, and nothing else.
     banner: { js: "const require = process.getBuiltinModule;" },
   });
