@@ -112,6 +112,25 @@ test("a guess among columns of text is said, and can be overruled", async () => 
   }
 });
 
+test("a last row of totals is left out with a warning, and the word elsewhere is kept", async () => {
+  for (const [start, total] of [
+    ["w,0,1\nTotal,0.5,1.5\nb,0.5,2.5\nc,1.5,0.5\n", "Total,2.5,4.5\n,,\n"],
+    ["w,0,1\nTotal,0.5,1.5\nb,0.5,2.5\nc,1.5,0.5\n", "Grand Total,,4.5"],
+    ["Total\t0.5\t1.5\nb\t0.5\t2.5\nc\t1.5\t0.5\n", "TOTAL\t2.5\t4.5\r\n"],
+    [",w,0,1\n0,Total,0.5,1.5\n1,b,0.5,2.5\n2,c,1.5,0.5\n", "Total,,2.5,4.5\n"],
+  ]) {
+    const bytes = Buffer.from(start + total);
+    for (const source of [bytes, inChunks(bytes, 3)]) {
+      const warnings = [];
+      const vectors = await loadVectors(source, { onWarning: (message) => warnings.push(message) });
+      assert.equal(rowsOf(vectors), rowsOf(await load(start)));
+      assert.equal(vectors.words, ["Total", "b", "c"]);
+      assert.match(warnings.join("\n"), /^[^\n]*left out line \d, "[^"]*total", as a row of totals[^\n]*$/i);
+    }
+  }
+  assert.equal((await load("a,0.5,1.5\ntotal,0.5,2.5\n")).words, ["a", "total"]);
+});
+
 test("a fault names its line", async () => {
   const start = "w,0,1\na,0.5,1.5\nb,0.5,2.5\nc,0.5,3.5\n";
   const faults = [

@@ -32,6 +32,7 @@ const countsUp = (cells: string[]): boolean =>
 const itemsOf = (cell: string): string[] => cell.replace(/[\w.]*\(/g, "").match(/[^\s,;[\]{})]+/g) ?? [];
 
 function isList(cell: string): boolean {
+  if (!/[\s,;[({]/.test(cell)) return false;
   const items = itemsOf(cell);
   const isBracketed = /^\w*[[({]/.test(cell);
   return isValue(items[0]) && (isBracketed || (items.length > 1 && cell.includes(".") && items.every(isValue)));

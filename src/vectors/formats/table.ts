@@ -1,6 +1,6 @@
 // Vectors in a table, as pandas, R, NumPy's savetxt and the TensorBoard projector write them.
-import { count } from "../../util/text.js";
-import { hashText } from "../lookup/wanted.js";
+import { count, quote } from "../../util/text.js";
+import { hashKey, hashText } from "../lookup/wanted.js";
 import type { Vectors } from "../vectors.js";
 import { checkShape, newMatrix } from "./collector.js";
 import { type Columns, findColumns } from "./columns.js";
@@ -12,6 +12,7 @@ import { readMatrixWords } from "./word-list.js";
 
 const SAMPLE = { records: 13, bytes: 1 << 18 };
 const [TAB, SPACE, QUOTE, COMMA, SEMICOLON, POINT, PARENTHESIS] = [...'\t ",;.('].map((text) => text.charCodeAt(0));
+const TOTAL = /^(?:(?:Grand )?Totals?|(?:GRAND )?TOTALS?|Grand total):?$/;
 const LIST_MARKS = /* @__PURE__ */ new Set([..."[]{}(),;"].map((text) => text.charCodeAt(0)));
 
 /** Splits records where they lie, so that rows that are not needed cost no strings. */
@@ -22,6 +23,8 @@ class Cells {
   length = 0;
   /** The line ends within quotes. */
   breaks = 0;
+  private start = 0;
+  private end = 0;
 
   constructor(
     private readonly bytes: Uint8Array,
@@ -33,7 +36,8 @@ class Cells {
   /** Returns where the record ends: at its line end, or at `end`. It stops sooner after `most` cells. */
   split(start: number, end: number, most = Infinity): number {
     const { bytes, bounds, delimiter, lineEnd, quoted } = this;
-    let [at, cells] = [start, 0];
+    let at = start;
+    let cells = 0;
     this.breaks = 0;
     bounds[0] = start - 1;
     for (; ; at++) {
@@ -44,24 +48,36 @@ class Cells {
       bounds[++cells] = Math.min(at, end);
       if (at >= end || bytes[at] === lineEnd || cells === most) break;
     }
-    for (this.length = cells; this.length && this.text(this.length - 1) === ""; ) this.length--;
+    for (this.length = cells; this.length && this.isEmpty(this.length - 1); ) this.length--;
     return bounds[cells];
   }
 
-  /** Where a cell's content starts and ends, within any blanks and quotes. */
-  range(cell: number): [number, number] {
+  text(cell: number): string {
+    const inQuotes = this.locate(cell);
+    const text = decode(this.bytes, this.start, this.end);
+    return inQuotes ? text.replaceAll('""', '"') : text;
+  }
+
+  hash(cell: number): number {
+    return this.locate(cell) ? hashText(this.text(cell)) : hashKey(this.bytes, this.start, this.end);
+  }
+
+  private isEmpty(cell: number): boolean {
+    this.locate(cell);
+    return this.start === this.end;
+  }
+
+  /** Puts `start` and `end` around a cell's content, within any blanks and quotes, and says whether it has quotes. */
+  private locate(cell: number): boolean {
     const { bytes, bounds } = this;
-    let [start, end] = [bounds[cell] + 1, bounds[cell + 1]];
+    let start = bounds[cell] + 1;
+    let end = bounds[cell + 1];
     while (start < end && isBlank(bytes[start])) start++;
     while (start < end && isBlank(bytes[end - 1])) end--;
     const inQuotes = this.quoted && end - start > 1 && bytes[start] === QUOTE && bytes[end - 1] === QUOTE;
-    return inQuotes ? [start + 1, end - 1] : [start, end];
-  }
-
-  text(cell: number): string {
-    const [start, end] = this.range(cell);
-    const text = decode(this.bytes, start, end);
-    return this.quoted && this.bytes[start - 1] === QUOTE ? text.replaceAll('""', '"') : text;
+    this.start = inQuotes ? start + 1 : start;
+    this.end = inQuotes ? end - 1 : end;
+    return inQuotes;
   }
 }
 
@@ -87,15 +103,31 @@ class TableRows extends TextRows {
       const skimmed = this.skim();
       const stop = skimmed || cells.split(window.start, window.end);
       if (stop === window.end && !last) break;
+      const isTotal = this.isLastAndTotal(stop);
+      if (isTotal && !last) break;
       this.skimmedFrom = skimmed && window.start;
       window.start = Math.min(stop + 1, window.end);
       this.line += 1 + this.breaks;
       this.breaks = cells.breaks;
       if (!cells.length) continue;
+      // A window that has not ended holds one row, which was found earlier.
+      if (isTotal && window.ended) {
+        const row = `${this.place()}, ${quote(cells.text(0))}`;
+        window.run.warn(`${window.source.name}: left out ${row}, as a row of totals. If it is a word, move it up.`);
+        continue;
+      }
       if (!skimmed) this.checkWidth(stop === window.end);
       return true;
     }
     return false;
+  }
+
+  /** Whether the record that ends at `stop` is named as a spreadsheet names its sums, and only blank cells follow. */
+  private isLastAndTotal(stop: number): boolean {
+    const { window, cells } = this;
+    const { bytes, end } = window;
+    while (stop < end && (isBlank(bytes[stop]) || bytes[stop] === cells.delimiter)) stop++;
+    return stop === end && TOTAL.test(cells.text(0));
   }
 
   /** Where only numbers follow the word, a kernel finds the line's end, and they are split only if they are needed. */
@@ -124,7 +156,7 @@ class TableRows extends TextRows {
   }
 
   override hash(): number {
-    return hashText(this.word());
+    return this.cells.hash(this.columns.key);
   }
 
   /** Blanks all that stands between the numbers, which leaves what the kernels read. */
@@ -160,6 +192,7 @@ function sampleOf(window: Window, cells: Cells): { records: string[][]; second: 
   for (let at = window.start; at < window.end && records.length < SAMPLE.records; at++) {
     at = cells.split(at, window.end);
     if (at === window.end && !window.ended) break;
+    if (records.length > 1 && TOTAL.test(cells.text(0))) continue;
     if (cells.length) records.push(Array.from({ length: cells.length }, (_, i) => cells.text(i)));
     if (records.length) second ||= Math.min(at + 1, window.end);
   }
