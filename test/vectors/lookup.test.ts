@@ -113,7 +113,7 @@ test("next to no coverage, and a collapse, are refused with the way out", async 
   const codes = Array.from({ length: 20 }, (_, i) => `GO_000815${i}`);
   await rejects(
     embed(pairsOf(...codes), { vectors }),
-    /None of the 20 terms.*"GO_0008150".*keys are such as "Apple".*`terms`/,
+    /None of the 20 terms.*"GO_0008150".*first keys are "Apple".*`terms`/,
   );
   await rejects(embed(pairsOf("car", ...codes), { vectors }), /Only 1 of 21 terms/);
   await rejects(embed(pairsOf(...codes.map((code) => `sample ${code.slice(3)}`)), { vectors }), /collapse.*`terms`/);

@@ -1,6 +1,6 @@
 import type { Run } from "../../engine/run.js";
 import { RelvecError } from "../../util/errors.js";
-import { count, quote } from "../../util/text.js";
+import { count, quote, quoteNames } from "../../util/text.js";
 import { type Match, STEPS, type Step } from "./match.js";
 import type { TermQuery } from "./query.js";
 import { isCode, lemmaOf, localName } from "./spelling.js";
@@ -36,6 +36,7 @@ export type Outcome = Match | { step: "model"; keys?: string[]; partial?: boolea
 
 /** What `vectors: "none"` is called. */
 export const NO_VECTORS = "no vectors";
+export const BUILT_IN = "the built-in vectors";
 
 const SAMPLES = ["missing", "partial", "collapsed", "codes"] as const;
 const EXAMPLES = 5;
@@ -48,6 +49,8 @@ const ENOUGH_TO_TELL = 20;
 const ENGLISH_MODEL = "hf:sentence-transformers/all-MiniLM-L6-v2/model.safetensors";
 const MULTILINGUAL_MODEL = "hf:sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2/model.safetensors";
 const MOST_COLLAPSED = 0.5;
+/** The built-in vectors know small numbers as words, which says nothing of the nodes that a graph numbers so. */
+const MOST_CODES = 0.9;
 /** This many unlike terms on one vector are a collapse. */
 const CROWD = 4;
 
@@ -105,8 +108,8 @@ export function addCoverage(a: Coverage | undefined, b: Coverage): Coverage {
   return sum;
 }
 
-function suchAs({ examples }: Pick<Sample, "examples">): string {
-  return `such as ${examples.map(quote).join(", ")}`;
+function suchAs({ examples }: Sample): string {
+  return `such as ${quoteNames(examples)}`;
 }
 
 /** Warns of names that fit none of the terms, or that leave out identifiers. */
@@ -121,7 +124,7 @@ export function checkNames(terms: string[], texts: string[], names: ReadonlyMap<
 }
 
 /** What would serve the terms of which these are examples. It never names the vectors that have just failed. */
-function remedyFor({ vectors, steps }: Coverage, { examples }: Sample): string {
+export function remedyFor({ vectors, steps }: Coverage, { examples }: Sample): string {
   const mostly = (test: (term: string) => boolean): boolean => 2 * examples.filter(test).length > examples.length;
   if (mostly((term) => isCode(localName(term)) || /\d{3}$/.test(term))) {
     return "Give the terms their names with `terms`, or use `vectors` that were made for these identifiers.";
@@ -145,22 +148,28 @@ export function checkCoverage(coverage: Coverage, run: Run, { refuse = true, len
   if (refuse && vectors === NO_VECTORS) throw new RelvecError('This job needs vectors. Leave out `vectors: "none"`.');
   const share = (n: number): string => `${count(n)} of ${count(terms, "term")}`;
   const collapse = `${share(collapsed.count)} collapse to the same vector as several others in ${vectors}, ${suchAs(collapsed)}.`;
-  const ownKeys = keys?.length ? ` Its keys are ${suchAs({ examples: keys })}.` : "";
+  const whole = (names: string[]): string => names.map(quote).join(", ");
+  const ownKeys = keys?.length ? ` Its first keys are ${whole(keys)}.` : "";
   const least = LEAST_FOUND[lenient || terms < ENOUGH_TO_TELL ? "lenient" : "usual"];
   if (refuse && found < least * terms) {
     const few = found ? `Only ${share(found)}` : `None of the ${count(terms, "term")}`;
-    const missed = `Missing are terms ${suchAs(missing)}.${ownKeys}`;
+    const missed = `Missing are terms such as ${whole(missing.examples)}.${ownKeys}`;
     throw new RelvecError(`${few} can be found in ${vectors}. ${missed} ${remedyFor(coverage, missing)}`);
   }
   if (refuse && collapsed.count > MOST_COLLAPSED * found) {
     throw new RelvecError(`${collapse} ${remedyFor(coverage, collapsed)}`);
   }
-  if (missing.count) run.warn(`No vector in ${vectors} for ${share(missing.count)}, ${suchAs(missing)}.${ownKeys}`);
+  const identifiers = `${share(codes.count)} look like identifiers, ${suchAs(codes)}.`;
+  if (refuse && !lenient && vectors === BUILT_IN && terms >= ENOUGH_TO_TELL && codes.count > MOST_CODES * found) {
+    throw new RelvecError(`${identifiers} ${remedyFor(coverage, codes)}`);
+  }
+  const remedy = refuse && found < LEAST_FOUND.usual * terms ? ` ${remedyFor(coverage, missing)}` : "";
+  if (missing.count) {
+    run.warn(`No vector in ${vectors} for ${share(missing.count)}, ${suchAs(missing)}.${ownKeys}${remedy}`);
+  }
   if (partial.count) run.warn(`${share(partial.count)} matched only in part, ${suchAs(partial)}.`);
   if (collapsed.count) run.warn(collapse);
   if (codes.count > found / 2) {
-    run.warn(
-      `${share(codes.count)} look like identifiers, ${suchAs(codes)}. Unless ${vectors} was made for them, give them names with \`terms\`.`,
-    );
+    run.warn(`${identifiers} Unless the vectors were made for them, give them names with \`terms\`.`);
   }
 }

@@ -1,5 +1,6 @@
 import { fromBase64 } from "../../../platform/runtime.js";
 import { RelvecError } from "../../../util/errors.js";
+import { BUILT_IN } from "../../lookup/coverage.js";
 import { openPacked, type PackedVectors } from "./packed.js";
 import { loadText } from "./text.js";
 
@@ -22,7 +23,7 @@ async function open(): Promise<PackedVectors> {
   return openPacked((start, end) => {
     const bytes = fromBase64(text.slice(4 * Math.floor(start / 3), 4 * Math.ceil(end / 3)));
     return bytes.subarray(start % 3, (start % 3) + end - start);
-  }, "the built-in vectors");
+  }, BUILT_IN);
 }
 
 let loaded: PackedVectors | undefined;
