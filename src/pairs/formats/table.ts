@@ -5,6 +5,7 @@ import type { FileStart, ReaderOptions } from "../options.js";
 import { markPair } from "../origin.js";
 import { type Pair, type PairBatch, relationOf, setField, type TableRows } from "../pair.js";
 import { lineError, lookAhead, readBlocks } from "../text.js";
+import { ATTRIBUTES, withAttributes } from "./attributes.js";
 import { isComment, show } from "./cells.js";
 import { findLayout, type TableLayout, TITLE_ROWS } from "./columns.js";
 import { lineRows, readRows, roughCells, SEPARATORS, TUPLE, TUPLES } from "./delimited.js";
@@ -16,7 +17,7 @@ const MAX_COLUMNS = 16384;
 
 /** The separator that gives a known header, or else the one that splits the most lines alike. */
 function findSeparator(lines: string[], name: string): string {
-  const all = lines.filter((line) => line.trim());
+  const all = lines.filter((line) => line.trim()).map((line) => line.replace(ATTRIBUTES, "{}"));
   const uncommented = all.filter((line) => !/^(#|%|\/\/)/.test(line));
   const sample = uncommented.length ? uncommented : all;
   const tuples = sample.filter(
@@ -177,7 +178,8 @@ function isSettled([header, ...rows]: string[][]): boolean {
 /** Reads the pairs of a table: TSV, CSV, a worksheet or arrays in JSON. */
 export async function* tablePairs(table: AsyncIterable<TableRows>, options: ReaderOptions): AsyncGenerator<PairBatch> {
   const { name, columns, header, warn } = options;
-  const { sample, after } = await sampleRows(table, (rows) => header === false || (!columns && isSettled(rows)));
+  const spread = columns || header === false ? table : withAttributes(table);
+  const { sample, after } = await sampleRows(spread, (rows) => header === false || (!columns && isSettled(rows)));
   if (!sample.cells.length) return;
   if (sample.cells.some((row) => row.length > MAX_COLUMNS)) {
     throw new RelvecError(`${name} is past the limit of ${count(MAX_COLUMNS)} columns.`);
