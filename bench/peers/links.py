@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from pykeen.evaluation import RankBasedEvaluator
 from pykeen.models import ComplEx
-from pykeen.training import LCWATrainingLoop
+from pykeen.training import LCWATrainingLoop, TrainingCallback
 from pykeen.triples import TriplesFactory
 
 from common import Clock, read_table
@@ -68,14 +68,14 @@ def train_and_evaluate(seconds: float):
     optimizer = torch.optim.Adam(model.parameters(), lr=0.01, weight_decay=1e-5)
     deadline = time.perf_counter() + seconds
 
-    def stop_in_time(*_):
-        if time.perf_counter() > deadline:
-            raise OutOfTime
+    class StopInTime(TrainingCallback):
+        def post_batch(self, **_) -> None:
+            if time.perf_counter() > deadline:
+                raise OutOfTime
 
-    optimizer.register_step_post_hook(stop_in_time)
     loop = LCWATrainingLoop(model=model, triples_factory=factory, optimizer=optimizer)
     try:
-        loop.train(factory, num_epochs=10**6, batch_size=512, label_smoothing=0.1, continue_training=True, use_tqdm=False)
+        loop.train(factory, num_epochs=10**6, batch_size=512, label_smoothing=0.1, callbacks=StopInTime(), use_tqdm=False)
     except OutOfTime:
         clock.lap("train")
     return evaluator.evaluate(model, test, batch_size=256, additional_filter_triples=[train, validation], use_tqdm=False)
