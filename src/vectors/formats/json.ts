@@ -1,16 +1,19 @@
 // Vectors in JSON or JSON Lines.
+import { parseJson } from "../../pairs/json-text.js";
+import { lineError, linesOf, readBlocks } from "../../pairs/text.js";
+import { readRest } from "../../platform/source.js";
 import { count, quote } from "../../util/text.js";
 import { hashText } from "../lookup/wanted.js";
 import { gather, type Vectors } from "../vectors.js";
 import { checkShape, WordList } from "./collector.js";
 import { chooseKey } from "./columns.js";
 import type { FormatOptions } from "./format.js";
-import { decode, type Window } from "./window.js";
-import { readMatrixWords } from "./word-list.js";
+import type { Window } from "./window.js";
+import { type MatrixWords, readMatrixWords } from "./word-list.js";
 
 /** Under the longest string that JavaScript has. JSON Lines are read one by one, and have no limit. */
 const LARGEST_DOCUMENT = 500 << 20;
-const DEEPEST = 32;
+const TOO_DEEP = /^(?:\s*[[{](?:\s*"[^"]*"\s*:)?){32}/;
 
 type Entry = [word: unknown, vector: unknown];
 
@@ -21,21 +24,14 @@ const isVector = (value: unknown): value is unknown[] =>
 const isNumbered = (value: unknown): value is Record<string, unknown> =>
   isObject(value) && "0" in value && "1" in value;
 
-function parse(text: string, line: number, window: Window): unknown {
-  if (new RegExp(`^(?:\\s*[[{](?:\\s*"[^"]*"\\s*:)?){${DEEPEST}}`).test(text.slice(0, 1 << 12))) {
-    throw window.error(`line ${line}: the JSON is nested too deeply to hold vectors.`);
-  }
+/** The reader of pairs keeps every digit, which is slow for so many numbers, and so is only asked to find a fault. */
+function parse(text: string, name: string, line?: number): unknown {
+  if (TOO_DEEP.test(text.slice(0, 1 << 12))) throw lineError(name, line ?? 1, "is nested too deeply to hold vectors");
   try {
     return JSON.parse(text);
-  } catch (error) {
-    // V8 gives either a position, or the text around it.
-    const [, position, excerpt] = /position (\d+)|, \.*"(.*)"\.* is not/s.exec((error as Error).message) ?? [];
-    const at = excerpt ? text.indexOf(excerpt) + (excerpt.length >> 1) : Number(position ?? text.length);
-    const isCut = at >= text.trimEnd().length;
-    for (let end = text.indexOf("\n"); end >= 0 && end < Math.min(at, text.length - 1); line++) {
-      end = text.indexOf("\n", end + 1);
-    }
-    throw window.error(`line ${line}: this is not valid JSON. ${isCut ? "It looks truncated" : "Mend it"}.`);
+  } catch {
+    if (!line) return parseJson(text, name);
+    throw lineError(name, line, "is not valid JSON. Mend it or, if the file is truncated, fetch it again");
   }
 }
 
@@ -110,10 +106,11 @@ async function isJsonLines(window: Window): Promise<boolean> {
 
 export async function readJson(window: Window, options: FormatOptions): Promise<Vectors> {
   const { filter } = options;
+  const { name } = window.source;
   const split = recordReader(window, options);
-  const own = new WordList(window.source.name);
+  const own = new WordList(name);
   const vectors: Float32Array[] = [];
-  let words: Awaited<ReturnType<typeof readMatrixWords>> | undefined;
+  let words: MatrixWords | undefined;
   let [height, dimensions] = [0, 0];
 
   async function add([word, vector]: Entry, place: string): Promise<void> {
@@ -122,7 +119,7 @@ export async function readJson(window: Window, options: FormatOptions): Promise<
       window.error(`${place}${word == null ? "" : `, word ${quote(String(word))}`}: ${problem}.`);
     if (!isVector(vector)) throw error("there is no list of numbers. A record needs a word and its vector");
     dimensions ||= vector.length;
-    checkShape(window.source.name, height, dimensions);
+    checkShape(name, height, dimensions);
     if (vector.length !== dimensions) throw error(`expected ${count(dimensions, "value")}, found ${vector.length}`);
     if (!row && word === undefined) words = await readMatrixWords(window, options);
     if (!words && typeof word !== "string" && typeof word !== "number") throw error("there is no word");
@@ -134,21 +131,15 @@ export async function readJson(window: Window, options: FormatOptions): Promise<
   }
 
   if (await isJsonLines(window)) {
-    for (let line = 1; window.length || !window.ended; ) {
-      const length = window.bytes.subarray(window.start, window.end).indexOf(0x0a);
-      if (length < 0 && !window.ended) {
-        await window.extend(`line ${line}`);
-        continue;
+    for await (const block of readBlocks(window.rest())) {
+      for (const [i, text] of linesOf(block.text).entries()) {
+        const line = block.line + i;
+        if (text.trim()) await add(split(parse(text, name, line)), `line ${line}`);
       }
-      const end = length < 0 ? window.end : window.start + length;
-      const text = decode(window.bytes, window.start, end);
-      window.start = Math.min(end + 1, window.end);
-      if (text.trim()) await add(split(parse(text, line, window)), `line ${line}`);
-      line++;
     }
   } else {
-    const text = new TextDecoder().decode(await window.rest(LARGEST_DOCUMENT));
-    for (const entry of entriesIn(parse(text, 1, window), split)) await add(entry, `row ${height + 1}`);
+    const text = new TextDecoder().decode(await readRest(window.rest(), LARGEST_DOCUMENT));
+    for (const entry of entriesIn(parse(text, name), split)) await add(entry, `row ${height + 1}`);
   }
   if (!height) throw window.error('this JSON holds no vectors, such as { "word": [0.5, 1] } or records with a list.');
   words?.checkHeight(height);

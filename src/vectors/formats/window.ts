@@ -1,5 +1,5 @@
 import type { Run } from "../../engine/run.js";
-import { concatBytes, type OpenSource } from "../../platform/source.js";
+import type { OpenSource } from "../../platform/source.js";
 import { RelvecError } from "../../util/errors.js";
 import { count } from "../../util/text.js";
 import { Workspace } from "../workspace.js";
@@ -123,15 +123,12 @@ export class Window {
     return this.length >= length;
   }
 
-  /** All that is left of the file. */
-  async rest(limit = 2 ** 30): Promise<Uint8Array<ArrayBuffer>> {
-    const pieces: Uint8Array[] = [];
-    do {
-      if ((this.source.size ?? this.taken) > limit) throw this.error(`it is over the limit of ${limit >> 20} MiB.`);
-      pieces.push(this.bytes.slice(this.start, this.end));
-      this.start = this.end;
-    } while (await this.fill(1));
-    return concatBytes(pieces);
+  /** What is left of the file, for a reader that has no use for the window. */
+  rest(): OpenSource {
+    async function* chunks(window: Window): AsyncGenerator<Uint8Array> {
+      for (; await window.fill(1); window.start = window.end) yield window.bytes.slice(window.start, window.end);
+    }
+    return { ...this.source, chunks: chunks(this) };
   }
 
   /** Reads on when the window ends within a row. Doubling keeps the rescanning of a long row linear. */

@@ -1,4 +1,5 @@
 // The words of a matrix that has none of its own: a list with one to a line, or a table.
+import { readRest } from "../../platform/source.js";
 import { count } from "../../util/text.js";
 import { hashKey, hashText } from "../lookup/wanted.js";
 import { checkShape, WordList } from "./collector.js";
@@ -63,7 +64,7 @@ async function visitWords(window: Window, columns: FormatOptions["vectorWordsCol
   const counted = !columns && hasCounts(lines);
   const visitList = (list: Window): Promise<void> => visitLines(list, lineEnd.charCodeAt(0), counted, visit);
   if (counted || !(columns || mayBeTable(lines))) return visitList(window);
-  const file = new File([await window.rest()], source.name);
+  const file = new File([await readRest(window.rest(), 2 ** 30)], source.name);
   const words = await readWordTable(file, columns, run);
   if (!words) return withWindow(file, run, visitList);
   for (const [row, word] of words.entries()) if (word) visit(row, hashText(word), () => word);
