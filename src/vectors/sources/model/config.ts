@@ -6,6 +6,8 @@ import { quote } from "../../../util/text.js";
 import type { Pooling, SentenceConfig, SourceOptions } from "../source.js";
 import { HUB_NAME, type Json, type ModelFolder, RemoteFolder, readJson } from "./folder.js";
 
+export const TRANSFORMER_FILES = ["config.json", "tokenizer.json", "tokenizer_config.json"];
+
 /** In the order in which sentence-transformers joins them, each with its flag `pooling_mode_…`. */
 const FLAGS: Record<Pooling, string> = {
   cls: "cls_token",

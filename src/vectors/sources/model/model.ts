@@ -6,11 +6,10 @@ import { RelvecError } from "../../../util/errors.js";
 import { quote } from "../../../util/text.js";
 import { localPath } from "../../paths.js";
 import type { Encoder, SourceOptions } from "../source.js";
-import { readConfig, readStages } from "./config.js";
+import { readConfig, readStages, TRANSFORMER_FILES } from "./config.js";
 import { localFolder, type ModelFolder, RemoteFolder, readJson } from "./folder.js";
 
 const ONNX = ["onnx/model.onnx", "model.onnx"];
-const TRANSFORMER_FILES = ["config.json", "tokenizer.json", "tokenizer_config.json"];
 const SAFETENSORS = "model.safetensors";
 
 function lacks(name: string, file: string): RelvecError {
@@ -21,10 +20,6 @@ function lacks(name: string, file: string): RelvecError {
   return new RelvecError(`${name} has no ${file}.${check} ${advice}.`);
 }
 
-async function firstOf(files: string[], test: (file: string) => Promise<boolean>): Promise<string | undefined> {
-  for (const file of files) if (await test(file)) return file;
-}
-
 /** The weights of a model that is a table of tokens and nothing more. */
 async function staticWeights(folder: ModelFolder): Promise<string | undefined> {
   const stage = (await readStages(folder)).get("StaticEmbedding");
@@ -33,7 +28,26 @@ async function staticWeights(folder: ModelFolder): Promise<string | undefined> {
   return config?.model_type === "model2vec" ? SAFETENSORS : undefined;
 }
 
-const tokenizerBeside = (weights: string): string => weights.replace(/[^/]*$/, "tokenizer.json");
+/** Finds the weights, and reads the small files that go with them. `table` is a table of tokens that the user named. */
+async function findWeights(
+  folder: ModelFolder,
+  table: string | undefined,
+  has: (file: string) => Promise<boolean>,
+): Promise<{ graph: string } | { weights: string; tokenizer: string }> {
+  const named = (await staticWeights(folder)) ?? table;
+  for (const graph of named ? [] : ONNX) {
+    if (!(await has(graph))) continue;
+    for (const file of TRANSFORMER_FILES) if (!(await folder.read(file))) throw lacks(folder.name, file);
+    return { graph };
+  }
+  const weights = named ?? SAFETENSORS;
+  const tokenizer = weights.replace(/[^/]*$/, "tokenizer.json");
+  // The small file goes first, so that the weights are not fetched in vain.
+  const hasTokenizer = await folder.read(tokenizer);
+  if (!(await (hasTokenizer ? has : folder.has)(weights))) throw lacks(folder.name, named ?? "weights");
+  if (!hasTokenizer) throw lacks(folder.name, tokenizer);
+  return { weights, tokenizer };
+}
 
 /** A graph names each file that holds weights of its own, in an entry whose key is "location". */
 async function externalWeights(name: string, path: string): Promise<Set<string>> {
@@ -54,17 +68,13 @@ async function externalWeights(name: string, path: string): Promise<Set<string>>
   return files;
 }
 
-/** Reads or copies all that `openModel` will need. `table` is the file of a token table that the user named. */
+/** Reads or copies all that `openModel` will need. */
 async function download(remote: RemoteFolder, table: string | undefined, draft: string): Promise<void> {
-  const weights = (await staticWeights(remote)) ?? table;
-  const graph = weights ? undefined : await firstOf(ONNX, (file) => remote.copy(file, draft));
-  if (!graph) {
-    const tokenizer = tokenizerBeside(weights ?? SAFETENSORS);
-    if (!(await remote.read(tokenizer))) throw lacks(remote.name, tokenizer);
-    if (!(await remote.copy(weights ?? SAFETENSORS, draft))) throw lacks(remote.name, "weights");
-    return;
-  }
-  for (const file of TRANSFORMER_FILES) if (!(await readJson(remote, file))) throw lacks(remote.name, file);
+  const found = await findWeights(remote, table, (file) => remote.copy(file, draft));
+  if (!("graph" in found)) return;
+  const { graph } = found;
+  // A file that is no JSON must not enter the cache.
+  for (const file of TRANSFORMER_FILES) await readJson(remote, file);
   if (!(await readConfig(remote)).stated) await remote.read("README.md");
   for (const file of await externalWeights(remote.name, `${draft}/${graph}`)) {
     const path = graph.replace("model.onnx", file);
@@ -85,17 +95,7 @@ export async function openModel(source: string | URL, options: SourceOptions, ru
   const name = nameOf(source);
   const [, place, table] = /^(.*?)([^/\\]*\.safetensors)?$/s.exec(String(source)) as string[];
   const folder = await findFolder(name, place, table, run);
-  const weights = (await staticWeights(folder)) ?? table;
-  const graph = weights ? undefined : await firstOf(ONNX, folder.has);
-  const need = async (files: string[]): Promise<void> => {
-    for (const file of files) if (!(await folder.read(file))) throw lacks(name, file);
-  };
-  if (graph) {
-    await need(TRANSFORMER_FILES);
-    return (await import("./transformer.js")).openTransformer(folder, graph, options, run);
-  }
-  const file = weights ?? SAFETENSORS;
-  if (!(await folder.has(file))) throw lacks(name, weights ?? "weights");
-  await need([tokenizerBeside(file)]);
-  return (await import("./static.js")).openStaticModel(folder, file, tokenizerBeside(file), !table, run);
+  const found = await findWeights(folder, table, folder.has);
+  if ("graph" in found) return (await import("./transformer.js")).openTransformer(folder, found.graph, options, run);
+  return (await import("./static.js")).openStaticModel(folder, found.weights, found.tokenizer, !table, run);
 }

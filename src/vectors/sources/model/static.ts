@@ -60,13 +60,10 @@ export async function openStaticModel(
   ]);
   const table = own ?? borrowed;
   if (table?.shape.length !== 2) throw new RelvecError(`${name}: ${weightsFile} has no table of token vectors.`);
-  if (!TYPES.has(table.type))
-    throw new RelvecError(`${name} has values of type ${quote(table.type)}. Save it as float32.`);
-  const type = TYPES.get(table.type) as number;
-  const {
-    shape: [height, dimensions],
-    bytes: rows,
-  } = table;
+  const type = TYPES.get(table.type) ?? -1;
+  if (type < 0) throw new RelvecError(`${name} has values of type ${quote(table.type)}. Save it as float32.`);
+  const [height, dimensions] = table.shape;
+  const rows = table.bytes;
   checkShape(name, height, dimensions);
   if (!own && unasked) {
     run.warn(`${name} has no ONNX weights, so only its table of token vectors is used, as a static model.`);

@@ -5,7 +5,7 @@ import { RelvecError } from "../../../util/errors.js";
 import { count, quote } from "../../../util/text.js";
 import { hashText } from "../../lookup/wanted.js";
 import type { Encoded, Encoder, SentenceConfig, SourceOptions } from "../source.js";
-import { findConfig } from "./config.js";
+import { findConfig, TRANSFORMER_FILES } from "./config.js";
 import { type Json, type ModelFolder, readJson } from "./folder.js";
 import { importTransformers, type Network, type Tokenizer, type Transformers } from "./package.js";
 import { openPool, type Pool } from "./pool.js";
@@ -178,7 +178,7 @@ function stampOf({ place, subfolder, config, doubt }: ModelFiles): string | unde
   const fs = builtin("node:fs");
   const folder = `${place}${subfolder}/`;
   const weights = fs.readdirSync(folder).map((file) => folder + file);
-  const paths = [...["config.json", "tokenizer.json", "tokenizer_config.json"].map((file) => place + file), ...weights];
+  const paths = [...TRANSFORMER_FILES.map((file) => place + file), ...weights];
   const stats = paths.map((path) => fs.statSync(path, { throwIfNoEntry: false })).filter((stat) => stat?.isFile());
   return JSON.stringify([
     place,
