@@ -38,21 +38,22 @@ export function termsOf(pairs: readonly Pair[]): string[] {
   return [...terms];
 }
 
-function select(source: Lexicon, words: string[]): Vectors {
-  const { name, dimensions, subwords, keyedByTerm } = source;
+function select(source: Vectors, used: Set<string>): Vectors {
+  const { dimensions } = source;
+  const words = source.words.filter((word) => used.has(word));
   const input = gather(words, dimensions, (word) => source.get(word));
   const context = source.hasContext ? gather(words, dimensions, (word) => source.getContext(word)) : undefined;
-  return new Vectors({ words, input, context, dimensions, name, subwords, keyedByTerm });
+  return new Vectors({ ...source, words, input, context });
 }
 
 function withContext(vectors: Vectors, other: Vectors, run: Run): Vectors {
-  const { words, input, dimensions, name, subwords, keyedByTerm } = vectors;
+  const { words, dimensions, name } = vectors;
   const aligned = other.size === words.length && words.every((word, row) => word === other.words[row]);
   const lacking = aligned ? 0 : words.filter((word) => other.indexOf(word) < 0).length;
   if (lacking)
     run.warn(`${other.name} has no context vector for ${count(lacking, "word")} of ${name}; zeros stand in.`);
   const context = aligned ? other.input : gather(words, dimensions, (word) => other.get(word));
-  return new Vectors({ words, input, context, dimensions, name, subwords, keyedByTerm });
+  return new Vectors({ ...vectors, context });
 }
 
 /** At least the words of a static source that pass the filter, with their context vectors. */
@@ -94,8 +95,5 @@ export async function loadVectors(source: VectorSource = "builtin", options: Loa
       if (i % 512 === 511) await run.poll();
     }
   }
-  return select(
-    vectors,
-    vectors.words.filter((word) => used.has(word)),
-  );
+  return select(vectors, used);
 }

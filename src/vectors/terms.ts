@@ -19,8 +19,7 @@ import { kindOf } from "./sources/sources.js";
 import { wordEmbedder } from "./sources/words.js";
 import type { TermTable } from "./table.js";
 
-export { checkCoverage } from "./lookup/coverage.js";
-export { mergeTerms, termLabels } from "./lookup/query.js";
+export { mergeTerms } from "./lookup/query.js";
 export type { VectorSource };
 
 export interface VectorOptions extends FileOptions, ModelOptions, LookupOptions {

@@ -41,14 +41,8 @@ const IMPOSTORS: [RegExp, string][] = [
 /** How many values end a line, after at least one field for the word. */
 function valuesIn(line: string): number {
   const fields = line.match(/[^ \t\r\n]+/g) ?? [""];
-  return (
-    fields.length -
-    1 -
-    Math.max(
-      0,
-      fields.findLastIndex((field) => !VALUE.test(field)),
-    )
-  );
+  const lastOfWord = fields.findLastIndex((field) => !VALUE.test(field));
+  return fields.length - 1 - Math.max(0, lastOfWord);
 }
 
 /** Whether some bytes, as Latin-1, start with UTF-8 that has no control characters. */

@@ -31,12 +31,8 @@ function secondsAsked(response: Response | undefined): number | undefined {
 /** llama.cpp answers 500 to a text that is too long for it, which no wait will mend. */
 export async function isTooLarge(response: Response): Promise<boolean> {
   if (response.status !== 500) return response.status === 413;
-  return /too (?:large|long)/.test(
-    await response
-      .clone()
-      .text()
-      .catch(() => ""),
-  );
+  const text = response.clone().text();
+  return /too (?:large|long)/.test(await text.catch(() => ""));
 }
 
 async function wait(seconds: number, run: Run): Promise<void> {
