@@ -3,7 +3,7 @@
 // DIR holds wn18rr/text/{train,test}.txt and lexical/{BLESS,ROOT09,EVALution}/{train,test}.tsv.
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { audit, loadVectors, type Pair, readPairs, train } from "../src/index.js";
+import { loadVectors, type Pair, readPairs, train } from "../src/index.js";
 import { Random } from "../src/util/random.js";
 import { HOME } from "./inputs.js";
 import { peer } from "./runners.js";
@@ -36,37 +36,6 @@ function auc(positives: number[], negatives: number[]): number {
   let wins = 0;
   for (const positive of positives) for (const negative of negatives) wins += (Math.sign(positive - negative) + 1) / 2;
   return wins / (positives.length * negatives.length);
-}
-
-/** Audits WN18RR with a twentieth of its triples spoiled. */
-async function auditSpoiled(
-  what: string,
-  reason: string,
-  spoil: (pair: Pair, other: Pair, random: Random, relations: string[]) => Pair,
-  least?: number,
-): Promise<Figure[]> {
-  const pairs = await wn18rr("train");
-  const random = new Random(seed);
-  const relations = [...new Set(pairs.map((pair) => String(pair.relation)))];
-  const keyOf = ({ head, relation, tail }: Pair): string => `${head}\t${relation}\t${tail}`;
-  const stated = new Set(pairs.map(keyOf));
-  const wrong = new Set<string>();
-  const wanted = Math.round(pairs.length / 20);
-  for (const i of random.shuffle([...pairs.keys()])) {
-    const spoiled = spoil(pairs[i], pairs[random.below(pairs.length)], random, relations);
-    // A triple that the graph states, such as the reverse of a symmetric one, is not wrong.
-    if (stated.has(keyOf(spoiled))) continue;
-    pairs[i] = spoiled;
-    if (wrong.add(keyOf(spoiled)).size === wanted) break;
-  }
-  const { rows, suspects } = await audit(pairs, options);
-  const wrongAmong = (worst: number) => rows.slice(0, worst).filter((row) => wrong.has(keyOf(row)));
-  const found = wrongAmong(wanted);
-  return [
-    [`audit, ${what}: share in the worst 5%`, found.length / wanted, least],
-    ["  of those, with the right reason", found.filter((row) => row.reason === reason).length / found.length],
-    ["  spoiled among the triples with suspicion above 0.5", wrongAmong(suspects).length / suspects],
-  ];
 }
 
 const LEXICAL = { BLESS: 0.94, ROOT09: 0.915, EVALution: 0.63 };
@@ -134,20 +103,6 @@ const CHECKS: Record<string, () => Promise<Figure[]>> = {
     }
     return figures;
   },
-
-  flipped: () =>
-    auditSpoiled(
-      "flipped labels",
-      "another relation",
-      (pair, _, random, relations) => {
-        const others = relations.filter((relation) => relation !== pair.relation);
-        return { ...pair, relation: others[random.below(others.length)] };
-      },
-      0.88,
-    ),
-  swapped: () => auditSpoiled("swapped tails", "unrelated terms", (pair, { tail }) => ({ ...pair, tail })),
-  reversed: () =>
-    auditSpoiled("reversed edges", "wrong way round", (pair) => ({ ...pair, head: pair.tail, tail: pair.head })),
 };
 
 const rows: Cell[][] = [];

@@ -24,6 +24,7 @@ export type { Pair } from "./pairs/pair.js";
 export { readPairs, streamPairs } from "./pairs/read.js";
 export { labelledPairs } from "./pairs/select.js";
 export { type FormatOptions, formatRows, outputColumns } from "./pairs/write.js";
+export { formatTriples, type TripleFormatOptions } from "./pairs/write-rdf.js";
 export type { Source } from "./platform/source.js";
 export * from "./report/index.js";
 export {
@@ -34,6 +35,7 @@ export {
   analogy,
 } from "./tasks/analogy.js";
 export { type AuditOptions, type AuditResult, type AuditRow, audit, type Reason } from "./tasks/audit.js";
+export { type Changes, changes } from "./tasks/changes.js";
 export { type ClusterOptions, cluster } from "./tasks/cluster.js";
 export type { ClusterResult, ClusterRow, Cut } from "./tasks/cluster-result.js";
 export { type CompareOptions, type CompareResult, type CompareRow, compare } from "./tasks/compare.js";

@@ -113,7 +113,7 @@ export class Batch {
 
 let order = changetype<Ints>(0);
 let scores = changetype<Floats>(0);
-let shares = changetype<Floats>(0);
+export let shares = changetype<Floats>(0);
 let spareExample = changetype<Example>(0);
 let opened = false;
 

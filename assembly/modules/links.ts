@@ -5,3 +5,6 @@ export { estimateMissing } from "../links/missing";
 export { applyGradient, exampleBytes, initialise, weightCount } from "../links/ranker";
 export { answer, collect, findRules, learn, rate, scratchBytes } from "../links/tasks";
 export { enter, heapBase } from "../task";
+export { judge } from "../links/judge";
+export { findPosteriors, toProbabilities, updateOdds, weigh } from "../audit/posterior";
+export { applyReview, convertOdds, learnReview, prepareReview } from "../audit/review";

@@ -1,6 +1,6 @@
 export { addMean } from "../mean";
 export { listNgrams, prepareWords } from "../mentions";
-export { findPosteriors, findRatios, updateOdds } from "../network/audit";
+export { findRatios } from "../network/audit";
 export { infer, propagate } from "../network/propagate";
 export { drawOrder, drawStream, mixBits } from "../network/random";
 export { drawBothWays, drawSamples } from "../network/sampler";

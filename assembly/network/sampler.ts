@@ -64,6 +64,7 @@ export class Sampler {
   substituteTails: bool;
   substitute: f64;
   swap: f64;
+  near: f64;
   reversal: f64;
   keepEdges: f64;
   bothNew: f64;
@@ -124,6 +125,30 @@ function addSwapped(sampler: Sampler): void {
   add(sampler, head, headWithout, tail, keep ? NONE : edgeKey(tail, sampler.heads[j], true), Link.Unrelated);
 }
 
+/** The other end of one of the term's edges that arrive, or of those that leave. It may be the term: few are tried. */
+function drawNeighbour(sampler: Sampler, term: i32, arriving: bool): i32 {
+  const graph = sampler.graph;
+  for (let tries = 0; tries < 8; tries++) {
+    const first = graph.edgeStarts[term];
+    const key = graph.keys[first + sampler.random.below(graph.edgeStarts[term + 1] - first)];
+    if ((key & 1) == <i32>arriving) return key >> 1;
+  }
+  return term;
+}
+
+/** A triple with a sibling of its head or of its tail for a tail, as people's mistakes have. */
+function addNearMiss(sampler: Sampler): void {
+  const row = sampler.random.below(sampler.count);
+  const head = sampler.heads[row];
+  const own = sampler.tails[row];
+  if (sampler.graph.node(own) < 0) return;
+  const parent = sampler.random.unit() < 0.5 ? own : drawNeighbour(sampler, own, false);
+  const tail = drawNeighbour(sampler, parent, true);
+  if (tail == parent || tail == head || sampler.graph.links(head, tail) || sampler.graph.links(tail, head)) {
+    addSwapped(sampler);
+  } else add(sampler, head, edgeKey(head, own, false), tail, NONE, Link.Unrelated);
+}
+
 function addReversed(sampler: Sampler): void {
   const row = sampler.random.below(sampler.count);
   const head = sampler.tails[row];
@@ -148,7 +173,9 @@ export function drawSamples(samples: usize, sampler: Sampler, rows: Ints, count:
     if (mask == Mask.Random && sampler.substituteHeads) substitute(sample.head, sampler, sampler.heads);
     if (mask == Mask.Random && sampler.substituteTails) substitute(sample.tail, sampler, sampler.tails);
     // Made from other rows, so that a batch does not hold a triple beside its own corruption.
-    if (corrupt && sampler.random.unit() < sampler.swap) addSwapped(sampler);
+    const draw = corrupt ? sampler.random.unit() : 1;
+    if (draw < sampler.swap * sampler.near) addNearMiss(sampler);
+    else if (draw < sampler.swap) addSwapped(sampler);
     if (corrupt && sampler.random.unit() < sampler.reversal) addReversed(sampler);
   }
   return <i32>((next - samples) / offsetof<Sample>());

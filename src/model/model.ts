@@ -161,6 +161,9 @@ export class Model {
     if (options.excludeStated && !trainingTriples(this.content)) {
       throw new RelvecError("`excludeStated` needs a model that holds its graph, and this one does not.");
     }
+    if (options.minPlausibility != null && !this.columns().includes("plausibility")) {
+      throw new RelvecError("`minPlausibility` needs a model that gives a plausibility, and this one does not.");
+    }
     const write = answerWriter(options, this.content.relations);
     return <P extends Pair>(pairs: readonly P[], whole: boolean) => {
       if (!Array.isArray(pairs)) throw new RelvecError("Expected an array of pairs, such as [{ head, tail }].");

@@ -10,6 +10,8 @@ export interface PredictOptions extends RunOptions {
   top?: number;
   /** Names no relation whose probability is below this. */
   minProbability?: number;
+  /** Names no relation for a pair whose plausibility is below this, or unknown. */
+  minPlausibility?: number;
   /** Tries each pair both ways round, and says in `reversed` which way the answer holds. */
   eitherOrder?: boolean;
   /** Sets aside the relations that the model's graph states for a pair, and shares their probability among the rest. */
@@ -22,7 +24,7 @@ export interface PredictOptions extends RunOptions {
 
 /** What `predict` adds to a pair. All but `unknown` are undefined for a pair of which the model knows too little. */
 export interface Answer extends RowLabels {
-  /** Also undefined when `probability` is below `minProbability`. */
+  /** Also undefined when `probability` is below `minProbability`, or `plausibility` below `minPlausibility`. */
   predicted?: string;
   /** The probability of the likeliest relation, given that the terms are related. */
   probability?: number;
@@ -70,14 +72,16 @@ export function copyPair<P extends Pair>(pair: P): P {
 
 /** Returns a function that adds the answer to the `i`th pair of a batch. It overwrites the batch's probabilities. */
 export function answerWriter(options: PredictOptions, relations: readonly string[]) {
-  const { minProbability = 0, digits } = options;
+  const { minProbability = 0, minPlausibility = 0, digits } = options;
   const unit = digits === undefined ? 0 : Number(`1e${digits}`);
   const round = (value: number): number => (unit ? Math.round(value * unit) / unit : value);
   const others = runnersUp(options, relations.length);
   const n = relations.length;
 
-  const nameOf = (best: number, probability: number | undefined): string | undefined =>
-    probability !== undefined && probability >= minProbability ? relations[best] : undefined;
+  const nameOf = (best: number, probability: number | undefined, plausibility = 0): string | undefined =>
+    probability !== undefined && probability >= minProbability && plausibility >= minPlausibility
+      ? relations[best]
+      : undefined;
   const byName = (own: Float32Array): Record<string, number> =>
     Object.fromEntries(relations.map((name, k) => [name, round(own[k])]));
 
@@ -88,9 +92,10 @@ export function answerWriter(options: PredictOptions, relations: readonly string
     const unknown = unknownTerms(row, batch.knowsHead[i], batch.knowsTail[i]);
     let best = argmax(probabilities, start, start + n);
     const probability = ok ? round(probabilities[start + best]) : undefined;
-    row.predicted = nameOf(best, probability);
+    const plausible = plausibility && ok && unknown === undefined ? round(plausibility[i]) : undefined;
+    row.predicted = nameOf(best, probability, plausible);
     row.probability = probability;
-    if (plausibility) row.plausibility = ok && unknown === undefined ? round(plausibility[i]) : undefined;
+    if (plausibility) row.plausibility = plausible;
     if (reversed) row.reversed = ok ? reversed[i] > 0 : undefined;
     if (options.probabilities) row.probabilities = ok ? byName(probabilities.subarray(start, start + n)) : undefined;
     for (const [nameField, probabilityField] of others) {
@@ -98,7 +103,7 @@ export function answerWriter(options: PredictOptions, relations: readonly string
       best = argmax(probabilities, start, start + n);
       const setAside = options.excludeStated && probabilities[start + best] <= 0;
       row[probabilityField] = ok && !setAside ? round(probabilities[start + best]) : undefined;
-      row[nameField] = nameOf(best, row[probabilityField]);
+      row[nameField] = nameOf(best, row[probabilityField], plausible);
     }
     row.unknown = unknown;
   };

@@ -2,11 +2,15 @@
 import { addLabels, type Labels, type RowLabels } from "../dataset/labels.js";
 import { Names } from "../dataset/names.js";
 import { listNames } from "../dataset/relations.js";
+import type { Review } from "../dataset/review.js";
 import { Dictionary } from "../dataset/triples.js";
 import type { Run } from "../engine/run.js";
 import type { Query } from "../generated/assembly/links/index.js";
+import { queriesOf } from "../methods/audit/ranking.js";
+import { reviseAnswers } from "../methods/audit/review.js";
+import { SETTINGS as AUDIT } from "../methods/audit/settings.js";
 import type { LinkGraph } from "../methods/links/graph.js";
-import { FEW_QUERIES, Planner, search } from "../methods/links/search.js";
+import { FEW_QUERIES, type Found, Planner, search } from "../methods/links/search.js";
 import { knownTriples, type StoredLinks } from "../methods/links/stored.js";
 import { type AddedTerms, Suggester, storedGraph } from "../methods/links/suggester.js";
 import { type TermText, termTextOf } from "../methods/links/words.js";
@@ -146,7 +150,25 @@ export class Suggestions {
     return kept;
   }
 
-  async suggest(options: QuestionOptions, run: Run): Promise<Suggestion[]> {
+  /** Only decisions on the model's own terms and relations can teach it. */
+  private async learnFrom({ decisions }: Review, suggester: Suggester, found: Found[]): Promise<void> {
+    const rows = decisions
+      .map(({ pair, accepted }) => [
+        this.terms.indexOf(pair.head),
+        this.content.relations.indexOf(pair.relation ?? ""),
+        this.terms.indexOf(pair.tail),
+        Number(!accepted),
+      ])
+      .filter((row) => !row.includes(-1))
+      .sort((a, b) => a[1] - b[1] || a[0] - b[0] || a[2] - b[2]);
+    const [heads, relations, tails, rejected] = [0, 1, 2, 3].map((column) =>
+      Int32Array.from(rows, (row) => row[column]),
+    );
+    if (rows.length)
+      await reviseAnswers(suggester, found, queriesOf(suggester.graph, { heads, relations, tails }), rejected);
+  }
+
+  async suggest(options: QuestionOptions, run: Run, review?: Review): Promise<Suggestion[]> {
     run.stage("search");
     const { content, fitted, known } = this;
     const own = content.terms.length;
@@ -170,19 +192,26 @@ export class Suggestions {
     const planned = questions.map((question) => this.planner.queriesFor(question, graph));
     const [{ term, relation, line }] = questions;
     const top = options.top ?? (line || (term !== undefined && relation !== undefined) ? 10 : 100);
+    const termAt = (number: number): string => content.terms[number] ?? fresh.names[number - own];
+    const tripleOf = ({ head, role }: Query, tail: number) => {
+      const [from, to] = (role & 1 ? [tail, head] : [head, tail]).map(termAt);
+      return { head: from, relation: content.relations[role >> 1], tail: to };
+    };
     const isKnown = ({ head, role }: Query, tail: number): boolean =>
       known.has(role & 1 ? `${tail} ${role - 1} ${head}` : `${head} ${role} ${tail}`);
+    const isExcluded = (query: Query, tail: number): boolean =>
+      isKnown(query, tail) || review?.decisionOn(tripleOf(query, tail)) !== undefined;
     const light = graph === this.built && planned.flat().length <= FEW_QUERIES;
     const suggester = (light && this.ready) || (await Suggester.open(fitted, graph, { added, light }, run));
     if (light) this.ready = suggester;
-    const answers = await search(
-      suggester,
-      planned,
-      { top, isExcluded: known.size ? isKnown : undefined },
-      run,
-    ).finally(() => light || suggester.close());
+    const find = async (): Promise<Found[][]> => {
+      if (!review) return search(suggester, planned, { top, isExcluded: known.size ? isKnown : undefined }, run);
+      const pools = await search(suggester, planned, { top: AUDIT.reviewPool * top, isExcluded }, run);
+      await this.learnFrom(review, suggester, pools.flat());
+      return pools.map((pool) => pool.sort((a, b) => b.probability - a.probability).slice(0, top));
+    };
+    const answers = await find().finally(() => light || suggester.close());
 
-    const termAt = (number: number): string => content.terms[number] ?? fresh.names[number - own];
     const { names, descriptions } = fitted.settings;
     const text = (number: number): TermText =>
       added.texts[number - own] ?? { name: names[number], description: descriptions[number] };
@@ -191,16 +220,9 @@ export class Suggestions {
       term: (number) => (number >= own && termTextOf(termAt(number), given).name) || this.shortName(termAt(number)),
     };
     const rows = questions.flatMap(({ line }, i) =>
-      answers[i].map(({ query: { head, role }, tail, probability, reasons }): Suggestion => {
-        const [from, to] = (role & 1 ? [tail, head] : [head, tail]).map(termAt);
-        const evidence = describeEvidence({ head, role, tail }, reasons, wording);
-        const row = {
-          head: from,
-          relation: content.relations[role >> 1],
-          tail: to,
-          probability: rounded(probability),
-          evidence,
-        };
+      answers[i].map(({ query, tail, probability, reasons }): Suggestion => {
+        const evidence = describeEvidence({ ...query, tail }, reasons, wording);
+        const row = { ...tripleOf(query, tail), probability: rounded(probability), evidence };
         return line ? { ...row, line } : row;
       }),
     );

@@ -1,6 +1,19 @@
 // Where pairs came from. Each pair knows its own file and line, which stay right however its array is sorted or cut.
 import type { Pair } from "./pair.js";
 
+/** What an ontology declares: of relations, of a relation and a class, or of classes. A symmetric relation is its own inverse. */
+export type Axiom = [kind: "inverse" | "transitive" | "domain" | "range" | "disjoint", ...names: string[]];
+
+/** How an ontology states an edge by a class expression. */
+export interface Statement {
+  /** Whether it is only a part of what the file says: of a definition or an intersection. */
+  partial: boolean;
+  /** IRIs: what links the head to the restriction and the restriction to the tail, and any cardinality with its number. */
+  restriction?: { link: string; filler: string; cardinality?: [property: string, count: number] };
+}
+
+export const tripleKey = ({ head, relation, tail }: Pair): string => `${head}\n${relation}\n${tail}`;
+
 /** What a file says besides its pairs. */
 export interface PairFile {
   /** The file as messages name it. */
@@ -11,6 +24,11 @@ export interface PairFile {
   texts?: ReadonlyMap<string, string>;
   /** From RDF: the IRI that each prefix stands for. */
   prefixes?: Record<string, string>;
+  axioms?: readonly Axiom[];
+  /** By `tripleKey`. */
+  statements?: ReadonlyMap<string, Statement>;
+  /** From OBO: the IRI of each id that has no prefix, and the start of the IRIs for each `PREFIX:`. */
+  iris?: ReadonlyMap<string, string>;
 }
 
 export interface Origin extends PairFile {
@@ -85,6 +103,9 @@ export function filesOf(...lists: (readonly Pair[] | undefined)[]): PairFile | u
     labels: new Map(files.flatMap(({ labels }) => [...(labels ?? [])])),
     texts: new Map(files.flatMap(({ texts }) => [...(texts ?? [])])),
     prefixes: Object.fromEntries(files.flatMap(({ prefixes }) => Object.entries(prefixes ?? {}))),
+    axioms: files.flatMap(({ axioms }) => axioms ?? []),
+    statements: new Map(files.flatMap(({ statements }) => [...(statements ?? [])])),
+    iris: new Map(files.flatMap(({ iris }) => [...(iris ?? [])])),
   };
 }
 

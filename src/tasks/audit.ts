@@ -1,52 +1,63 @@
-import type { DataOptions } from "../dataset/dataset.js";
-import { loadTriples } from "../dataset/dataset.js";
+import { type ClaimOptions, type Claims, loadClaims } from "../dataset/claims.js";
+import { Graph } from "../dataset/graph.js";
 import type { RowLabels } from "../dataset/labels.js";
-import { addLabels } from "../dataset/labels.js";
 import { protocolOf } from "../dataset/protocol.js";
 import type { PairCounts } from "../dataset/rows.js";
+import { selectRows } from "../dataset/triples.js";
 import { Run, type Seconds } from "../engine/run.js";
-import { type Feature, orderFeatures } from "../methods/features.js";
-import { auditTriples, REASONS } from "../methods/network/audit.js";
+import { ExactChecks, FINDINGS } from "../methods/audit/checks.js";
+import { FAULTS, judgeTriples } from "../methods/audit/judge.js";
+import { type Feature, orderFeatures, usesSentences } from "../methods/features.js";
+import { termTextOf } from "../methods/links/words.js";
+import { classifyTriples } from "../methods/network/audit.js";
 import { checkNetworkOptions, type NetworkOptions, networkFeatures } from "../methods/network/settings.js";
-import { lineOf, withFields } from "../pairs/origin.js";
+import { type Reason, type Verdict, verdictFinder } from "../model/verdicts.js";
+import { filesOf, lineOf, tripleKey, withFields } from "../pairs/origin.js";
 import type { Pair } from "../pairs/pair.js";
-import { indicesWhere, pick, placesOf, tally } from "../util/arrays.js";
+import { indicesWhere, range, tally } from "../util/arrays.js";
+import { RelvecError } from "../util/errors.js";
 import { seedOf } from "../util/random.js";
 import { checkOptions } from "../util/rules.js";
+import { count } from "../util/text.js";
 import type { Coverage } from "../vectors/lookup/coverage.js";
+import { mergeTerms } from "../vectors/lookup/query.js";
+import { localName } from "../vectors/lookup/spelling.js";
 import { OPTIONS } from "./options.js";
 
-export type Reason = (typeof REASONS)[number];
+export type { Reason };
 
-export interface AuditOptions extends Omit<DataOptions, "test" | "validation" | "paper">, NetworkOptions {
+export interface AuditOptions extends ClaimOptions, NetworkOptions {
+  /** With `candidates`: the share of true triples that `threshold` is for. Default: 0.9. */
+  precision?: number;
   /** Each triple is judged by a network that learned from the other folds. Default: 5; from 20,000 triples on, 3. */
   folds?: number;
   features?: readonly Feature[];
   seed?: number;
 }
 
-/** A row that was not judged, for want of a relation or because its relation was left out, has only its `line`. */
-export interface AuditRow extends Pair, RowLabels {
-  /** From 0 to 1: an estimate of the probability that the triple is wrong. */
-  suspicion?: number;
-  /** The likeliest way in which it is wrong, if it is. */
-  reason?: Reason;
-  /** The likeliest relation: that of the reversed pair, if the triple is probably the wrong way round. */
-  predicted?: string;
+/** A row that was not judged has no `suspicion`. */
+export interface AuditRow extends Pair, RowLabels, Omit<Verdict, "priority"> {
   /** Its line in the file, or else its place in the array, from 1. */
   line: number;
+  better_label?: string;
 }
 
 export interface AuditResult {
   kind: "audit";
-  /** Every row of the input, worst first. */
+  /** Every row of the graph, or of the candidates, that has no decision yet. The worst come first. */
   rows: AuditRow[];
   /** How many rows have a suspicion above a half. They are the first of `rows`. */
   suspects: number;
   /** The suspects by their reason, and by their stated relation. */
   reasons: Record<Reason, number>;
   relations: { relation: string; triples: number; suspects: number }[];
-  /** The share of the triples whose relation and direction the networks gave, without having learned them. */
+  /** The relations that state each other's edges from the other end. A symmetric one is its own inverse. */
+  inverses: [string, string][];
+  /** With `candidates`: so many rows have at most this suspicion, and `precision` of them are expected to be true. */
+  threshold?: { precision: number; suspicion: number; rows: number };
+  /** With `reviewed`: the edges that had a decision. */
+  decisions?: { accepted: number; rejected: number };
+  /** The share of the graph's edges whose relation and direction the networks gave, without having learned them. */
   agreement: number;
   /** The share of the commonest relation: what `agreement` must beat. */
   majority: number;
@@ -57,73 +68,168 @@ export interface AuditResult {
   warnings: string[];
 }
 
+/** These come before the input's other columns, and the rest of a row's fields after them. */
 export const AUDIT_COLUMNS = ["suspicion", "reason", "predicted", "line"];
 
 const MANY_TRIPLES = 20_000;
+/** A longer one is likely to hold a definition too. */
+const LONGEST_LABEL = 60;
 
-/** Ranks a graph's triples from most to least suspect, by out-of-fold predictions. */
+/** The pair without the fields that an audit adds. The user's own are kept as `input_NAME`, and an earlier result's are not. */
+function carried(pair: Pair): Pair {
+  const clashes = [...AUDIT_COLUMNS, "evidence", "better", "better_label"].filter((name) => name in pair);
+  if (!clashes.length) return pair;
+  const isResult = ("suspicion" in pair && "reason" in pair) || ("probability" in pair && "evidence" in pair);
+  const copy = withFields(pair, {}) as Pair & Record<string, unknown>;
+  for (const name of clashes) {
+    let spare = `input_${name}`;
+    while (spare in copy) spare += "_";
+    if (!isResult) copy[spare] = copy[name];
+    delete copy[name];
+  }
+  return copy;
+}
+
+/** The most rows, from the least suspect on, whose suspicions promise the precision. Equal ones go together. */
+function thresholdFor(rows: AuditRow[], precision: number): AuditResult["threshold"] {
+  const rising = rows.flatMap(({ suspicion }) => suspicion ?? []).reverse();
+  let [found, wrong] = [{ precision, suspicion: 0, rows: 0 }, 0];
+  for (const [i, suspicion] of rising.entries()) {
+    wrong += suspicion;
+    const holds = suspicion <= 0.5 && wrong <= (1 - precision) * (i + 1);
+    if (holds && suspicion !== rising[i + 1]) found = { precision, suspicion, rows: i + 1 };
+  }
+  return found;
+}
+
+function summarise(rows: AuditRow[], relationOf: (row: number) => string | undefined) {
+  const reasons = Object.fromEntries([...FAULTS, ...FINDINGS].map((reason) => [reason, 0])) as AuditResult["reasons"];
+  const relations = new Map<string, AuditResult["relations"][number]>();
+  for (const [i, { reason, suspicion }] of rows.entries()) {
+    const relation = relationOf(i);
+    if (suspicion === undefined || relation === undefined) continue;
+    const own = relations.get(relation) ?? { relation, triples: 0, suspects: 0 };
+    relations.set(relation, { relation, triples: own.triples + 1, suspects: own.suspects + Number(Boolean(reason)) });
+    if (reason) reasons[reason]++;
+  }
+  const inOrder = [...relations.keys()].sort().flatMap((name) => relations.get(name) ?? []);
+  return { suspects: rows.filter(({ reason }) => reason).length, reasons, relations: inOrder };
+}
+
+async function examine(loaded: Claims, options: AuditOptions & { folds: number }, features: Feature[], run: Run) {
+  const { data, triples, edges, firsts, inverses, claims, decisions } = loaded;
+  const { terms, relations, relationCount, table, mentions } = data;
+  const train = selectRows(triples, range(edges));
+  const groups = (await Graph.of(train, relations.length, run)).byRole(terms.length, 2 * relations.length);
+  const file = filesOf(data.given.pairs, options.candidates);
+  const names = mergeTerms({ labels: file?.labels ?? new Map(), texts: file?.texts }, options.terms);
+  const texts = terms.map((term) => termTextOf(term, names));
+  const say = (name: string): string => {
+    const label = data.labels.get(name) ?? "";
+    const short = label.length > LONGEST_LABEL ? termTextOf(name, names).name : label;
+    return short || (name.includes("://") ? localName(name) : name);
+  };
+
+  run.stage("check");
+  const isPartial = (head: number, relation: number, tail: number): boolean =>
+    Boolean(
+      file?.statements?.get(tripleKey({ head: terms[head], relation: relations[relation], tail: terms[tail] }))
+        ?.partial,
+    );
+  const checks = await ExactChecks.of(
+    { triples, edges, groups, terms, relations, axioms: file?.axioms ?? [], isPartial, say },
+    run,
+  );
+
+  // The models can say nothing of a relation or a term that is new to them.
+  const sizes = tally(train.relations, relations.length);
+  const isBlank = (term: number): boolean => term >= data.givenTerms && !table.found[term];
+  const unknown = (row: number): string | undefined => {
+    if (!sizes[triples.relations[row]]) return relations[triples.relations[row]];
+    return terms[[triples.heads[row], triples.tails[row]].find(isBlank) ?? -1];
+  };
+  const usable = {
+    ...triples,
+    relations: triples.relations.map((relation) => (sizes[relation] ? relation : train.relations[0])),
+  };
+  const isWanted = (row: number): boolean => row >= 0 && unknown(row) === undefined;
+  const wanted = Int32Array.from(new Set(claims.flatMap(({ row }) => (isWanted(row) ? firsts[row] : [])))).sort();
+
+  run.stage("train");
+  const training = { table, relationCount, train, features, mentions, paper: false, seed: seedOf(options) };
+  // Many triples get little regularisation, so a longer course would learn their mistakes.
+  const epochs = options.epochs ?? (edges < MANY_TRIPLES ? undefined : 4);
+  const classified = await classifyTriples(training, usable, { ...options, epochs }, run);
+  if (!classified) {
+    const cause = `${count(edges, "triple")} are too few to audit in ${options.folds} folds: each needs a pair of its own.`;
+    if (!checks.findings.size) throw new RelvecError(cause);
+    run.warn(`${cause} Only the exact checks were made.`);
+  }
+  const trial = {
+    training,
+    triples: usable,
+    groups,
+    inverses,
+    firsts,
+    texts,
+    wanted,
+    proposed: Boolean(options.candidates),
+  };
+  const known = new Map([...decisions].filter(([row]) => isWanted(row)));
+  const verdicts = classified && (await judgeTriples({ ...trial, decisions: known }, classified, run));
+  const isTurned = (i: number) =>
+    verdicts && verdicts.logOdds[i] > 0 && FAULTS[verdicts.faults[i]] === "wrong way round";
+  return {
+    verdictOn: verdictFinder(loaded, { checks, classified, verdicts, texts, say, unknown }),
+    agreement:
+      indicesWhere(edges, (i) => classified?.likeliest[2 * i] === train.relations[i] && !isTurned(i)).length / edges,
+    majority: Math.max(...sizes) / edges,
+  };
+}
+
+/** Ranks a graph's triples, or some proposed ones, from most to least suspect. */
 export async function audit(pairs: readonly Pair[], options: AuditOptions = {}): Promise<AuditResult> {
   checkOptions(options, OPTIONS.audit);
   const run = new Run(options);
   checkNetworkOptions(options);
-  const [features, seed] = [networkFeatures(orderFeatures(options.features), false), seedOf(options)];
-  const rules = { ...protocolOf(), graph: features.includes("graph"), fewestRelations: 1 };
-  const {
-    given,
-    table,
-    relationCount,
-    relations: names,
-    coverage,
-    labels,
-  } = await loadTriples(pairs, options, rules, run);
-  const { relations, positions } = given.rows;
-  const n = relations.length;
-  // Many triples get little regularisation, so a longer course would learn their mistakes.
-  const { folds = n < MANY_TRIPLES ? 5 : 3, epochs = n < MANY_TRIPLES ? undefined : 4 } = options;
-
-  run.stage("train");
-  const training = { table, relationCount, train: given.rows, features, paper: false, seed };
-  const { suspicions, reasons, predictions } = await auditTriples(training, folds, { ...options, epochs }, run);
+  if (options.precision != null && !options.candidates) throw new RelvecError("`precision` is for `candidates`.");
+  const features = networkFeatures(orderFeatures(options.features), false);
+  const sentences = usesSentences(options.features, false);
+  const rules = { ...protocolOf(), graph: features.includes("graph"), sentences, fewestRelations: 1 };
+  const loaded = await loadClaims(pairs, options, rules, run);
+  const { data, claims, triples, inverses, review } = loaded;
+  const folds = options.folds ?? (loaded.edges < MANY_TRIPLES ? 5 : 3);
+  const { verdictOn, ...scores } = await examine(loaded, { ...options, folds }, features, run);
 
   run.stage("rank");
-  const places = placesOf(positions, given.pairs.length);
-  const placeOf = given.firsts.map((first) => places[first]);
-  const keys = Float32Array.from(placeOf, (place) => suspicions[place] ?? -1);
-  const rows = Array.from(
-    placeOf.map((_, row) => row).sort((a, b) => keys[b] - keys[a] || a - b),
-    (row): AuditRow => {
-      const place = placeOf[row];
-      const [suspicion, reason, predicted] = [suspicions[place], REASONS[reasons[place]], names[predictions[place]]];
-      return withFields(given.pairs[row], { suspicion, reason, predicted, line: lineOf(given.pairs[row]) || row + 1 });
-    },
-  );
-
-  // Counted in rows, repeats included, so that the numbers index `rows`.
-  const judged = placeOf.filter((place) => place >= 0);
-  const suspects = judged.filter((place) => suspicions[place] > 0.5);
-  const tallyOfSuspects = (keys: Int32Array, keyCount: number): Int32Array =>
-    tally(
-      suspects.map((i) => keys[i]),
-      keyCount,
-    );
-  const [byReason, byRelation] = [tallyOfSuspects(reasons, REASONS.length), tallyOfSuspects(relations, relationCount)];
-  const turned = (i: number): boolean => suspicions[i] > 0.5 && REASONS[reasons[i]] === "wrong way round";
-  const sizes = tally(relations, relationCount);
+  const judged = claims.map((claim) => ({ ...claim, verdict: verdictOn(claim) }));
+  judged.sort((a, b) => b.verdict.priority - a.verdict.priority || loaded.firsts[a.row] - loaded.firsts[b.row] || 0);
+  const { labels } = data;
+  const rows = judged.map(({ pair, place, verdict: { suspicion, reason, predicted, evidence, better } }): AuditRow => {
+    const own = pair as RowLabels;
+    const named = {
+      head_label: labels.get(pair.head) ?? own.head_label,
+      tail_label: labels.get(pair.tail) ?? own.tail_label,
+    };
+    return withFields(carried(pair), {
+      ...{ suspicion, reason, predicted, line: lineOf(pair) || place + 1 },
+      ...(labels.size ? { ...named, evidence, better, better_label: labels.get(better ?? "") } : { evidence, better }),
+    });
+  });
+  const relationOf = (i: number): string | undefined => {
+    const relation = triples.relations[judged[i].row];
+    return data.relations[judged[i].turned ? inverses.of[relation] : relation];
+  };
+  const accepted = review?.decisions.filter((decision) => decision.accepted).length ?? 0;
   return {
-    kind: "audit",
-    rows: addLabels(rows, labels),
-    suspects: suspects.length,
-    reasons: Object.fromEntries(REASONS.map((reason, k) => [reason, byReason[k]])) as AuditResult["reasons"],
-    relations: Array.from(tally(pick(relations, judged), relationCount), (triples, k) => ({
-      relation: names[k],
-      triples,
-      suspects: byRelation[k],
-    })),
-    agreement: indicesWhere(n, (i) => predictions[i] === relations[i] && !turned(i)).length / n,
-    majority: Math.max(...sizes) / n,
-    folds,
-    pairs: given.counts,
-    coverage,
+    ...{ kind: "audit", rows, ...summarise(rows, relationOf), ...scores, folds },
+    inverses: data.relations.flatMap((name, k) =>
+      inverses.of[k] >= k ? [[name, data.relations[inverses.of[k]]]] : [],
+    ),
+    threshold: options.candidates ? thresholdFor(rows, options.precision ?? 0.9) : undefined,
+    decisions: review ? { accepted, rejected: review.decisions.length - accepted } : undefined,
+    pairs: data.given.counts,
+    coverage: data.coverage,
     seconds: run.seconds(),
     warnings: run.warnings,
   };

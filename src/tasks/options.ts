@@ -73,6 +73,7 @@ export const EVALUATION_OPTIONS = {
   ...RUN_OPTIONS,
 } satisfies OptionTable;
 
+const reviewed: OptionRule = { type: "pairs", help: "an earlier output with a decision column: yes, no or nothing" };
 const k = (help: string): OptionRule => ({ ...positive(help), list: "orOne", flag: "-k" });
 
 export const OPTIONS = {
@@ -96,6 +97,12 @@ export const OPTIONS = {
   train: { model: choice(MODELS, "the kind of model (default: mlp)"), ...TRAIN },
   evaluate: { ...EVALUATION_OPTIONS, ...VECTOR_OPTIONS },
   audit: {
+    candidates: { type: "pairs", help: "proposed triples to judge against the graph, in place of its own" },
+    precision: {
+      ...share("with --candidates: the share of true triples that the threshold is for (default: 0.9)"),
+      min: 0.5,
+    },
+    reviewed,
     folds: {
       ...positive("networks to train, each without its share of the triples (default: 5, or 3 if many)", 100),
       min: 2,
@@ -107,6 +114,7 @@ export const OPTIONS = {
   },
   suggest: {
     ...QUESTION_OPTIONS,
+    reviewed,
     test: { type: "pairs", help: "triples to score on, in place of held-out edges" },
     validation: {
       type: "pairs",

@@ -1,10 +1,11 @@
 import { buildDataset, type DataOptions, type Dataset } from "../dataset/dataset.js";
 import { protocolOf } from "../dataset/protocol.js";
+import { Review } from "../dataset/review.js";
 import { indexRows, nonEmpty, type PairCounts, triplePairs, warnOfUnlabelled } from "../dataset/rows.js";
 import { Dictionary, type Triples } from "../dataset/triples.js";
 import { Run, type Seconds } from "../engine/run.js";
 import { fitLinks } from "../methods/links/fit.js";
-import { ruleAt, type StoredLinks } from "../methods/links/stored.js";
+import { linkTriples, ruleAt, type StoredLinks } from "../methods/links/stored.js";
 import { termTextOf } from "../methods/links/words.js";
 import type { RankingScores } from "../metrics/rankings.js";
 import { buildModel } from "../model/build.js";
@@ -29,6 +30,8 @@ import { embedTerms } from "../vectors/terms.js";
 import { OPTIONS } from "./options.js";
 
 export interface SuggestOptions extends Omit<DataOptions, "paper">, QuestionOptions {
+  /** Rows of an earlier result, with a `decision` of yes or no. They are learnt from, and do not come back. */
+  reviewed?: readonly Pair[];
   seed?: number;
 }
 
@@ -190,6 +193,13 @@ function bestRules({ content }: Model, relation: (relation: number) => string): 
   });
 }
 
+function edgesOf(graph: readonly Pair[] | Model): readonly Pair[] {
+  if (Array.isArray(graph)) return graph;
+  const { fitted, terms, relations: names } = checkModel(graph as Model).content;
+  const { heads = [], relations, tails } = linkTriples(fitted);
+  return Array.from(heads, (head, i) => ({ head: terms[head], relation: names[relations[i]], tail: terms[tails[i]] }));
+}
+
 /** The edges that a graph most likely lacks, with the evidence for each. `graph` may be a model from an earlier call. */
 export async function suggest(graph: readonly Pair[] | Model, options: SuggestOptions = {}): Promise<SuggestResult> {
   checkOptions(options, OPTIONS.suggest);
@@ -199,17 +209,19 @@ export async function suggest(graph: readonly Pair[] | Model, options: SuggestOp
     (name) =>
       options[name as keyof SuggestOptions] != null &&
       name !== "test" &&
+      name !== "reviewed" &&
       !(name in QUESTION_OPTIONS || name in VECTOR_OPTIONS),
   );
   if (isSaved && idle) throw new RelvecError(`\`${idle}\` is for learning from a graph, and this model has learnt.`);
-  const learnt = isSaved ? undefined : await learn(graph, options, run);
+  const review = options.reviewed && (await Review.of(edgesOf(graph), options.reviewed, run));
+  const learnt = isSaved ? undefined : await learn(review?.applyTo(graph) ?? graph, options, run);
   const model = learnt?.model ?? checkModel(graph as Model).using({ ...options, terms: undefined });
   const suggestions = new Suggestions(model.content, (own) => model.vocabulary(own), learnt?.graph);
   try {
     const asks =
       !options.test ||
       ["top", "head", "relation", "tail", "queries", "new"].some((name) => options[name as "top"] != null);
-    const rows = asks ? await suggestions.suggest(options, run) : [];
+    const rows = asks ? await suggestions.suggest(options, run, review) : [];
     let scored: Pick<SuggestResult, "scores" | "testPairs"> = {};
     if (options.test) scored = await scoreOn(suggestions, model, options, run);
     else if (learnt) {

@@ -19,6 +19,7 @@ import { DEFAULT_LEARNER, LEARNERS, type Learner, type LearnerName, type Learner
 import { type Answered, type ClassifierScores, scoreAnswers } from "../metrics/classes.js";
 import { buildModel } from "../model/build.js";
 import type { Model } from "../model/model.js";
+import { type PlausibilityScore, scorePlausibility } from "../model/plausibility.js";
 import { answer, type Tested, tested, warnOfUnlearnt } from "../model/testing.js";
 import type { Pair } from "../pairs/pair.js";
 import { joined, tally } from "../util/arrays.js";
@@ -52,6 +53,8 @@ export interface UnscoredResult extends Pick<Fit, "features" | "loss" | "curve" 
 
 export interface TrainResult extends UnscoredResult, Tested {
   split: SplitSummary;
+  /** Where the model has a plausibility, and the graph has near misses. With folds, that of the first. */
+  plausibility?: PlausibilityScore;
 }
 
 /** Learns a classifier of relations, and scores it on triples that it was not fitted on. */
@@ -116,6 +119,7 @@ export async function trainUnder(
   let saved = fitsAll ? await fitOn(given.rows, splits.length ? "refit" : "train") : undefined;
   const answers: Answered[] = [];
   const unlearnt: Int32Array[] = [];
+  let plausibility: PlausibilityScore | undefined;
   for (const split of splits) {
     // Calibrating each of a few rows' folds on its own would take five times as long, and changes no answer.
     const own = await fitOn(split.train, "train", splits.length > 1 ? saved?.[0].fitted : undefined);
@@ -123,6 +127,7 @@ export async function trainUnder(
     run.stage("score");
     const counts = tally(split.train.relations, relationCount);
     unlearnt.push(split.test.relations.filter((relation) => !counts[relation]));
+    if (!answers.length) plausibility = await scorePlausibility(own[0].fitted, own[1], split.test, run);
     answers.push(await answer(...own, split.test, scoring, run));
   }
   const scored = splits.length > 0;
@@ -149,6 +154,7 @@ export async function trainUnder(
     dimensionWeights: fit.dimensionWeights,
     ...(scored && tested(joinRows(answers), test ?? data.scorable, scoring, Boolean(test))),
     validationScores,
+    plausibility,
     seconds: run.seconds(),
     warnings: run.warnings,
   };

@@ -81,6 +81,12 @@ export const VECTOR_OPTIONS = {
 export const PREDICT_OPTIONS = {
   top: { type: "integer", min: 1, help: "give the n likeliest relations" },
   minProbability: { type: "number", min: 0, max: 1, help: "name no relation whose probability is below this" },
+  minPlausibility: {
+    type: "number",
+    min: 0,
+    max: 1,
+    help: "name no relation for a pair whose plausibility is below this",
+  },
   eitherOrder: { type: "boolean", help: "try each pair both ways round, and add the column `reversed`" },
   excludeStated: {
     type: "boolean",

@@ -8,6 +8,7 @@ import { FORMAT_VERSION } from "../../src/model/file.js";
 import { fingerprints } from "../../src/model/fingerprints.js";
 import { readPairs } from "../../src/pairs/read.js";
 import { close, rejects } from "../support/assert.js";
+import { taxonomy } from "../support/graphs.js";
 import { randomValues } from "../support/random.js";
 import { vectorText, world } from "../support/world.js";
 
@@ -85,6 +86,15 @@ test("top ranks every probability, and minProbability abstains", async () => {
   await rejects(model.predict(pairs, { top: 0 }), /`top` must/);
   await rejects(model.predict([{ head: "a" }]), /needs a head and a tail/);
   await rejects(model.predict(pairs[0]), /array of pairs/);
+});
+
+test("plausibility is scored against near misses, and minPlausibility abstains", async () => {
+  const { model, plausibility } = await train(taxonomy(), { threads: 1, testShare: 0.3 });
+  assert.ok(plausibility.auc > 0.75 && plausibility.pairs >= 20, JSON.stringify(plausibility));
+  const asked = ["oak", "red elm"].map((tail) => ({ head: "young oak", tail }));
+  const [right, wrong] = await model.predict(asked, { minPlausibility: 0.5 });
+  assert.equal([right.predicted, wrong.predicted, wrong.plausibility < 0.5], ["is_a", undefined, true]);
+  await rejects((await modelOf("logistic")).predict(pairs, { minPlausibility: 0.5 }), /needs a model that gives/);
 });
 
 test("eitherOrder turns round the pairs that were typed backwards", async () => {

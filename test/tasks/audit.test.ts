@@ -6,6 +6,7 @@ import { audit, readPairs } from "../../src/index.js";
 import { families, familyOf } from "../methods/network/world.js";
 import { rejects } from "../support/assert.js";
 import { assertFails, relvec, scratch } from "../support/cli.js";
+import { citizens, keyOf, taxonomy, triple, withhold } from "../support/graphs.js";
 import { vectorText } from "../support/world.js";
 
 const { pairs, vectors } = families({ count: 60 });
@@ -72,6 +73,82 @@ test("repeats share a verdict, rows with no relation come last, and threads chan
   assert.equal(repeat, { ...first, line: given.length });
 });
 
+test("a wrong parent gets a better one, whether the edges are stated one way or both, and in any order", async () => {
+  const wrong = { "red oak": "elm", "giant cod": "owl" };
+  const tree = taxonomy().map(({ head, tail }) => triple(head, "broader", wrong[head] ?? tail));
+  const both = [...tree, ...tree.map(({ head, tail }) => triple(tail, "narrower", head))];
+  const [one, two, turned] = await Promise.all(
+    [tree, both, both.toReversed()].map((graph) => audit(graph, { threads: 1, folds: 2 })),
+  );
+  assert.equal(two.inverses, [["broader", "narrower"]]);
+  for (const [{ rows, suspects }, halves] of [
+    [one, 1],
+    [two, 2],
+  ]) {
+    const worst = rows.slice(0, 2 * halves).filter(({ relation }) => relation === "broader");
+    assert.equal(worst.map(({ head, better }) => `${head}: ${better}`).sort(), ["giant cod: cod", "red oak: oak"]);
+    assert.ok(worst.every(({ evidence, better, tail }) => evidence.startsWith(`${better} fits better than ${tail}: `)));
+    assert.ok(suspects >= 2 * halves && rows.every(({ reason }, i) => Boolean(reason) === i < suspects));
+  }
+  assert.is(two.rows[0].suspicion, two.rows[1].suspicion);
+  assert.equal(
+    one.rows,
+    two.rows.filter(({ relation }) => relation === "broader"),
+  );
+  assert.equal(...[two, turned].map(({ rows }) => rows.map(({ line, ...row }) => row)));
+});
+
+test("candidates are judged against the graph, each relation on its own, with a threshold", async () => {
+  const [graph, held] = withhold(citizens(), 0.1);
+  const right = held.filter(
+    ({ head, relation }) => relation === "citizen_of" && graph.some((edge) => edge.head === head),
+  );
+  const wrong = right.map((edge) => ({ ...edge, tail: `K${(Number(edge.tail[1]) + 3) % 8}` }));
+  const odd = [{ ...right[0], relation: "born_in" }, triple("P1", "admires", "P2"), triple("P1", "knows", "Z9")];
+  const { rows, threshold } = await audit(graph, {
+    candidates: [...right, ...wrong, ...odd],
+    precision: 0.8,
+    threads: 1,
+    folds: 2,
+  });
+  const accepted = rows.filter(({ suspicion }) => suspicion <= threshold.suspicion);
+  assert.is(accepted.length, threshold.rows);
+  assert.ok(accepted.filter(({ line }) => line <= right.length).length > 0.8 * Math.max(accepted.length, right.length));
+  assert.ok(rows.find((row) => keyOf(row) === keyOf(odd[0])).reason);
+  assert.equal(
+    rows.slice(-2).map(({ suspicion, evidence }) => [suspicion, evidence]),
+    ["admires", "Z9"].map((name) => [undefined, `nothing is known of ${name}`]),
+  );
+  await rejects(audit(graph, { precision: 0.8 }), /is for `candidates`/);
+});
+
+test("a candidate that the hierarchy implies is true, and one that would close a cycle is not", async () => {
+  const candidates = [triple("red oak", "is_a", "being"), triple("tree", "is_a", "oak")];
+  const { rows } = await audit(taxonomy(), { candidates, threads: 1, folds: 2, epochs: 1 });
+  assert.equal(
+    rows.map(({ line, suspicion, reason }) => [line, suspicion, reason]),
+    [
+      [2, 1, "cycle"],
+      [1, 0, undefined],
+    ],
+  );
+});
+
+test("the user's own column of evidence is kept, and a row's sentence is read", async () => {
+  const rows = pairs.slice(0, 200).map(({ head, tail }, i) => {
+    const relation = i % 2 ? "helps" : "harms";
+    return {
+      head,
+      tail,
+      relation: i === 7 ? "harms" : relation,
+      sentence: `The ${head} ${relation} the ${tail}.`,
+      evidence: `source ${i}`,
+    };
+  });
+  const [worst] = (await audit(rows, quick)).rows;
+  assert.equal([worst.input_evidence, worst.predicted], ["source 7", "helps"]);
+});
+
 test("too few triples or folds are refused", async () => {
   await rejects(audit(pairs.slice(0, 2), quick), /2 triples are too few to audit in 3 folds/);
   await rejects(audit(pairs, { ...quick, folds: 1 }), /`folds` must be/);
@@ -87,10 +164,21 @@ test("the command writes each row with its line in the file and its other column
   const { stdout, stderr } = relvec(folder, [...args, "-o", "out.tsv", "--json"]);
   assert.is(JSON.parse(stdout).pairs.used, 60, stderr);
   const [header, ...rows] = readFileSync(join(folder, "out.tsv"), "utf8")
-    .trim()
+    .slice(0, -1)
     .split("\n")
     .map((line) => line.split("\t"));
-  assert.equal(header, ["head", "tail", "relation", "suspicion", "reason", "predicted", "line", "note"]);
+  assert.equal(header, [
+    "head",
+    "tail",
+    "relation",
+    "suspicion",
+    "reason",
+    "predicted",
+    "line",
+    "note",
+    "evidence",
+    "better",
+  ]);
   assert.is(rows.length, 60);
   for (const row of rows) assert.is(row[7], `note ${row[6] - 3}`);
   assertFails(relvec(folder, [...args, "-o", "graph.csv"]), /also an input/);

@@ -1,55 +1,114 @@
 import type { Command } from "commander";
+import type { Pair } from "../../pairs/pair.js";
+import { outputColumns } from "../../pairs/write.js";
+import { isRdfPath } from "../../pairs/write-rdf.js";
 import { percent } from "../../report/wording.js";
 import { AUDIT_COLUMNS, type AuditOptions, type AuditResult, audit } from "../../tasks/audit.js";
+import { changes } from "../../tasks/changes.js";
 import { OPTIONS } from "../../tasks/options.js";
+import { RelvecError } from "../../util/errors.js";
 import { READ_OPTIONS } from "../../util/options.js";
 import { count } from "../../util/text.js";
+import { checkEdgePaths, readOutput, writeEdges } from "../edges.js";
 import type { Flags } from "../options.js";
 import { addOptions } from "../options.js";
 import { addReport, writeReport } from "../report.js";
-import { writeRows } from "../rows.js";
 import { Session } from "../session.js";
 import { showInput } from "../summaries.js";
 import type { Summary } from "../terminal.js";
+
+type AuditFlags = Flags & { reviewed?: string; add?: string; remove?: string };
 
 const SHOWN = 10;
 
 export function define(command: Command): void {
   command
     .argument("<triples>", "a file of pairs with their relations")
-    .option("-o, --output <file>", "the rows, worst first (default: stdout)");
+    .option("-o, --output <file>", "the rows, worst first (default: stdout)")
+    .option("--add <file>", "with --reviewed: write the accepted triples that the graph lacks, and audit nothing")
+    .option("--remove <file>", "with --reviewed: write the rejected triples that the graph has, and audit nothing");
   addOptions(
     addReport(command),
     [OPTIONS.audit, READ_OPTIONS],
-    "relvec audit triples.tsv -o suspects.tsv",
-    "relvec audit ontology.ttl --vectors glove.txt | head -20",
+    "relvec audit ontology.ttl -o suspects.xlsx",
+    "relvec audit triples.tsv --candidates extracted.tsv --precision 0.95",
+    "relvec audit ontology.ttl --reviewed suspects.xlsx --add add.ttl --remove remove.ttl",
   ).action(run);
 }
 
-async function run(path: string, flags: Flags): Promise<void> {
-  const session = await Session.start(flags, OPTIONS.audit, { inputs: [path] });
-  const pairs = await session.readPairs(path, AUDIT_COLUMNS);
-  const result = await audit(pairs, await session.options<AuditOptions>(OPTIONS.audit));
+async function run(path: string, flags: AuditFlags): Promise<void> {
+  const { reviewed, add, remove } = flags;
+  const idle = ["output", "report", ...Object.keys(OPTIONS.audit)].find(
+    (name) => flags[name] !== undefined && !["reviewed", "language", "threads", "cache"].includes(name),
+  );
+  if ((add || remove) && !reviewed) throw new RelvecError("`add` and `remove` take their decisions from `reviewed`.");
+  if ((add || remove) && idle) throw new RelvecError(`\`add\` and \`remove\` audit nothing. Leave out \`${idle}\`.`);
+  checkEdgePaths(flags.output, add, remove);
+  const files = { inputs: [path, reviewed], outputs: [add, remove] };
+  const session = await Session.start({ ...flags, reviewed: undefined }, OPTIONS.audit, files);
+  const graph = await session.readPairs(path);
+  const decided = await readOutput(session, reviewed);
+  if (add || remove) return writeChanges(session, graph, decided ?? [], flags);
+
+  const result = await audit(graph, { ...(await session.options<AuditOptions>(OPTIONS.audit)), reviewed: decided });
   const { rows, ...rest } = result;
-  for (const row of rows) row.suspicion &&= Number(row.suspicion.toFixed(6));
-  await writeReport(session, result, "Audit of", pairs);
-  await writeRows(session, rows, AUDIT_COLUMNS);
+  const { threshold, suspects } = rest;
+  const judged = rows.filter(({ suspicion }) => suspicion !== undefined);
+  // RDF has no place for a suspicion, so it takes only the rows that are in question.
+  const chosen = threshold ? judged.slice(judged.length - threshold.rows).reverse() : rows.slice(0, suspects);
+  await writeReport(session, result, "Audit of", graph);
+  const columns = outputColumns(rows, AUDIT_COLUMNS);
+  await writeEdges(session, session.rowsPath, isRdfPath(flags.output) ? chosen : rows, { columns, graph });
   await session.finish(rest, (summary) => describe(summary, result));
 }
 
+async function writeChanges(session: Session, graph: Pair[], reviewed: Pair[], flags: AuditFlags): Promise<void> {
+  const { add, remove } = await changes(graph, reviewed, session.run);
+  const columns = ["head", "tail", "relation"];
+  await writeEdges(session, flags.add, add, { columns, graph });
+  await writeEdges(session, flags.remove, remove, { columns, graph });
+  await session.finish({ add: add.length, remove: remove.length }, (summary) => {
+    const where = (path: string | undefined): string => (path ? `, in ${path}` : "");
+    summary.line(
+      `${count(add.length, "triple")} to add${where(flags.add)}; ${count(remove.length)} to remove${where(flags.remove)}.`,
+    );
+  });
+}
+
 function describe(summary: Summary, result: AuditResult): void {
-  const { rows, suspects, reasons, relations, agreement, majority } = result;
+  const { rows, suspects, reasons, relations, inverses, threshold, decisions, agreement, majority } = result;
   showInput(summary, result);
-  if (relations.length > 1) {
+  if (inverses.length) {
+    const names = inverses.slice(0, SHOWN).map((both) => [...new Set(both)].map(summary.name).join(" and "));
+    summary.line(
+      `An edge that is stated from both ends is judged once: ${names.join("; ")}${inverses.length > SHOWN ? "; …" : "."}`,
+    );
+  }
+  if (decisions)
+    summary.line(
+      `Learnt from and left out: ${count(decisions.accepted)} accepted, ${count(decisions.rejected)} rejected.`,
+    );
+  if (relations.length > 1 && majority < 1 && agreement > 0) {
     const [own, base] = [agreement, majority].map(percent);
     summary.line(`Out of fold, the networks agree with ${own} of the relations; the commonest relation with ${base}.`);
   }
   const kinds = Object.entries(reasons).flatMap(([reason, n]) => (n ? [`${count(n)} ${reason}`] : []));
   summary.line(`Suspicion is above 0.5 for ${count(suspects, "row")}${suspects ? `: ${kinds.join(", ")}` : ""}.`);
+  if (threshold) {
+    const choice = `accept suspicion up to ${threshold.suspicion}: ${count(threshold.rows)} of ${count(rows.length, "row")}`;
+    summary.line(
+      `For an estimated precision of ${percent(threshold.precision)}, ${threshold.rows ? choice : "no threshold is low enough"}.`,
+    );
+  }
   summary.heading("Most suspect");
-  const columns = ["line", "head", "relation", "tail", "suspicion", "reason", "predicted"] as const;
-  summary.table(
-    [...columns],
-    rows.slice(0, SHOWN).map((row) => columns.map((column) => row[column])),
-  );
+  // The two halves of an edge are next to each other.
+  const worst = rows
+    .slice(0, 2 * SHOWN)
+    .filter(({ head, tail }, i) => head !== rows[i - 1]?.tail || tail !== rows[i - 1].head);
+  for (const { line, head, relation = "", tail, suspicion, reason, evidence } of worst.slice(0, SHOWN)) {
+    if (suspicion === undefined) break;
+    const triple = `${summary.name(head)} –${summary.name(relation)}→ ${summary.name(tail)}`;
+    summary.line(`  ${suspicion.toFixed(2)}  ${triple} (line ${line}${reason ? `, ${reason}` : ""})`);
+    if (evidence) summary.aside(`        ${evidence}`);
+  }
 }

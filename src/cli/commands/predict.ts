@@ -29,7 +29,7 @@ export function define(command: Command): void {
 }
 
 async function run(modelPath: string, path: string, flags: Flags & { header: boolean }): Promise<void> {
-  const { minProbability, header } = flags;
+  const { minProbability, minPlausibility, header } = flags;
   // The first rows outlive the look-up of their terms. V8 would expect all rows to, which costs a sixth more time.
   setFlagsFromString("--no-allocation-site-pretenuring");
   const session = await Session.start(flags, VECTOR_OPTIONS, { inputs: [modelPath, path] });
@@ -80,7 +80,11 @@ async function run(modelPath: string, path: string, flags: Flags & { header: boo
   await session.finish({ kind: "predict", pairs, coverage }, (summary) => {
     if (coverage) showCoverage(summary, coverage);
     summary.line(`Labelled ${count(pairs.used - pairs.abstained)} of ${count(pairs.read, "pair")}.`);
-    if (pairs.abstained) summary.aside(`  ${count(pairs.abstained)} below the probability ${minProbability}`);
+    const limits = [
+      minProbability && `the probability ${minProbability}`,
+      minPlausibility && `the plausibility ${minPlausibility}`,
+    ];
+    if (pairs.abstained) summary.aside(`  ${count(pairs.abstained)} below ${limits.filter(Boolean).join(" or ")}`);
     if (pairs.unknown)
       summary.aside(`  ${count(pairs.unknown)} with a term of which nothing is known: see the column unknown`);
   });

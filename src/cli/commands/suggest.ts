@@ -3,17 +3,19 @@ import type { Command } from "commander";
 import type { RankScores } from "../../metrics/rankings.js";
 import { HEADER_BYTES, startsAsModel } from "../../model/file.js";
 import { readTermList } from "../../pairs/mapping.js";
+import { isRdfPath } from "../../pairs/write-rdf.js";
 import { openSource } from "../../platform/source.js";
 import { capital, describeCounts, RANK_SCORES } from "../../report/wording.js";
 import { OPTIONS } from "../../tasks/options.js";
 import { SUGGEST_COLUMNS, type SuggestOptions, type SuggestResult, suggest } from "../../tasks/suggest.js";
+import { RelvecError } from "../../util/errors.js";
 import { READ_OPTIONS } from "../../util/options.js";
 import { count } from "../../util/text.js";
 import { mergeTerms } from "../../vectors/lookup/query.js";
+import { checkEdgePaths, readOutput, writeEdges } from "../edges.js";
 import { openModel, saveModel } from "../model.js";
 import { addOptions, type Flags } from "../options.js";
 import { addReport, writeReport } from "../report.js";
-import { writeTable } from "../rows.js";
 import { Session } from "../session.js";
 import { showCoverage } from "../summaries.js";
 import type { Summary } from "../terminal.js";
@@ -46,14 +48,21 @@ async function isModel(path: string): Promise<boolean> {
     .finally(() => file.close());
 }
 
-async function run(path: string, flags: Flags & { new?: string; saveModel?: string }): Promise<void> {
-  const session = await Session.start(flags, OPTIONS.suggest, {
-    inputs: [path, flags.new],
+async function run(
+  path: string,
+  flags: Flags & { new?: string; reviewed?: string; saveModel?: string },
+): Promise<void> {
+  const session = await Session.start({ ...flags, reviewed: undefined }, OPTIONS.suggest, {
+    inputs: [path, flags.new, flags.reviewed],
     outputs: [flags.saveModel],
   });
-  await session.readOptions(SUGGEST_COLUMNS);
+  checkEdgePaths(flags.output);
   const pairs = (await isModel(path)) ? undefined : await session.readPairs(path);
   const options = await session.options<SuggestOptions>(OPTIONS.suggest);
+  options.reviewed = await readOutput(session, flags.reviewed);
+  if (!pairs && isRdfPath(flags.output)) {
+    throw new RelvecError("A model does not keep how its graph states edges. To write RDF, give the graph itself.");
+  }
   if (flags.new) {
     const listed = await readTermList(flags.new, session.run);
     Object.assign(options, { new: listed.terms, terms: mergeTerms(options.terms, listed) });
@@ -64,7 +73,8 @@ async function run(path: string, flags: Flags & { new?: string; saveModel?: stri
   await writeReport(session, result, "Suggestions for", pairs ?? []);
   if (flags.saveModel) await saveModel(session, model, flags.saveModel);
   const columns = [...new Set([...SUGGEST_COLUMNS, ...Object.keys(rows[0] ?? {})])];
-  if (rows.length || flags.output || !flags.test) await writeTable(session, session.rowsPath, rows, columns);
+  if (rows.length || flags.output || !flags.test)
+    await writeEdges(session, session.rowsPath, rows, { columns, graph: pairs });
   await session.finish({ ...rest, suggestions: rows.length }, (summary) => describe(summary, result, flags));
 }
 

@@ -37,13 +37,19 @@ async function run(path: string, flags: Flags & { rows?: string }): Promise<void
   if (flags.output) await saveModel(session, model, flags.output);
   if (flags.rows) await writeRows(session, roundProbabilities(rows), TEST_COLUMNS, flags.rows);
   await session.finish({ ...result, relations: model.relations }, (summary) => {
-    const { scores, split, method, features } = result;
+    const { scores, plausibility, split, method, features } = result;
     showInput(summary, result);
     summary.line(
       `Trained a ${MODEL_NAMES[method]} on ${features.join(", ")}, for ${count(model.relations.length, "relation")}.`,
     );
     if (scores && model.relations.length > 1) showScores(summary, describeSplit(split), scores);
     summary.line("");
+    if (plausibility) {
+      const { auc, pairs } = plausibility;
+      summary.line(
+        `Plausibility tells ${count(pairs, "test pair")} from near misses with an AUC of ${auc.toFixed(3)}; guessing gives 0.5.`,
+      );
+    }
     if (!flags.output) summary.aside("The model was not saved: name its file with -o.");
     else
       summary.line(

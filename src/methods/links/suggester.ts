@@ -43,8 +43,8 @@ const BATCH_PLACES = 1 << 18;
 
 export class Suggester {
   private constructor(
-    private readonly index: LinkIndex,
-    private readonly fixed: Pick<AskOptions, "ranker" | "calibrator" | "validation">,
+    readonly index: LinkIndex,
+    readonly fixed: Pick<AskOptions, "ranker" | "calibrator" | "validation">,
   ) {}
 
   /** `added` are those of the graph. `light` is as in `Engine.open`. */

@@ -98,13 +98,8 @@ export function firstRows(triples: Triples, count: number): Triples {
 }
 
 /** Learns from the validation edges, which the graph lacks, and then from as many hidden ones as there is room for. */
-export async function fitRanker(
-  index: LinkIndex,
-  edges: Triples,
-  validation: Triples,
-  seed: number,
-): Promise<PlacedNetwork> {
-  const { engine, graph, features } = index;
+export function fitRanker(index: LinkIndex, edges: Triples, validation: Triples, seed: number): Promise<PlacedNetwork> {
+  const { graph, features } = index;
   const rankerQueries = effortFor(index) * SETTINGS.rankerQueries;
   const hasWords = features > Feature.NameInName;
   const most = hasWords ? (1 - SETTINGS.newTermShare) * rankerQueries : rankerQueries;
@@ -117,7 +112,17 @@ export async function fitRanker(
     .filter(({ head, tail }) => degrees[head] <= Math.min(MAX_HIDDEN, degrees[tail]))
     .flatMap((query) => (graph.isDescribed(query.head) ? [query, { ...query, hide: Hide.AllButName }] : query));
   const stated = [...hidden, ...asNew.slice(0, rankerQueries - sought.length - hidden.length)];
+  return trainRanker(index, sought, stated, seed);
+}
 
+/** The graph lacks the tails of `sought`, and hides those of `stated`. */
+export async function trainRanker(
+  index: LinkIndex,
+  sought: Query[],
+  stated: Query[],
+  seed: number,
+): Promise<PlacedNetwork> {
+  const { engine, features } = index;
   const ranker = await index.putNetwork("ranker");
   await engine.scope(async () => {
     const count = sought.length + stated.length;

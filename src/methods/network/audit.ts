@@ -1,64 +1,58 @@
-// Tests each triple with a network that did not learn from it.
+// Tests each triple with networks that did not learn from it.
 
 import { crossFolds } from "../../dataset/split.js";
-import { selectRows } from "../../dataset/triples.js";
+import { firstInstances, selectRows, type Triples } from "../../dataset/triples.js";
 import { runJob } from "../../engine/engine.js";
 import type { Run } from "../../engine/run.js";
 import { Audit } from "../../generated/assembly/network/audit.js";
+import { LINKS } from "../../generated/assembly/network/layers.js";
 import { HeldOut } from "../../generated/assembly/network/validation.js";
 import { networkKernels } from "../../generated/network.js";
-import { firstAlike, pick, tally } from "../../util/arrays.js";
-import { RelvecError } from "../../util/errors.js";
-import { count } from "../../util/text.js";
+import { joined, range, tally } from "../../util/arrays.js";
 import type { Training } from "../learner.js";
 import { TrainingLoop } from "./loop.js";
 import { Sampler } from "./sampler.js";
-import { AUDIT, type NetworkOptions, networkSettings } from "./settings.js";
+import { mentionSettings, type NetworkOptions, networkSettings, SAMPLING } from "./settings.js";
 import { Trainer } from "./trainer.js";
 
-/** The ways in which a triple can be wrong, in the order of the network's links. */
-export const REASONS = ["another relation", "wrong way round", "unrelated terms"] as const;
-
-/** Steps of expectation-maximisation. */
-const EM_STEPS = 30;
+/** Chosen on WN18RR's training file, with other triples spoiled than those that are scored. */
+const POWERS = { relationPower: 1.7, reversalPower: 1.7, unrelatedPower: 1.2 };
 const BATCH = 4096;
 
-/** One value for each triple. */
-export interface TripleAudit {
-  suspicions: Float32Array;
-  /** Indices of `REASONS`. */
-  reasons: Int32Array;
-  /** The likeliest relation: that of the reversed pair, if the triple is probably the wrong way round. */
-  predictions: Int32Array;
+/** See `Audit` in assembly/network/audit.ts. */
+export interface Classified {
+  ratios: Float32Array;
+  likeliest: Int32Array;
 }
 
-export function auditTriples(
+/**
+ * `triples` starts with the training rows, each of which one network judges. All the networks judge the rest.
+ * There is no result if the training rows are too few for the folds.
+ */
+export function classifyTriples(
   training: Training,
-  folds: number,
-  options: NetworkOptions,
+  triples: Triples,
+  options: NetworkOptions & { folds: number },
   run: Run,
-): Promise<TripleAudit> {
+): Promise<Classified | undefined> {
   const { train, relationCount } = training;
-  const n = train.heads.length;
-  const pairs = firstAlike(train.heads, train.tails);
+  const [edges, n] = [train.heads.length, triples.heads.length];
+  const pairs = firstInstances(triples);
+  const stated = tally(pairs.subarray(0, edges), n);
+  const usual = (training.mentions ? mentionSettings : networkSettings)(training, options);
+  // Near misses are for the ranker, and would blunt what the network says of unrelated terms.
+  const settings = { ...usual, sampling: { ...usual.sampling, near: 0 } };
   return runJob(networkKernels, run, async (engine) => {
-    const trainer = await Trainer.open(engine, training, networkSettings(training, options));
+    const trainer = await Trainer.open(engine, training, settings);
     const loop = new TrainingLoop(trainer, training);
-    const splits = crossFolds(train, folds, loop.splitPlan);
-    if (splits.some((split) => !split.test.length)) {
-      throw new RelvecError(
-        `${count(n, "triple")} are too few to audit in ${folds} folds: each needs a pair of its own.`,
-      );
-    }
-    const sampler = await Sampler.open(trainer, train);
+    const splits = crossFolds(train, options.folds, loop.splitPlan);
+    if (splits.some((split) => !split.test.length)) return undefined;
+    const sampler = await Sampler.open(trainer, triples);
+    const [ratios, likeliest] = [engine.alloc(Float32Array, LINKS * n), engine.alloc(Int32Array, 2 * n)];
     const audit = await engine.putRecords(Audit, {
-      ...AUDIT,
-      count: n,
-      stated: await engine.put(pick(tally(pairs, n), pairs)),
+      ...{ ...POWERS, edges, ratios, likeliest, swap: SAMPLING.swap, share: 1 / splits.length },
+      stated: await engine.put(pairs.map((pair, i) => stated[pair] + Number(i >= edges))),
       sizes: await engine.put(tally(train.relations, relationCount)),
-      ratios: engine.alloc(Float32Array, REASONS.length * n),
-      likeliest: engine.alloc(Int32Array, 2 * n),
-      odds: engine.alloc(Float32Array, REASONS.length),
     });
 
     const findRatios = async (batch: Int32Array, [ofRelations, , ofLinks]: number[]): Promise<void> => {
@@ -70,23 +64,14 @@ export function auditTriples(
       await engine.call("findRatios", audit, trainer.record, rows, held, ofRelations, ofLinks);
     };
 
-    loop.expect(folds);
+    loop.expect(splits.length);
     for (const split of splits) {
       const best = await loop.validated(selectRows(train, split.train), selectRows(train, split.test));
-      for (let start = 0; start < split.test.length; start += BATCH) {
-        await engine.scope(() => findRatios(split.test.subarray(start, start + BATCH), best.inverseTemperatures));
+      const rows = joined(split.test, range(n).subarray(edges));
+      for (let start = 0; start < rows.length; start += BATCH) {
+        await engine.scope(() => findRatios(rows.subarray(start, start + BATCH), best.inverseTemperatures));
       }
     }
-
-    const totals = engine.alloc(Float64Array, REASONS.length);
-    for (let i = 0; i < EM_STEPS; i++) await engine.call("updateOdds", audit, totals);
-    const suspicions = engine.alloc(Float32Array, n);
-    const [reasons, predictions] = [engine.alloc(Int32Array, n), engine.alloc(Int32Array, n)];
-    await engine.call("findPosteriors", suspicions, reasons, predictions, audit);
-    return {
-      suspicions: await engine.read(suspicions),
-      reasons: await engine.read(reasons),
-      predictions: await engine.read(predictions),
-    };
+    return { ratios: await engine.read(ratios), likeliest: await engine.read(likeliest) };
   });
 }

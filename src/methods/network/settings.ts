@@ -75,6 +75,8 @@ export const SAMPLING = {
   /** Of also showing a triple with another's tail, and one the wrong way round. */
   swap: 0.6,
   reversal: 0.15,
+  /** That the other tail is a near miss: a sibling of the head or of the tail. */
+  near: 0.5,
   /** That such a triple leaves its terms all their edges, as two terms picked at random have. A new triple's lack one. */
   keepEdges: 0.25,
   /** That both terms pass for new ones, and that one of them does. */
@@ -114,21 +116,6 @@ export const VALIDATION = {
   /** The rate starts to fall after `patience` epochs that have not taken the loss below `gain` of what it was. */
   patience: 4,
   gain: 0.995,
-};
-
-/** The powers were chosen on WN18RR's training file, with other triples spoiled than those that are scored. */
-export const AUDIT = {
-  swap: SAMPLING.swap,
-  /** A network that learns from faulty triples learns to expect some. These powers restore its surprise. */
-  relationPower: 1.7,
-  reversalPower: 1.7,
-  unrelatedPower: 1.2,
-  /** Before any evidence, a fault has this share, as if it had been seen in so many triples. */
-  priorShare: 0.02,
-  priorTriples: 100,
-  /** No fault is ruled out. Nor is one taken for common, since a hard graph looks like a faulty one. */
-  leastShare: 0.001,
-  mostShare: 0.05,
 };
 
 /** The share of a pair's probability that goes to the edges that the model's own graph states for it. Not tuned. */

@@ -3,6 +3,7 @@ import { quote } from "../../util/text.js";
 import { graphReader } from "../graph/pairs.js";
 import { Form, type TripleStore } from "../graph/store.js";
 import { IS_A, OBO, OBO_IN_OWL, OWL, RDF, RDFS } from "../graph/vocabulary.js";
+import type { Axiom } from "../origin.js";
 import { lineError, linesOf, readBlocks } from "../text.js";
 
 interface Clause {
@@ -29,6 +30,10 @@ const LITERALS = new Map([
   ["def", `${OBO}IAO_0000115`],
   ...["", "exact_", "narrow_", "broad_", "related_"].map((scope) => [`${scope}synonym`, `${OBO_IN_OWL}hasSynonym`]),
 ] as [string, string][]);
+const AXIOMS = new Map<string, Axiom[0]>([
+  ["is_symmetric", "inverse"],
+  ["is_transitive", "transitive"],
+]);
 /** Qualifiers with which a relationship does not say that every such thing has one. */
 const NOT_EXISTENTIAL = /\b(gci_relation|gci_filler|all_only="?true|(min|max)?cardinality="?0)/i;
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", W: " " };
@@ -63,7 +68,10 @@ function addStanza(store: TripleStore, name: string, [header, ...clauses]: Claus
     }
     const words = text.split(/\s+/).filter(Boolean);
     if (tag === "is_metadata_tag" && text === "true") store.link(id, `${RDF}type`, `${OWL}AnnotationProperty`, line);
-    else if (tag === "property_value" && words.length === 2 && !text.includes('"')) {
+    else if (AXIOMS.has(tag) && text === "true") store.axioms.push([AXIOMS.get(tag) as Axiom[0], id, id]);
+    else if (tag === "xref" && isRelation && /^(RO|BFO):\d+$/.test(words[0]) && !id.includes(":")) {
+      store.iris.set(id, OBO + words[0].replace(":", "_"));
+    } else if (tag === "property_value" && words.length === 2 && !text.includes('"')) {
       store.link(id, words[0], words[1], line, header.tag === "Instance" ? Form.asserted : Form.annotation);
     } else if (tag === "property_value") store.skipped.literals++;
     else if (LINKS.has(tag) || tag === "relationship" || tag === "intersection_of") {
@@ -75,6 +83,7 @@ function addStanza(store: TripleStore, name: string, [header, ...clauses]: Claus
         throw lineError(name, line, `needs ${wanted} after "${tag}:", and has ${quote(text)}`);
       }
       let form: Form = tag === "intersection_of" ? Form.definition : Form.asserted;
+      if (tag === "relationship" && header.tag === "Term") form = Form.restriction;
       if (isRelation && (tag === "equivalent_to" || !LINKS.has(tag))) form = Form.annotation;
       const isOptional = /maxCardinality/.test(qualifiers) && !/minCardinality/.test(qualifiers);
       if (isOptional || NOT_EXISTENTIAL.test(qualifiers)) store.skipped.expressions++;
@@ -83,10 +92,22 @@ function addStanza(store: TripleStore, name: string, [header, ...clauses]: Claus
   }
 }
 
+/** Section 5.9 of the format's specification. */
+function addIris({ names, iris }: TripleStore, header: Clause[]): void {
+  const values = (wanted: string) => header.filter(({ tag }) => tag === wanted).map(({ value }) => value.split(/\s+/));
+  for (const [prefix, start] of values("idspace")) iris.set(`${prefix}:`, start);
+  const ontology = values("ontology")[0]?.[0];
+  for (const name of names) {
+    const [, prefix] = /^(\w+):(?!\/\/)/.exec(name) ?? [];
+    if (prefix && !iris.has(`${prefix}:`)) iris.set(`${prefix}:`, `${OBO}${prefix}_`);
+    else if (ontology && /^[^:]+$/.test(name) && !iris.has(name)) iris.set(name, `${OBO}${ontology}#${name}`);
+  }
+}
+
 export const oboPairs = graphReader(async function* (source, store) {
   const { name } = source;
-  // The file's header is a stanza too, with nothing of use.
-  let stanza: Clause[] = [];
+  const header: Clause[] = [];
+  let stanza = header;
   const close = (): void => {
     if (/^(Term|Typedef|Instance)$/.test(stanza[0]?.tag)) addStanza(store, name, stanza);
   };
@@ -105,4 +126,5 @@ export const oboPairs = graphReader(async function* (source, store) {
     yield;
   }
   close();
+  addIris(store, header);
 });

@@ -73,9 +73,12 @@ function addNode(node: Item, store: TripleStore): void {
   }
 }
 
-function addEdge(edge: Item, store: TripleStore): void {
-  const relation = edge.text("pred");
-  store.link(edge.text("sub"), RELATIONS.get(relation) ?? relation, edge.text("obj"), edge.line);
+/** An edge from a class means a restriction. */
+function addEdge(edge: Item, store: TripleStore, individuals: Set<unknown>): void {
+  const [head, written] = [edge.text("sub"), edge.text("pred")];
+  const relation = RELATIONS.get(written) ?? written;
+  const restricts = !store.role(store.node(relation)) && !individuals.has(head);
+  store.link(head, relation, edge.text("obj"), edge.line, restricts ? Form.restriction : Form.asserted);
 }
 
 function addDefinition(axiom: Item, store: TripleStore): void {
@@ -109,9 +112,11 @@ export const oboGraphPairs = graphReader(async function* (source, store) {
   const { text, value } = await readJson(source);
   const graphs = new Item(value, source.name, 1).items("graphs");
   const lines = objectLines(text, 4, source.name);
+  const nodes = graphs.flatMap((graph) => graph.items("nodes"));
+  const individuals = new Set(nodes.filter((node) => node.get("type") === "INDIVIDUAL").map((node) => node.get("id")));
   for (const [section, add] of Object.entries(SECTIONS)) {
     for (const [i, fields] of graphs.flatMap((graph) => graph.list(section)).entries()) {
-      add(new Item(fields, source.name, lines.get(section)?.[i] ?? 1), store);
+      add(new Item(fields, source.name, lines.get(section)?.[i] ?? 1), store, individuals);
       if (i % 4096 === 0) yield;
     }
   }

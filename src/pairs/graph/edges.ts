@@ -50,7 +50,8 @@ export class EdgeFilter {
   private judgeRelation(head: number, relation: number, tail: number, form: number): Verdict {
     const { names } = this.store;
     // A restriction's relation is one whatever its vocabulary, but its filler may be a datatype or owl:Thing.
-    if (form === Form.restriction || form === Form.definition) return this.kind(tail) ? "schema" : "edge";
+    const restricts = form === Form.definition || (form === Form.restriction && !this.isAnnotation(relation));
+    if (restricts) return this.kind(tail) ? "schema" : "edge";
     switch (this.store.role(relation)) {
       case "type":
       case "subclass":

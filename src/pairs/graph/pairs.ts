@@ -4,12 +4,12 @@ import { firstAlike, indicesWhere } from "../../util/arrays.js";
 import { RelvecError } from "../../util/errors.js";
 import { count, quote } from "../../util/text.js";
 import type { FileStart, ReaderOptions } from "../options.js";
-import { markPair, type PairFile } from "../origin.js";
+import { type Axiom, markPair, type PairFile, type Statement, tripleKey } from "../origin.js";
 import type { PairBatch } from "../pair.js";
 import { EdgeFilter, type Verdict } from "./edges.js";
 import { addRestrictions } from "./restrictions.js";
 import { FORM, Form, HEAD, LINE, RELATION, TAIL, TripleStore } from "./store.js";
-import { WIKIDATA } from "./vocabulary.js";
+import { axiomOf, OWL, RDFS, WIKIDATA } from "./vocabulary.js";
 
 /** Fills the store. It yields now and then, which leaves room for progress and cancellation. */
 export type GraphParser = (
@@ -69,6 +69,31 @@ function selectRows(store: TripleStore, filter: EdgeFilter, { name, warn, keepSc
   return withoutRestated(store, rows).sort((a, b) => store.get(a, LINE) - store.get(b, LINE) || a - b);
 }
 
+function findAxioms(store: TripleStore): Axiom[] {
+  const { names } = store;
+  const kinds = new Map<number, Axiom[0] | undefined>();
+  const axioms = [...store.axioms];
+  for (let row = 0; row < store.length; row++) {
+    const [head, relation, tail] = [store.get(row, HEAD), store.get(row, RELATION), store.get(row, TAIL)];
+    const isType = store.role(relation) === "type";
+    const declaring = isType ? tail : relation;
+    if (!kinds.has(declaring)) kinds.set(declaring, axiomOf(names[declaring]));
+    const kind = kinds.get(declaring);
+    if (kind) axioms.push([kind, names[head], names[isType ? head : tail]]);
+  }
+  return axioms;
+}
+
+/** What OBO's relationships mean. */
+const SOME = { link: `${RDFS}subClassOf`, filler: `${OWL}someValuesFrom` };
+
+function statementAt(store: TripleStore, row: number): Statement | undefined {
+  const form = store.get(row, FORM);
+  if (form !== Form.restriction && form !== Form.definition) return undefined;
+  const isPlain = store.role(store.get(row, RELATION)) === "subclass";
+  return store.restrictions.get(row) ?? { partial: form !== Form.restriction, restriction: isPlain ? undefined : SOME };
+}
+
 function describeFile(store: TripleStore, filter: EdgeFilter, { name, warn, keepSchema }: ReaderOptions): PairFile {
   const { names } = store;
   for (let row = 0; row < store.length; row++) {
@@ -87,7 +112,14 @@ function describeFile(store: TripleStore, filter: EdgeFilter, { name, warn, keep
     const cause = `found no label in ${quote(store.texts.language)} for ${count(foreign, "term")}`;
     warn(`${name}: ${cause}, and used another language or the words of the IRI. \`language\` chooses it.`);
   }
-  return { name, labels, texts, prefixes: Object.fromEntries(store.prefixes) };
+  return {
+    name,
+    labels,
+    texts,
+    prefixes: Object.fromEntries(store.prefixes),
+    axioms: findAxioms(store),
+    iris: store.iris,
+  };
 }
 
 /** Tells `onTerm` of each node that has a label or an edge, and is no relation. */
@@ -116,13 +148,16 @@ export function graphReader(parse: GraphParser) {
     const filter = new EdgeFilter(store);
     if (options.onTerm) return listTerms(store, filter, options);
     const rows = selectRows(store, filter, options);
-    const file = describeFile(store, filter, options);
+    const statements = new Map<string, Statement>();
+    const file = { ...describeFile(store, filter, options), statements };
     const nameAt = (row: number, part: number): string => store.names[store.get(row, part)];
     for (let at = 0; at < rows.length; at += BATCH) {
       const batch: PairBatch = { pairs: [], lines: [] };
       for (const row of rows.subarray(at, at + BATCH)) {
         const [head, tail, relation] = [nameAt(row, HEAD), nameAt(row, TAIL), nameAt(row, RELATION)];
         const pair = relation ? { head, tail, relation } : { head, tail };
+        const statement = statementAt(store, row);
+        if (statement) statements.set(tripleKey(pair), statement);
         markPair(pair, file, store.get(row, LINE));
         batch.pairs.push(pair);
         batch.lines.push(store.get(row, LINE));

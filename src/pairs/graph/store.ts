@@ -1,4 +1,5 @@
 // A graph file's triples, held as numbers until the file ends: what a triple means may be declared after it.
+import type { Axiom, Statement } from "../origin.js";
 import { detached, type Literal, TermTexts } from "./texts.js";
 import { type Role, roleOf } from "./vocabulary.js";
 
@@ -34,7 +35,12 @@ export class TripleStore {
   readonly texts: TermTexts;
   readonly deprecated = new Set<number>();
   /** Restrictions that ask for at least one value. */
-  readonly required = new Set<number>();
+  readonly required = new Map<number, [property: string, count: number]>();
+  /** By row, for the edges that OWL's restrictions entail. */
+  readonly restrictions = new Map<number, Statement>();
+  /** Those that no single triple declares. */
+  readonly axioms: Axiom[] = [];
+  readonly iris = new Map<string, string>();
   /** Triples that were counted and not kept. */
   readonly skipped = { literals: 0, tripleTerms: 0, expressions: 0 };
   length = 0;
@@ -64,8 +70,9 @@ export class TripleStore {
     if (this.texts.isText(property)) this.texts.offer(this.node(head), property, literal);
     else if (part !== undefined) this.describe(this.node(head), part, NONE, line);
     else if (role === "deprecated" && /^\s*(true|1)\s*$/i.test(literal.value)) this.deprecated.add(this.node(head));
-    else if (role === "least" && Number(literal.value) > 0) this.required.add(this.node(head));
-    else this.skipped.literals++;
+    else if (role === "least" && Number(literal.value) > 0) {
+      this.required.set(this.node(head), [property, Number(literal.value)]);
+    } else this.skipped.literals++;
   }
 
   get(row: number, column: number): number {

@@ -1,4 +1,5 @@
 // What the well-known vocabularies mean to relvec. A vocabulary is added here, as data.
+import type { Axiom } from "../origin.js";
 
 export const RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#";
 export const RDFS = "http://www.w3.org/2000/01/rdf-schema#";
@@ -96,6 +97,7 @@ export const roleOf = lookup({
   countedFiller: "owl:onClass",
   least: "owl:minQualifiedCardinality owl:qualifiedCardinality owl:minCardinality owl:cardinality",
   intersection: "owl:intersectionOf",
+  members: "owl:members",
   first: "rdf:first",
   rest: "rdf:rest",
   deprecated: "owl:deprecated",
@@ -130,6 +132,20 @@ export const kindOf = lookup({
   builtIn: "rdf:* rdfs:* owl:* skos:* xsd:* wikibase:* wdp:*",
 });
 export type Kind = NonNullable<ReturnType<typeof kindOf>>;
+
+/** The axiom that a predicate declares, or the class of a relation. */
+export const axiomOf = lookup({
+  inverse: "owl:inverseOf schema:inverseOf owl:SymmetricProperty",
+  transitive: "owl:TransitiveProperty",
+  domain: "rdfs:domain",
+  range: "rdfs:range",
+  disjoint: "owl:disjointWith",
+});
+
+/** A thesaurus takes these for granted. */
+export const SKOS_AXIOMS: Axiom[] = ["skos:broader skos:narrower", "skos:related skos:related"].map(
+  (names) => ["inverse", ...iris(names)] as Axiom,
+);
 
 export const WIKIDATA = {
   entity: "http://www.wikidata.org/entity/",

@@ -13,6 +13,8 @@ export interface AuditData
   /** Indices in `pairs.relations`. */
   predicted: number[];
   line: number[];
+  /** For the first rows. */
+  evidence: string[];
   /** Indices in `reasons`. */
   reason: number[];
   reasons: { reason: string; suspects: number }[];
@@ -22,7 +24,10 @@ export function auditData(result: AuditResult, labels?: Labels): AuditData {
   const { suspects, relations, agreement, majority } = result;
   const rows = result.rows.filter(({ suspicion }) => suspicion !== undefined);
   const pairs = pairColumns(rows, labels);
-  const [relationIndex, reasonIndex] = [indexer(pairs.relations), indexer(Object.keys(result.reasons))];
+  const reasons = Object.entries(result.reasons).flatMap(([reason, suspects]) =>
+    suspects ? { reason, suspects } : [],
+  );
+  const [relationIndex, reasonIndex] = [indexer(pairs.relations), indexer(reasons.map(({ reason }) => reason))];
   return {
     kind: "audit",
     ...summaryOf(result, `${result.folds}-fold cross-validation`),
@@ -34,7 +39,8 @@ export function auditData(result: AuditResult, labels?: Labels): AuditData {
     suspicion: rows.map(({ suspicion = 0 }) => shown(suspicion)),
     predicted: rows.map(({ predicted }) => relationIndex(predicted)),
     line: rows.map(({ line = 0 }) => line),
+    evidence: rows.slice(0, rows.findLastIndex(({ evidence }) => evidence) + 1).map(({ evidence = "" }) => evidence),
     reason: rows.map(({ reason }) => reasonIndex(reason)),
-    reasons: Object.entries(result.reasons).map(([reason, suspects]) => ({ reason, suspects })),
+    reasons,
   };
 }

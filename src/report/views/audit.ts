@@ -10,7 +10,7 @@ import { type Column, namedTable, searchBox, Table } from "./table.js";
 
 const BINS = 20;
 
-const reasonColour = (reason: number): string => colourOf([1, 4, 5][reason] ?? -1);
+const reasonColour = (reason: number): string => colourOf(reason + 1);
 
 function headline({ suspects, suspicion, reasons, agreement, majority }: AuditData): HTMLElement {
   return figures([
@@ -26,7 +26,7 @@ function headline({ suspects, suspicion, reasons, agreement, majority }: AuditDa
   ]);
 }
 
-function triplesPanel({ pairs, suspects, suspicion, predicted, line, reason, reasons }: AuditData): Child {
+function triplesPanel({ pairs, suspects, suspicion, predicted, line, reason, reasons, evidence }: AuditData): Child {
   const isSuspect = (row: number): boolean => row < suspects;
   const columns: Column<number>[] = [
     { title: "Line", kind: "number", cell: (row) => String(line[row]) },
@@ -42,6 +42,7 @@ function triplesPanel({ pairs, suspects, suspicion, predicted, line, reason, rea
       kind: "gauge",
       cell: (row) => gauge(decimal(suspicion[row]), suspicion[row], isSuspect(row) ? "var(--wrong)" : GREY),
     },
+    { title: "Evidence", cell: (row) => h("bdi.prose", {}, evidence[row] ?? "") },
   ];
   const table = new Table(columns, { label: "Triples", pageSize: 20 });
   const status = h("div.status", { role: "status" });
@@ -64,7 +65,7 @@ function triplesPanel({ pairs, suspects, suspicion, predicted, line, reason, rea
   draw();
   return panel(
     "Triples, worst first",
-    "Each triple was judged by a model that had not seen it. A suspect is one whose suspicion is above 0.5.",
+    "Exact findings come first. Each other triple was judged with its own edge hidden. A suspect is one whose suspicion is above 0.5.",
     h("div.controls", {}, search, byReason, status),
     table.element,
   );

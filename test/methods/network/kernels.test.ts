@@ -3,14 +3,13 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { runJob } from "../../../src/engine/engine.js";
 import { Run } from "../../../src/engine/run.js";
-import { Audit } from "../../../src/generated/assembly/network/audit.js";
 import { Sample } from "../../../src/generated/assembly/network/sampler.js";
 import { HeldOut } from "../../../src/generated/assembly/network/validation.js";
 import { networkKernels } from "../../../src/generated/network.js";
 import { FEATURES } from "../../../src/methods/features.js";
 import { AS_GIVEN, AUGMENTED, Sampler } from "../../../src/methods/network/sampler.js";
 import { openNetwork } from "../../../src/methods/network/scorer.js";
-import { AUDIT, networkSettings } from "../../../src/methods/network/settings.js";
+import { networkSettings } from "../../../src/methods/network/settings.js";
 import { graphArrays } from "../../../src/methods/network/stored.js";
 import { Trainer } from "../../../src/methods/network/trainer.js";
 import { joined, range } from "../../../src/util/arrays.js";
@@ -254,42 +253,5 @@ test("calibration finds the inverse temperature with the least naive loss", () =
     {},
     designs.map((design) => ({ ...design, paper: true })),
   ));
-
-test("the audit's odds settle where each fault's share is its mean posterior", () =>
-  runJob(networkKernels, run, async (engine) => {
-    const n = 2000;
-    // 3% speak for another relation and 1% for reversal; a few more are in doubt.
-    const ratios = Array.from({ length: n }, (_, i) => [i < 60 ? 900 : 0.01, i >= 1980 ? 900 : 0.01, i % 9 ? 0.1 : 5]);
-    const block = engine.alloc(Float32Array, 3);
-    const arrays = {
-      ratios: await engine.put(Float32Array.from(ratios.flat())),
-      likeliest: engine.alloc(Int32Array, 2 * n),
-    };
-    const audit = await engine.putRecords(Audit, { ...AUDIT, ...arrays, count: n, odds: block });
-    const totals = engine.alloc(Float64Array, 3);
-    for (let i = 0; i < 30; i++) await engine.call("updateOdds", audit, totals);
-    const odds = [...(await engine.read(block))];
-    const weights = ratios.map((own) => own.map((ratio, fault) => ratio * odds[fault]));
-    const posteriors = weights.map((own) => own.map((weight) => weight / (1 + own[0] + own[1] + own[2])));
-    const found = odds.map((_, fault) => posteriors.reduce((sum, own) => sum + own[fault], 0));
-    close(
-      odds.map((own) => own / (1 + own)),
-      found.map((sum) => 0.001 + (sum + 2) / (n + 100)),
-      1e-5,
-    );
-    close(odds, [0.03, 0.01, 0.005], 0.003);
-
-    const [suspicions, faults] = [engine.alloc(Float32Array, n), engine.alloc(Int32Array, n)];
-    await engine.call("findPosteriors", suspicions, faults, engine.alloc(Int32Array, n), audit);
-    close(
-      await engine.read(suspicions),
-      posteriors.map(([a, b, c]) => a + b + c),
-      1e-6,
-    );
-    assert.equal(
-      [...(await engine.read(faults))],
-      weights.map((own) => own.indexOf(Math.max(...own))),
-    );
-  }));
 
 test.run();

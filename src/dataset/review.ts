@@ -1,0 +1,130 @@
+// A curator's decisions on the rows of `audit` or `suggest`, and the changes to the graph that follow from them.
+import type { Run } from "../engine/run.js";
+import { fileOf, filesOf, lineOf, tripleKey, withFields } from "../pairs/origin.js";
+import { checkPair, type Pair } from "../pairs/pair.js";
+import { lineError } from "../pairs/text.js";
+import { RelvecError } from "../util/errors.js";
+import { count, quote } from "../util/text.js";
+import { Inverses } from "./inverses.js";
+import { Names, type Naming, namingOf } from "./names.js";
+import { findRelation, listNames } from "./relations.js";
+import { indexRows, relationNames, SOLE_RELATION } from "./rows.js";
+import { Dictionary } from "./triples.js";
+
+export interface Decision {
+  /** The reviewed row, with its triple as the graph spells it. */
+  pair: Pair;
+  accepted: boolean;
+  /** Whether the graph has the edge, from either end. */
+  stated: boolean;
+  line: number;
+}
+
+const ANSWERS = new Map([
+  ...["yes", "y", "true"].map((word) => [word, true] as const),
+  ...["no", "n", "false"].map((word) => [word, false] as const),
+]);
+
+const decisionField = (row: Pair) => Object.entries(row).find(([name]) => name.trim().toLowerCase() === "decision");
+
+export class Review {
+  /** One for each edge. */
+  readonly decisions: Decision[] = [];
+  private readonly byEdge = new Map<string, Decision>();
+
+  private readonly names: Names;
+  /** A spreadsheet saves the id 00260881 as the number 260881. */
+  private readonly padded: Map<string, string>;
+  private readonly relations: Set<string>;
+
+  private constructor(
+    private readonly terms: Dictionary,
+    private readonly inverses: Map<string, string | undefined>,
+    private readonly naming: Naming,
+  ) {
+    this.names = new Names(terms, naming);
+    this.padded = new Map(terms.names.flatMap((term) => (/^0\d+$/.test(term) ? [[String(Number(term)), term]] : [])));
+    this.relations = new Set(inverses.keys());
+  }
+
+  static async of(graph: readonly Pair[], reviewed: readonly Pair[], run: Run): Promise<Review> {
+    const file = filesOf(reviewed)?.name ?? "`reviewed`";
+    reviewed.forEach(checkPair);
+    if (reviewed.length && !reviewed.some(decisionField)) {
+      throw new RelvecError(
+        `${file} has no column "decision". Add one, with yes for a true triple and no for a false one.`,
+      );
+    }
+    const [terms, relations] = [new Dictionary(), new Dictionary([...relationNames(graph)].sort())];
+    const { rows } = await indexRows(graph, { terms, relations, relation: String, mergeRepeats: true }, run);
+    const inverses = new Inverses(rows, relations.names, filesOf(graph)?.axioms).of;
+    const byName = new Map(relations.names.map((name, k) => [name, relations.names[inverses[k]]]));
+    const review = new Review(terms, byName, namingOf(graph));
+    const stated = new Set(graph.map((pair) => review.edgeOf(pair)));
+    for (const [i, row] of reviewed.entries()) {
+      const line = lineOf(row) || i + 1;
+      const refuse = (problem: string) => lineError(fileOf(row)?.name ?? file, line, problem);
+      const written = String(decisionField(row)?.[1] ?? "").trim();
+      if (!written) continue;
+      const accepted = ANSWERS.get(written.toLowerCase());
+      if (accepted === undefined) throw refuse(`has the decision ${quote(written)}. Write yes, no or nothing`);
+      if (!row.relation && !byName.has(SOLE_RELATION)) throw refuse("has a decision but no relation");
+      const pair = review.respell(row, run);
+      const earlier = review.decisionOn(pair);
+      if (earlier && earlier.accepted !== accepted) {
+        throw refuse(`says ${quote(written)} of an edge that line ${earlier.line} ${accepted ? "rejects" : "accepts"}`);
+      }
+      if (earlier) continue;
+      const decision = { pair, accepted, stated: stated.has(review.edgeOf(pair)), line };
+      review.byEdge.set(review.edgeOf(pair), decision);
+      review.decisions.push(decision);
+    }
+    if (!review.decisions.length) run.warn(`${file} has no decisions yet.`);
+    const decidedTerms = review.decisions.flatMap(({ pair }) => [pair.head, pair.tail]);
+    const unknown = new Set(decidedTerms.filter((term) => terms.indexOf(term) < 0));
+    if (unknown.size)
+      run.warn(`${file} has ${count(unknown.size, "term")} that the graph lacks: ${listNames(unknown)}.`);
+    return review;
+  }
+
+  /** The reviewed rows that were accepted, and that the graph lacks. */
+  get additions(): Pair[] {
+    return this.decisions.filter(({ accepted, stated }) => accepted && !stated).map(({ pair }) => pair);
+  }
+
+  rejects(pair: Pair): boolean {
+    return this.decisionOn(pair)?.accepted === false;
+  }
+
+  /** The graph as the decisions leave it. An edge that is added gets its other half, if the relation has an inverse. */
+  applyTo(graph: readonly Pair[]): Pair[] {
+    return [...graph.filter((pair) => !this.rejects(pair)), ...this.additions.flatMap((pair) => this.halvesOf(pair))];
+  }
+
+  /** The row with its triple as the graph spells it. */
+  respell(row: Pair, run: Run): Pair {
+    const [head, tail] = [row.head, row.tail].map((written) => {
+      const term = this.names.resolve(written, run);
+      return this.terms.indexOf(term) < 0 ? (this.padded.get(term) ?? term) : term;
+    });
+    return withFields(row, {
+      head,
+      relation: findRelation(row.relation || SOLE_RELATION, this.relations, this.naming),
+      tail,
+    });
+  }
+
+  /** A decision on one half of an edge holds for the other. */
+  decisionOn(pair: Pair): Decision | undefined {
+    return this.byEdge.get(this.edgeOf(pair));
+  }
+
+  private halvesOf({ head, relation = "", tail }: Pair): Pair[] {
+    const inverse = this.inverses.get(relation);
+    return [{ head, relation, tail }, ...(inverse ? [{ head: tail, relation: inverse, tail: head }] : [])];
+  }
+
+  private edgeOf(pair: Pair): string {
+    return this.halvesOf(pair).map(tripleKey).sort()[0];
+  }
+}
