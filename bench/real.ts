@@ -17,6 +17,7 @@ import {
   wordTraining,
 } from "./job.js";
 import { peer, SCRATCH } from "./runners.js";
+import { sentenceJobs } from "./sentences.js";
 
 /** A glossary of WordNet's nouns, evenly spaced through the alphabet. */
 function wordNetNouns(size: number): string[] {
@@ -122,6 +123,7 @@ export function realJobs(data: string): Job[] {
     job("train logistic --paper", "WN18RR, 69,366 triples", () => paperLogistic(wn18rr)),
     job("train mlp --paper", "WN18RR, 69,366 triples", () => network(wn18rr, { model: "mlp", paper: true })),
     job("train", "WN18RR, 69,366 triples", () => network(wn18rr, {})),
+    ...sentenceJobs(data),
     job("predict, logistic", "WN18RR, 1,040,490 pairs", () => predictMany({ model: "logistic" }), ["CLI"]),
     job("predict, default model", "WN18RR, 1,040,490 pairs", () => predictMany({}), ["CLI"]),
     ...Object.entries({
