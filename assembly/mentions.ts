@@ -54,11 +54,18 @@ const ENDING = 3;
 const UNKNOWN_LENGTH: f32 = 0.25;
 
 /**
- * Hashes words[count], whose UTF-16 lies in `text` up to ends[count], and centres their vectors on mean[dimensions].
+ * Writes hashes[count × 2] of words whose UTF-16 lies in `text` up to ends[count], and centres vectors[count × n] on mean[n].
  * A word or a sign that has no vector gets a short random one, always the same.
  */
-export function prepareWords(mentions: Mentions, text: Pointer<u16>, ends: Ints, count: i32, mean: usize): void {
-  const n = mentions.dimensions;
+export function prepareWords(
+  vectors: usize,
+  hashes: Ints,
+  text: Pointer<u16>,
+  ends: Ints,
+  count: i32,
+  mean: usize,
+  n: i32,
+): void {
   for (let word = 0, i = 0; word < count; word++) {
     let whole: u32 = 0;
     let ending: u32 = 0;
@@ -68,9 +75,9 @@ export function prepareWords(mentions: Mentions, text: Pointer<u16>, ends: Ints,
       whole = randomBits(whole, unit);
       if (ends[word] - i <= ENDING) ending = randomBits(ending, unit);
     }
-    mentions.hashes[2 * word] = whole;
-    mentions.hashes[2 * word + 1] = ending;
-    const vector = row(mentions.vectors, word, n);
+    hashes[2 * word] = whole;
+    hashes[2 * word + 1] = ending;
+    const vector = row(vectors, word, n);
     const known = normalise(vector, vector, n) > 0;
     if (known) axpy(vector, -1, mean, n);
     else for (let j = 0; j < n; j++) store<f32>(at<f32>(vector, j), randomUnit(whole, j) - 0.5);

@@ -50,13 +50,24 @@ async function predicting(data: string): Promise<Trial> {
   return {
     task: { command: "predict", inputs: [output, many], options: {} },
     peers: { "scikit-learn's TF-IDF": () => peer("tfidf.py", [pairs], { predict: many }) },
-    check: ({ rows }) => atLeast("accuracy", shareOf<Answer>(rows, (row) => row.predicted === row.relation), 0.85),
+    check: ({ rows }) =>
+      atLeast(
+        "accuracy",
+        shareOf<Answer>(rows, (row) => row.predicted === row.relation),
+        0.85,
+      ),
   };
 }
 
 export function sentenceJobs(data: string): Job[] {
   return [
     { name: "train on sentences", input: "SemEval, 6,400 sentences", size: "real", prepare: () => training(data) },
-    { name: "predict from sentences", input: "SemEval, 200,000 sentences", size: "real", interfaces: ["CLI"], prepare: () => predicting(data) },
+    {
+      name: "predict from sentences",
+      input: "SemEval, 200,000 sentences",
+      size: "real",
+      interfaces: ["CLI"],
+      prepare: () => predicting(data),
+    },
   ];
 }

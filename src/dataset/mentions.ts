@@ -51,18 +51,18 @@ export class Locator {
 }
 
 export class MentionList {
-  readonly words = new Dictionary();
   private readonly tokens: number[] = [];
   private readonly records: number[] = [];
   private length = 0;
+
+  constructor(readonly words: Dictionary = new Dictionary()) {}
 
   /** Returns the mention's index. */
   add({ tokens, head, tail }: Located): number {
     const tailFirst = tail[0] < head[0];
     const [first, second] = tailFirst ? [tail, head] : [head, tail];
     const copy = (start: number, end: number): number => {
-      for (let i = Math.max(0, start); i < Math.min(end, tokens.length); i++)
-        this.tokens.push(this.words.add(tokens[i]));
+      for (let i = Math.max(0, start); i < Math.min(end, tokens.length); i++) this.tokens.push(this.wordAt(tokens[i]));
       return this.tokens.length;
     };
     const gap = second[0] - first[1];
@@ -77,13 +77,19 @@ export class MentionList {
     return this.length++;
   }
 
+  private wordAt(token: string): number {
+    const index = this.words.indexOf(token);
+    // A long word that was cut from a sentence would keep all of it in memory.
+    return index >= 0 ? index : this.words.add(token.length > 12 ? structuredClone(token) : token);
+  }
+
   /** `table` has a row for each of `words`. */
   withVectors(table: Mentions["table"]): Mentions {
     return {
       words: this.words.names,
       table,
-      tokens: Int32Array.from(this.tokens),
-      records: Int32Array.from(this.records),
+      tokens: new Int32Array(this.tokens),
+      records: new Int32Array(this.records),
     };
   }
 }

@@ -69,14 +69,16 @@ function withoutMarks(sentence: string): { text: string; marked: Record<Side, nu
 /** The index in `text` of an offset in code points, or NaN for a cell that holds none. */
 function indexAt(text: string, offset: number | string | undefined): number {
   let index = offset === "" ? NaN : Number(offset ?? NaN);
+  if (Number.isNaN(index) || !/[\ud800-\udbff]/.test(text)) return index;
   for (const wide of text.matchAll(/[\ud800-\udbff]/g)) if (wide.index < index) index++;
   return index;
 }
 
 /** The tokens that the characters from `start` up to `end` touch. */
 function spanOf(starts: number[], start: number, end: number): Span | undefined {
-  const span = [starts.findLastIndex((at) => at <= start), starts.findLastIndex((at) => at < end) + 1] as const;
-  return start < end && span[1] > 0 ? [Math.max(0, span[0]), span[1]] : undefined;
+  let [first, last] = [0, 0];
+  for (; starts[last] < end; last++) if (starts[last] <= start) first = last;
+  return start < end && last > 0 ? [first, last] : undefined;
 }
 
 function sameWord(a: string, b: string): boolean {

@@ -32,25 +32,50 @@ export async function centreOfWords(
   return centre;
 }
 
-/** Writes the record `Mentions`, with the words' vectors centred on mean[dimensions]. */
-export async function putMentions(
+/** Writes the record `Mentions`. */
+export type PutMentions = (mentions: Mentions) => Promise<Block>;
+
+/** A scorer has room for so many words for each of its slots for terms. */
+export const WORDS_PER_SLOT = 2;
+
+/**
+ * Centres words on mean[dimensions] and hashes them. It keeps up to `capacity` of them, so that the next batch, whose
+ * list of words has only grown, needs just the new ones.
+ */
+export function mentionWriter(
   engine: Engine<Pick<NetworkKernels, "prepareWords">>,
-  { words, table, tokens, records }: Mentions,
   mean: Block,
-): Promise<Block> {
-  const record = await engine.putRecords(MentionsRecord, {
-    records: await engine.put(records),
-    tokens: await engine.put(tokens),
-    dimensions: table.dimensions,
-    vectors: await engine.put(table.input),
-    hashes: engine.alloc(Int32Array, 2 * words.length),
+  capacity = 0,
+): PutMentions {
+  const dimensions = mean.length;
+  const room = (size: number) => ({
+    vectors: engine.alloc(Float32Array, size * dimensions),
+    hashes: engine.alloc(Int32Array, 2 * size),
+    words: undefined as readonly string[] | undefined,
+    ready: 0,
   });
-  const joined = words.join("");
-  const text = new Uint16Array(joined.length).map((_, i) => joined.charCodeAt(i));
-  let end = 0;
-  const ends = Int32Array.from(words, ({ length }) => (end += length));
-  await engine.call("prepareWords", record, await engine.put(text), await engine.put(ends), words.length, mean);
-  return record;
+  const kept = room(capacity);
+  return async ({ words, table, tokens, records }) => {
+    const own = words.length <= capacity ? kept : room(words.length);
+    if (own.words !== words) Object.assign(own, { words, ready: 0 });
+    const { vectors, hashes, ready } = own;
+    const fresh = words.slice(ready);
+    const joined = fresh.join("");
+    const text = await engine.put(new Uint16Array(joined.length).map((_, i) => joined.charCodeAt(i)));
+    let end = 0;
+    const ends = await engine.put(Int32Array.from(fresh, ({ length }) => (end += length)));
+    const rows = vectors.subarray(ready * dimensions);
+    await engine.write(rows, table.input.subarray(ready * dimensions, words.length * dimensions));
+    await engine.call("prepareWords", rows, hashes.subarray(2 * ready), text, ends, fresh.length, mean, dimensions);
+    own.ready = words.length;
+    return engine.putRecords(MentionsRecord, {
+      dimensions,
+      vectors,
+      hashes,
+      records: await engine.put(records),
+      tokens: await engine.put(tokens),
+    });
+  };
 }
 
 /** The kernels' keys for mentions by their indices, where −1 is none. */

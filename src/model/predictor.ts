@@ -73,7 +73,7 @@ export class Predictor {
     const room = KEPT_VALUES[light ? "light" : "full"] / (recipe.dimensions + width);
     const slots = Math.max(4, Math.min(MOST_SLOTS, Math.floor(room)));
     const sentences = content.features.includes("sentence")
-      ? new (await import("./sentences.js")).SentenceReader(vocabulary)
+      ? new (await import("./sentences.js")).SentenceReader(vocabulary, slots)
       : undefined;
     return new Predictor(content, vocabulary, await openScorer(fitted, { slots, light }, run), slots, sentences);
   }

@@ -47,6 +47,18 @@ test("a mention's answer depends neither on the other rows nor on the threads", 
   assert.equal(again.model.toBytes(), model.toBytes());
 });
 
+test("answers stay right when there are more words than are kept ready", async () => {
+  const { model } = await trained;
+  const noise = (i) => Array.from(range(20), (j) => (20 * i + j).toString(36)).join(" ");
+  const rows = Array.from(range(3000), (i) => ({
+    ...mentions[i % 240],
+    sentence: `${noise(i)} ${mentions[i % 240].sentence} ${noise(i + 3000)}`,
+  }));
+  const inParts = [];
+  for (let i = 0; i < rows.length; i += 250) inParts.push(...(await model.predict(rows.slice(i, i + 250))));
+  assert.equal(inParts, await model.predict(rows));
+});
+
 test("eitherOrder turns round a pair that its sentence has the other way", async () => {
   const [row] = await (await trained).model.predict([{ ...asked[0], head: tail, tail: head }], { eitherOrder: true });
   assert.equal([row.predicted, row.reversed], ["causes", true]);

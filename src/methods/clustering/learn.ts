@@ -7,7 +7,7 @@ import type { Run } from "../../engine/run.js";
 import { clusterKernels } from "../../generated/cluster.js";
 import { indicesWhere, joined, pick, range, tally } from "../../util/arrays.js";
 import type { TermTable } from "../../vectors/table.js";
-import { centreOfWords, mentionKeys, putMentions } from "../mentions.js";
+import { centreOfWords, mentionKeys, mentionWriter } from "../mentions.js";
 import type { Measure } from "../upgma/measures.js";
 import { sumClusters } from "./centroids.js";
 import { type ClusterEngine, gatherCentred, gatherRows, principalComponents, sampleRows } from "./components.js";
@@ -148,24 +148,23 @@ async function learnSmoothing(
   return { smoothed: await engine.read(smoothed) };
 }
 
-/** Learns how to project the blocks of words of the mentions with these indices. */
-function learnWords(engine: ClusterEngine, mentions: Mentions, indices: Int32Array, seed: number): Promise<WordArrays> {
-  return engine.scope(async () => {
-    const sample = pick(indices, sampleRows(indices.length, SAMPLE, seed));
-    const centre = await centreOfWords(engine, mentions, sample);
-    const record = await putMentions(engine, mentions, centre);
-    const projections: Projection[] = [];
-    for (const block of BLOCKS) {
-      const sums = await sumWords(engine, record, mentionKeys(sample), block, mentions.table.dimensions);
-      projections.push(await principalComponents(engine, sums, { rank: WORDS.components, seed, halfWhiten: true }));
-    }
-    return {
-      wordCentre: await engine.read(centre),
-      blockMeans: joined(...projections.map(({ mean }) => mean)),
-      blockBases: joined(...projections.map(({ basis }) => basis)),
-      blockWeights: Float32Array.from(WORDS.spreads),
-    };
-  });
+/** The record `Mentions`, and how to project the blocks of words of those with these indices. */
+async function learnWords(engine: ClusterEngine, mentions: Mentions, indices: Int32Array, seed: number) {
+  const sample = pick(indices, sampleRows(indices.length, SAMPLE, seed));
+  const centre = await centreOfWords(engine, mentions, sample);
+  const record = await mentionWriter(engine, centre)(mentions);
+  const projections: Projection[] = [];
+  for (const block of BLOCKS) {
+    const sums = await sumWords(engine, record, mentionKeys(sample), block, centre.length);
+    projections.push(await principalComponents(engine, sums, { rank: WORDS.components, seed, halfWhiten: true }));
+  }
+  const arrays: WordArrays = {
+    wordCentre: await engine.read(centre),
+    blockMeans: joined(...projections.map(({ mean }) => mean)),
+    blockBases: joined(...projections.map(({ basis }) => basis)),
+    blockWeights: Float32Array.from(WORDS.spreads),
+  };
+  return { record, arrays };
 }
 
 /** What is known of some pairs: their terms' vectors, and the mentions that any of them are. */
@@ -214,7 +213,7 @@ async function learnFromDistinct(
   await projectTerms(engine, left, whole, table.found, termProjection);
 
   const indices = given.mentions?.filter((index) => index >= 0) ?? new Int32Array();
-  const wordArrays = mentions && (await learnWords(engine, mentions, indices, seed));
+  const ofWords = mentions && (await learnWords(engine, mentions, indices, seed));
   const headsFirst = mentions ? indices.filter((index) => !fieldOf(mentions, index, "tailFirst")).length : 0;
   const sample = pickPairs(learnt, sampleRows(rows.length, SAMPLE, seed));
   const weights = await weighFeatures(
@@ -225,8 +224,8 @@ async function learnFromDistinct(
     headsFirst > WORDS.inTextOrder * given.heads.length ? WORDS.offset : SPREAD.offset,
   );
   const featuresOf = async (own: IndexedPairs): Promise<Points> => {
-    const batch = mentions && own.mentions && { mentions, keys: mentionKeys(own.mentions) };
-    const words = wordArrays && (await placeWords(engine, wordArrays, own.heads.length, batch));
+    const batch = ofWords && own.mentions && { mentions: ofWords.record, keys: mentionKeys(own.mentions) };
+    const words = ofWords && (await placeWords(engine, ofWords.arrays, own.heads.length, batch));
     return pointsOf(engine, { layout: "features", dimensions: termWidth, left, weights, words }, own);
   };
   // Few pairs support few components: with more, each pair would have a direction to itself.
@@ -246,7 +245,7 @@ async function learnFromDistinct(
   const anchors = pick(rows, sampleRows(rows.length, SMOOTHING.anchors, seed));
   const arrays = {
     ...means,
-    ...wordArrays,
+    ...ofWords?.arrays,
     termMean: termProjection.mean,
     termBasis: termProjection.basis,
     weights,

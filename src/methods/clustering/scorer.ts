@@ -4,6 +4,7 @@ import { Engine } from "../../engine/engine.js";
 import { centroidsKernels } from "../../generated/centroids.js";
 import { bound } from "../../util/arrays.js";
 import type { OpenScorer } from "../learner.js";
+import { mentionWriter, WORDS_PER_SLOT } from "../mentions.js";
 import { packRows } from "./points.js";
 import { placePairs, placeTerms, type SpaceArrays, type SpaceSettings } from "./space.js";
 import { TEMPERATURE } from "./tuning.js";
@@ -27,6 +28,8 @@ export const openCentroids: OpenScorer = async (fitted, { slots, light }, openin
   const engine = await Engine.open(centroidsKernels, opening, { light });
   const terms = engine.alloc(Float32Array, slots * settings.termWidth);
   const panels = await packRows(engine, await engine.put(centroids), centroids.length / k);
+  const putMentions =
+    arrays.wordCentre && mentionWriter(engine, await engine.put(arrays.wordCentre), WORDS_PER_SLOT * slots);
   return {
     setTerms(first, table, _trainingRows, run) {
       engine.run = run;
@@ -36,7 +39,8 @@ export const openCentroids: OpenScorer = async (fitted, { slots, light }, openin
     score: (heads, tails, run, batch) =>
       engine.scope(async () => {
         engine.run = run;
-        const points = await placePairs(engine, space, terms, { heads, tails }, batch);
+        const placed = batch && putMentions && { ...batch, mentions: await putMentions(batch.mentions) };
+        const points = await placePairs(engine, space, terms, { heads, tails }, placed);
         const out = engine.alloc(Float32Array, points.count * k);
         await engine.parallel("weighClusters", points.tasks, out, points.record, panels, k, 1 / TEMPERATURE);
         const probabilities = await engine.read(out);

@@ -5,7 +5,6 @@ import type { Block } from "../../engine/block.js";
 import { range } from "../../util/arrays.js";
 import { RelvecError } from "../../util/errors.js";
 import type { TermTable } from "../../vectors/table.js";
-import type { MentionBatch } from "../learner.js";
 import {
   columnsOf,
   type DensePoints,
@@ -22,7 +21,7 @@ import {
   tasksFor,
 } from "./points.js";
 import { SMOOTHING } from "./tuning.js";
-import { placeWords, type WordArrays } from "./words.js";
+import { type PlacedMentions, placeWords, type WordArrays } from "./words.js";
 
 export interface SpaceSettings {
   layout: LayoutName;
@@ -123,7 +122,7 @@ export async function placePairs(
   { settings, arrays }: Space,
   terms: Floats,
   pairs: IndexedPairs,
-  batch?: MentionBatch,
+  batch?: PlacedMentions,
 ): Promise<Points> {
   const { weights, pairMean, pairBasis, anchors, smoothed } = arrays;
   const words = arrays.wordCentre && (await placeWords(engine, arrays as WordArrays, pairs.heads.length, batch));

@@ -1,8 +1,6 @@
 // What a mention's words add to its pair's features: those between the terms, and those around them.
 
 import type { Block } from "../../engine/block.js";
-import type { MentionBatch } from "../learner.js";
-import { putMentions } from "../mentions.js";
 import { BLOCKS, type DensePoints, dense, type Floats, type PointEngine, project, tasksFor } from "./points.js";
 
 /** Blocks of whole word vectors are written out for so many mentions at a time. */
@@ -11,7 +9,13 @@ const PORTION = 8192;
 /** The words' mean, and for each block its mean, its principal components and its weight. */
 export type WordArrays = Record<"wordCentre" | "blockMeans" | "blockBases" | "blockWeights", Float32Array>;
 
-/** [keys × dimensions]: the unit sum of each mention's words in a block. `mentions` is from `putMentions`. */
+/** The record `Mentions`, with its words centred on `wordCentre`, and each pair's key. */
+export interface PlacedMentions {
+  mentions: Block;
+  keys: Int32Array;
+}
+
+/** [keys × dimensions]: the unit sum of each mention's words in a block. `mentions` is the record `Mentions`. */
 export async function sumWords(
   engine: PointEngine,
   mentions: Block,
@@ -37,7 +41,7 @@ export async function placeWords(
   engine: PointEngine,
   arrays: WordArrays,
   count: number,
-  batch?: MentionBatch,
+  batch?: PlacedMentions,
 ): Promise<Floats> {
   const { wordCentre, blockMeans, blockBases, blockWeights } = arrays;
   const dimensions = wordCentre.length;
@@ -46,21 +50,18 @@ export async function placeWords(
   if (!batch) return out;
   const part = (values: Float32Array, i: number) =>
     values.subarray((i * values.length) / BLOCKS.length, ((i + 1) * values.length) / BLOCKS.length);
-  await engine.scope(async () => {
-    const mentions = await putMentions(engine, batch.mentions, await engine.put(wordCentre));
-    for (const [i, block] of BLOCKS.entries()) {
-      const projection = { mean: part(blockMeans, i), basis: part(blockBases, i) };
-      for (let first = 0; first < count; first += PORTION) {
-        const keys = batch.keys.subarray(first, first + PORTION);
-        const own = out.subarray((i * count + first) * columns);
-        await engine.scope(async () => {
-          await project(engine, own, await sumWords(engine, mentions, keys, block, dimensions), projection, true);
-          await engine.call("scaleBy", own, keys.length * columns, blockWeights[i]);
-          const isMention = await engine.put(Uint8Array.from(keys, (key) => Number(key >= 0)));
-          await engine.call("clearUnknown", own, isMention, keys.length, columns);
-        });
-      }
+  for (const [i, block] of BLOCKS.entries()) {
+    const projection = { mean: part(blockMeans, i), basis: part(blockBases, i) };
+    for (let first = 0; first < count; first += PORTION) {
+      const keys = batch.keys.subarray(first, first + PORTION);
+      const own = out.subarray((i * count + first) * columns);
+      await engine.scope(async () => {
+        await project(engine, own, await sumWords(engine, batch.mentions, keys, block, dimensions), projection, true);
+        await engine.call("scaleBy", own, keys.length * columns, blockWeights[i]);
+        const isMention = await engine.put(Uint8Array.from(keys, (key) => Number(key >= 0)));
+        await engine.call("clearUnknown", own, isMention, keys.length, columns);
+      });
     }
-  });
+  }
   return out;
 }

@@ -7,7 +7,7 @@ import { Batch, Scorer as ScorerRecord } from "../../generated/assembly/network/
 import { networkScorerKernels } from "../../generated/networkScorer.js";
 import { indicesWhere, pick } from "../../util/arrays.js";
 import type { Fitted, Scorer, ScorerOptions } from "../learner.js";
-import { putMentions } from "../mentions.js";
+import { mentionWriter, type PutMentions, WORDS_PER_SLOT } from "../mentions.js";
 import { layersOf, padded, putNetwork } from "./layers.js";
 import { architectureOf, type NetworkShape, STATED_SHARE } from "./settings.js";
 import { savedTriples } from "./stored.js";
@@ -63,7 +63,9 @@ async function openOne(fitted: Fitted, { slots, light }: ScorerOptions, run: Run
   const found = engine.alloc(Uint8Array, slots);
 
   let scorer: Block;
+  let putMentions: PutMentions | undefined;
   try {
+    if (wordBlocks) putMentions = mentionWriter(engine, await engine.put(arrays.wordCentre), WORDS_PER_SLOT * slots);
     const own = [];
     for (const i of layers.keys()) own.push({ weights: await engine.put(arrays[`layer${i}`]) });
     const size = units * dimensions;
@@ -117,7 +119,7 @@ async function openOne(fitted: Fitted, { slots, light }: ScorerOptions, run: Run
         const count = heads.length;
         const out = { probabilities: floats(count * relations), plausibility: floats(count), asTyped: floats(count) };
         const pairs = { count, heads: await engine.put(heads), tails: await engine.put(tails) };
-        const mentions = own && (await putMentions(engine, own.mentions, await engine.put(arrays.wordCentre)));
+        const mentions = own && (await putMentions?.(own.mentions));
         const keys = own && (await engine.put(own.keys));
         const batch = await engine.putRecords(Batch, { ...pairs, ...out, mentions, keys });
         await engine.parallel("scorePairs", Math.ceil(count / CHUNK), scorer, batch);

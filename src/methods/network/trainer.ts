@@ -14,7 +14,7 @@ import { indicesWhere, spaced, tally } from "../../util/arrays.js";
 import { RelvecError } from "../../util/errors.js";
 import { hasProduct } from "../features.js";
 import type { Fitted, Training } from "../learner.js";
-import { centreOfWords, putMentions } from "../mentions.js";
+import { centreOfWords, mentionWriter } from "../mentions.js";
 import { type LayerSize, layersOf, padded, putNetwork } from "./layers.js";
 import { chooseNgrams } from "./ngrams.js";
 import { type Architecture, architectureOf, MENTIONS, type NetworkSettings } from "./settings.js";
@@ -25,7 +25,7 @@ const CENTRE_SAMPLE = 50_000;
 /** The record `Mentions`, the mean of its words, and the n-grams to learn. */
 async function readMentions(engine: Engine<NetworkKernels>, training: Training) {
   const centre = await centreOfWords(engine, training.mentions as Mentions, training.train.mentions as Int32Array);
-  const mentions = await putMentions(engine, training.mentions as Mentions, centre);
+  const mentions = await mentionWriter(engine, centre)(training.mentions as Mentions);
   return { mentions, centre, ngrams: await chooseNgrams(engine, mentions, training.train) };
 }
 
