@@ -77,13 +77,18 @@ export async function embed(pairs: readonly Pair[], given: EmbedOptions = {}): P
   add(around, table.words);
   if (first) add(firstWords, await embedTerms(firstWords, options, run));
   const words = [...rows.keys()];
-  const matrix = (key: "input" | "context"): Float32Array =>
-    gather(words, dimensions, (word) => {
+  // Usually the table has just these rows, and a copy would double the memory.
+  const isWhole = words.length === terms.length && [...rows.values()].every(([from]) => from === table);
+  const matrix = (key: "input" | "context"): Float32Array => {
+    if (isWhole) return table[key] as Float32Array;
+    return gather(words, dimensions, (word) => {
       const [from, i] = rows.get(word) as [TermTable, number];
       return from[key]?.subarray(i * dimensions, (i + 1) * dimensions);
     });
+  };
   const context = table.context && matrix("context");
-  const used = pairs.filter(({ head, tail }) => rows.has(termKey(head)) && rows.has(termKey(tail))).length;
+  const has = (term: string): boolean => rows.has(term) || rows.has(termKey(term));
+  const used = pairs.filter(({ head, tail }) => has(head) && has(tail)).length;
   return {
     kind: "embed",
     vectors: new Vectors({ words, input: matrix("input"), context, dimensions, keyedByTerm: true }),
