@@ -163,10 +163,10 @@ test("the committed files of each format version give the answers that they gave
     const file = (name) => new URL(`../classify/models/${version}/${name}`, import.meta.url);
     for (const [kind, expected] of Object.entries(JSON.parse(readFileSync(file("answers.json"), "utf8")))) {
       const model = await loadModel(file(`${kind}.model`));
-      const rows = await model.predict(expected.map(({ head, tail }) => ({ head, tail })));
+      const rows = await model.predict(expected.map(({ head, tail, sentence }) => ({ head, tail, sentence })));
       assert.equal(
         [model.kind, rows.map(({ predicted }) => predicted)],
-        [kind, expected.map(({ predicted }) => predicted)],
+        [kind.split("-")[0], expected.map(({ predicted }) => predicted)],
       );
       for (const key of ["probability", "plausibility"])
         close(
