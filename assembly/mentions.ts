@@ -31,8 +31,8 @@ export class Mentions {
   dimensions: i32;
   /** [words × dimensions]: centred unit vectors. */
   vectors: usize;
-  /** [words × 2]: the hash of each word, and of its ending. */
-  hashes: Ints;
+  /** [words × 2]: the hash of each word, and of its ending. As i32, the optimiser would load them with their sign. */
+  hashes: Pointer<u32>;
 
 
   @inline at(key: i32): Mention {
@@ -45,7 +45,7 @@ export class Mentions {
   }
 
   /** The hash of a token, or 0 if it is not among those from `start` up to `end`. */
-  @inline hash(token: i32, start: i32, end: i32): i32 {
+  @inline hash(token: i32, start: i32, end: i32): u32 {
     return token >= start && token < end ? this.hashes[2 * this.tokens[token]] : 0;
   }
 }
@@ -59,7 +59,7 @@ const UNKNOWN_LENGTH: f32 = 0.25;
  */
 export function prepareWords(
   vectors: usize,
-  hashes: Ints,
+  hashes: Pointer<u32>,
   text: Pointer<u16>,
   ends: Ints,
   count: i32,
@@ -97,8 +97,11 @@ export enum WordBlock {
   Outside,
   /** All the words outside them. */
   Around,
+  /** The last word of each term, which mostly says what kind of thing it is. */
+  HeadWord,
+  TailWord,
 }
-export const WORD_BLOCKS: i32 = 6;
+export const WORD_BLOCKS: i32 = 8;
 const NEAR = 2;
 
 /** out[dimensions] = the sum of a block's words, scaled to `length`. It is zero for a key of −1. */
@@ -110,6 +113,9 @@ export function writeBlock(out: usize, mentions: Mentions, key: i32, block: Word
   const tailFirst = m.tailFirst != (key & 1);
   if (block <= WordBlock.Directed) {
     mentions.addWords(out, m.between, m.second);
+  } else if (block >= WordBlock.HeadWord) {
+    const end = (block == WordBlock.HeadWord) != tailFirst ? m.between : m.after;
+    mentions.addWords(out, end - 1, end);
   } else if (block >= WordBlock.Outside) {
     const reach = block == WordBlock.Outside ? NEAR : AROUND;
     mentions.addWords(out, max(m.before, m.first - reach), m.first);
@@ -123,23 +129,26 @@ export function writeBlock(out: usize, mentions: Mentions, key: i32, block: Word
   scale(out, block == WordBlock.Directed && tailFirst ? -length : length, out, n);
 }
 
-/** Kinds of n-gram. Those that depend on the order of the terms, or belong to one term, take two numbers. */
+/** Kinds of n-gram. Each takes two numbers: for the two orders of the terms, or for the head and the tail. */
 enum Kind {
   Word = 0,
   DirectedWord = 2,
   Bigram = 4,
   Distance = 6,
-  Before = 8,
-  After = 10,
-  TermWord = 12,
-  TermEnding = 14,
+  TermWord = 8,
+  TermEnding = 10,
+  TermLength = 12,
+  /** The two words before the first term. */
+  Opening = 14,
+  /** The first and the last word between. */
+  Ends = 16,
+  /** From here on, a word at a fixed place. */
+  Place = 18,
 }
 
-export const MOST_NGRAMS: i32 = 3 * MOST_BETWEEN + 2 * MOST_TERM_WORDS + 6;
+export const MOST_NGRAMS: i32 = 3 * MOST_BETWEEN + 2 * MOST_TERM_WORDS + 14;
 
-
-@inline
-function ngram(kind: i32, a: i32, b: i32 = 0): i32 {
+function ngram(kind: u32, a: u32, b: u32 = 0): i32 {
   return randomBits(randomBits(kind, a), b) >> 1;
 }
 
@@ -156,11 +165,23 @@ export function hashNgrams(out: Ints, mentions: Mentions, key: i32): i32 {
     out[n++] = ngram(Kind.DirectedWord + order, word);
   }
   out[n++] = ngram(Kind.Distance + order, m.gap < 8 ? max(m.gap, -1) : 36 - clz(m.gap));
-  out[n++] = ngram(Kind.Before + order, mentions.hash(m.first - 1, m.before, m.first));
-  out[n++] = ngram(Kind.After + order, mentions.hash(m.after, m.after, m.end));
+  const before = mentions.hash(m.first - 1, m.before, m.first);
+  const further = mentions.hash(m.first - 2, m.before, m.first);
+  out[n++] = ngram(Kind.Opening + order, further, before);
+  const first = mentions.hash(m.between, m.between, m.second);
+  out[n++] = ngram(Kind.Ends + order, first, mentions.hash(m.second - 1, m.between, m.second));
+  const place = Kind.Place + order;
+  out[n++] = ngram(place, further);
+  out[n++] = ngram(place + 2, before);
+  out[n++] = ngram(place + 4, mentions.hash(m.between + 1, m.between, m.second));
+  out[n++] = ngram(place + 6, mentions.hash(m.second - 2, m.between, m.second));
+  out[n++] = ngram(place + 8, mentions.hash(m.after, m.after, m.end));
+  out[n++] = ngram(place + 10, mentions.hash(m.after + 1, m.after, m.end));
   for (let second = 0; second < 2; second++) {
     const end = second ? m.after : m.between;
-    for (let i = second ? m.second : m.first; i < end; i++) {
+    const start = second ? m.second : m.first;
+    out[n++] = ngram(Kind.TermLength + (second ^ order), end - start);
+    for (let i = start; i < end; i++) {
       out[n++] = ngram(Kind.TermWord + (second ^ order), mentions.hash(i, 0, end));
     }
     out[n++] = ngram(Kind.TermEnding + (second ^ order), mentions.hashes[2 * mentions.tokens[end - 1] + 1]);

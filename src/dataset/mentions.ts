@@ -43,7 +43,7 @@ export class Locator {
     }
     if (inexact.rows) {
       run.warn(
-        `In ${count(inexact.rows, "row")} an offset misses its term, ${inexact.example}. The nearest occurrence was taken. Offsets count characters from 0.`,
+        `In ${count(inexact.rows, "row")} an offset misses its term, ${inexact.example}. The nearest occurrence was taken, or else the word at the offset. Offsets count characters from 0; give head_end and tail_end where the text has other words.`,
       );
     }
     lost.rows = inexact.rows = 0;

@@ -4,7 +4,7 @@ import type { Run } from "../engine/run.js";
 import { typedForm } from "../pairs/relations.js";
 import { range } from "../util/arrays.js";
 import { RelvecError } from "../util/errors.js";
-import { count, quote } from "../util/text.js";
+import { count, quoteNames } from "../util/text.js";
 import type { Naming } from "./names.js";
 import { expandName } from "./names.js";
 import type { Protocol } from "./protocol.js";
@@ -28,7 +28,7 @@ export interface RelationOptions {
 export function listNames(names: Iterable<string>): string {
   const all = [...names];
   const more = all.length > 12 ? ` and ${count(all.length - 12)} more` : "";
-  return all.slice(0, 12).map(quote).join(", ") + more;
+  return quoteNames(all.slice(0, 12)) + more;
 }
 
 /**

@@ -163,16 +163,18 @@ export function locate(
     const start = indexAt(text, fields[`${side}_start`]);
     const first = starts.indexOf(start);
     const asTyped = start >= 0 && text.startsWith(term, start);
-    const end = indexAt(text, fields[`${side}_end`]) || (asTyped ? start + term.length : NaN);
-    const byOffsets = (asTyped || first >= 0) && spanOf(starts, start, end);
+    const end = indexAt(text, fields[`${side}_end`]);
+    const endsToken = end === text.length || starts.includes(end) || /\s/.test(text[end] ?? "");
+    const byOffsets =
+      first >= 0 && endsToken ? spanOf(starts, start, end) : asTyped && spanOf(starts, start, start + term.length);
     if (byOffsets) return [byOffsets];
     let spans = occurrences(tokens, term);
     if (!spans.length)
       spans = occurrences(tokens, String(fields[`${side}_label`] || labelOf?.(term) || readable(term)));
     if (Number.isNaN(start)) return spans;
+    inexact ||= !spans.some((span) => span[0] === first);
     // The text may have a synonym or a pronoun there.
     if (!spans.length) spans = first < 0 ? [] : [[first, first + 1]];
-    else inexact ||= !spans.some((span) => span[0] === first);
     const distance = (span: Span): number => Math.abs(starts[span[0]] - start);
     return spans.sort((a, b) => distance(a) - distance(b)).slice(0, 1);
   }

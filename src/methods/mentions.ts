@@ -50,7 +50,7 @@ export function mentionWriter(
   const dimensions = mean.length;
   const room = (size: number) => ({
     vectors: engine.alloc(Float32Array, size * dimensions),
-    hashes: engine.alloc(Int32Array, 2 * size),
+    hashes: engine.alloc(Uint32Array, 2 * size),
     words: undefined as readonly string[] | undefined,
     ready: 0,
   });

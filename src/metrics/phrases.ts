@@ -7,7 +7,7 @@ import { indicesWhere, pick, spaced, tally } from "../util/arrays.js";
 const SAMPLE = 20_000;
 const LONGEST = 4;
 const SHOWN = 3;
-/** A phrase must be in this share of the cluster's mentions, and this much more of its uses must be here than by chance. */
+/** A phrase must recur, be in this share of the cluster's mentions, and this much more of its uses must be here than by chance. */
 const LEAST = { share: 0.1, excess: 0.2 };
 /** Each further word makes a phrase this much better to read. */
 const GAIN_PER_WORD = 0.35;
@@ -45,7 +45,7 @@ export function distinctivePhrases(mentions: Mentions, indices: Int32Array, labe
   return counts.map((own, cluster) => {
     const scored = [...own].flatMap(([phrase, n]) => {
       const excess = n / (totals.get(phrase) as number) - (k > 1 ? sizes[cluster] / rows.length : 0);
-      if (n < LEAST.share * sizes[cluster] || excess < LEAST.excess) return [];
+      if (n < Math.max(2, LEAST.share * sizes[cluster]) || excess < LEAST.excess) return [];
       return { phrase, score: n * excess * (1 + GAIN_PER_WORD * (phrase.split(" ").length - 1)) };
     });
     const best: string[] = [];

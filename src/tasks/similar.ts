@@ -3,9 +3,10 @@
 import type { EmbeddedDataset } from "../dataset/dataset.js";
 import { buildDataset, embedDataset } from "../dataset/dataset.js";
 import { addLabels, type RowLabels } from "../dataset/labels.js";
+import { Names, namingOf } from "../dataset/names.js";
 import { checkPairs, dataPairs } from "../dataset/rows.js";
 import { sentenceOf } from "../dataset/sentence.js";
-import { distinctRows, type IndexedPairs, isMention, pickPairs } from "../dataset/triples.js";
+import { Dictionary, distinctRows, type IndexedPairs, isMention, pickPairs } from "../dataset/triples.js";
 import { runJob } from "../engine/engine.js";
 import { matrix, product, transposed } from "../engine/product.js";
 import { Run, type Seconds } from "../engine/run.js";
@@ -120,7 +121,13 @@ export async function similar<P extends Pair>(given: readonly P[], options: Simi
     throw new RelvecError("Each example needs a head and a tail, both strings.");
   }
   const pairs = dataPairs(given);
-  const groups = liked.map((example) => (rowRulesOf(options).sentences ? asMentioned(example, pairs) : [example]));
+  const names = new Names(new Dictionary(pairs.flatMap((pair) => [pair?.head, pair?.tail])), namingOf(pairs));
+  const resolved = liked.map((own) => ({
+    ...own,
+    head: names.resolve(own.head, run),
+    tail: names.resolve(own.tail, run),
+  }));
+  const groups = resolved.map((example) => (rowRulesOf(options).sentences ? asMentioned(example, pairs) : [example]));
   const examples = groups.flat();
   const shares = groups.flatMap((group) => group.map(() => 1 / group.length));
   const data = await loadPairs(examples, pairs, options, "Choose another example", run);

@@ -37,7 +37,8 @@ test("offsets count code points, may be text, and may have ends", () => {
   const sentence = "😀 cat by cat on mat";
   assert.is(shown("cat", "mat", sentence, { head_start: "2", tail_start: "" }), "😀 [cat] by cat on {mat}");
   assert.is(shown("ID7", "mat", sentence, { head_start: 9, head_end: 15 }), "😀 cat by [cat on] {mat}");
-  assert.is(shown("feline", "mat", sentence, { head_start: 2 }), "😀 [cat] by cat on {mat}");
+  assert.is(shown("feline", "mat", sentence, { head_start: 2 }), "😀 [cat] by cat on {mat} ?");
+  assert.is(shown("cat", "mat", sentence, { head_start: 2, head_end: 99 }), "😀 [cat] by cat on {mat}");
 });
 
 test("an offset that misses its term gives the nearest occurrence", () => {

@@ -18,7 +18,7 @@ export function define(command: Command): void {
   command
     .argument("<model>", "a model file")
     .argument("[pairs]", "a file of pairs", "-")
-    .option("-o, --output <file>", "the rows, as TSV, or CSV or JSON Lines by its extension (default: stdout)")
+    .option("-o, --output <file>", "the rows, as TSV, or CSV, xlsx or JSON Lines by its extension (default: stdout)")
     .option("--no-header", "as a stage of a pipeline: read and write rows with no header, and take an empty input");
   addOptions(
     command,
@@ -78,7 +78,7 @@ async function run(modelPath: string, path: string, flags: Flags & { header: boo
   // A stage of a pipeline sees only some of the rows, and must not fail for which ones they are.
   if (header && coverage) refusePoorCoverage(model.content, coverage, pairs.used / pairs.read);
   await session.finish({ kind: "predict", pairs, coverage }, (summary) => {
-    if (coverage) showCoverage(summary, coverage);
+    if (coverage && pairs.used) showCoverage(summary, coverage);
     summary.line(`Labelled ${count(pairs.used - pairs.abstained)} of ${count(pairs.read, "pair")}.`);
     const limits = [
       minProbability && `the probability ${minProbability}`,

@@ -94,12 +94,15 @@ export const SAMPLING = {
  */
 export const RARE_NEIGHBOURS = 0.1;
 
-/** A network for mentions. Chosen on folds of the training files of SemEval and FewRel, and on SciERC's dev file. */
+/** A network for mentions. Chosen on splits of the training files of SemEval, FewRel and SciERC, and SciERC's dev file. */
 export const MENTIONS = {
-  /** The length of a block of words, and the value of an n-gram. */
+  /** The length of a block of words, and the value of an n-gram. Saved weights rest on both. */
   blockLength: 2,
-  ngramValue: 0.5,
-  ngramDropout: 0.5,
+  ngramValue: 0.6,
+  ngramDropout: 0.6,
+  /** As shares of those for bare pairs. */
+  epochs: 0.8,
+  decay: 0.3,
 };
 
 /** N-grams are counted in a sample of the mentions. */
@@ -222,8 +225,15 @@ export function networkSettings(training: Training, options: NetworkOptions): Ne
 /** The sentence tells what a corrupted pair would be there to teach, so only reversals are mixed in. */
 export function mentionSettings(training: Training, options: NetworkOptions): NetworkSettings {
   const usual = networkSettings(training, options);
-  const features: Feature[] = [...usual.shape.features, "sentence"];
-  return { ...usual, shape: { ...usual.shape, features }, sampling: { ...SAMPLING, swap: 0 } };
+  // Beside the sentence, the product of the terms adds nothing.
+  const ofTerms = usual.shape.features.filter((feature) => training.features || feature !== "product");
+  return {
+    ...usual,
+    shape: { ...usual.shape, features: [...ofTerms, "sentence"] },
+    sampling: { ...usual.sampling, swap: 0 },
+    epochs: options.epochs ?? Math.ceil(MENTIONS.epochs * usual.epochs),
+    decay: MENTIONS.decay * usual.decay,
+  };
 }
 
 export function architectureOf({ paper, ...shape }: NetworkShape): Architecture {
