@@ -16,7 +16,7 @@ parser.add_argument("mentions")
 parser.add_argument("--test", required=True)
 parser.add_argument("--vectors", required=True)
 parser.add_argument("--batch-size", type=int, default=80)
-parser.add_argument("--epochs", type=int, default=15)
+parser.add_argument("--epochs", type=int, default=13)
 args = parser.parse_args()
 torch.manual_seed(0)
 torch.optim.Adam([torch.zeros(1)])  # its first use imports more modules: keep that off the clock

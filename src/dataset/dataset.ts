@@ -4,7 +4,7 @@ import type { Run, RunOptions } from "../engine/run.js";
 import type { Pair } from "../pairs/pair.js";
 import { RelvecError } from "../util/errors.js";
 import { count } from "../util/text.js";
-import { type Coverage, checkCoverage } from "../vectors/lookup/coverage.js";
+import { type Coverage, checkCoverage, remedyFor } from "../vectors/lookup/coverage.js";
 import type { Recipe } from "../vectors/recipe.js";
 import { usesNoVectors } from "../vectors/recipe.js";
 import type { TermTable } from "../vectors/table.js";
@@ -149,8 +149,10 @@ async function embedOrUseGraph({ terms, given, rules, mentionList }: Dataset, op
   const graph = Boolean(rules.graph) && isConnected(given.rows);
   const words = coverage.found - coverage.codes.count - coverage.collapsed.count;
   if (graph && options.vectors === undefined && words < Math.max(FEWEST_WORDS * terms.length, coverage.found / 2)) {
+    const examples = [coverage.missing, coverage.codes, coverage.collapsed].flatMap((sample) => sample.examples);
+    const remedy = remedyFor(coverage, { count: 0, examples });
     run.warn(
-      `The built-in vectors do not know terms such as ${listNames([coverage.missing, coverage.codes, coverage.collapsed].flatMap(({ examples }) => examples).slice(0, 3))}, so only the graph is used. Names given with \`terms\`, or other \`vectors\`, would add to it.`,
+      `The built-in vectors do not know terms such as ${listNames(examples.slice(0, 3))}, so only the graph is used. ${remedy}`,
     );
     return embedTerms(terms, { vectors: "none", terms: options.terms, words: mentionList?.words.names }, run);
   }

@@ -94,7 +94,7 @@ export function relatedScores(scores: Averages): string[] {
 }
 
 export function describeCoverage({ vectors, terms, found }: Coverage): string {
-  if (vectors === NO_VECTORS) return "used the graph alone, with no vectors";
+  if (vectors === NO_VECTORS) return "used no vectors";
   return `found ${found === terms ? "all " : ""}${someOf(found, terms, "term")} in ${vectors}`;
 }
 
