@@ -16,6 +16,7 @@ export type { Answer, Prediction, PredictOptions } from "./model/predictions.js"
 export type { QuestionOptions } from "./model/questions.js";
 export type { Suggestion } from "./model/suggestions.js";
 export type { TestRow } from "./model/testing.js";
+export { mergeMentions, type TripleRow } from "./model/triples.js";
 export type { ModelVectors } from "./model/vocabulary.js";
 export { type MappingOptions, readMapping, readTerms, type TermTable } from "./pairs/mapping.js";
 export type { ReadOptions } from "./pairs/options.js";
@@ -51,6 +52,7 @@ export {
   extract,
   streamExtract,
 } from "./tasks/extract.js";
+export { type PickOptions, type PickResult, type PickRow, pick } from "./tasks/pick.js";
 export { predict } from "./tasks/predict.js";
 export {
   type SimilarityOptions,

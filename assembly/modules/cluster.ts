@@ -1,5 +1,6 @@
 export { measureFit, scaleBy, silhouette, sumClusters } from "../clustering/centroids";
 export { centreColumns, fillRandom, halfWhiten, meanSquare, orthonormalise } from "../clustering/components";
+export { coverBest } from "../clustering/cover";
 export { extendMap, relaxMap, startMap } from "../clustering/map";
 export { diffuse, findNearest, smooth } from "../clustering/neighbours";
 export { centreTerms, clearUnknown, fitSlopes, gatherPoints, projectPoints, writeBlocks } from "../clustering/points";

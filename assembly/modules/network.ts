@@ -1,3 +1,4 @@
+export { diffuse } from "../clustering/neighbours";
 export { addMean } from "../mean";
 export { listNgrams, prepareWords } from "../mentions";
 export { findRatios } from "../network/audit";

@@ -56,8 +56,13 @@ function describeCuts(summary: Summary, cuts: Cut[], used: number): void {
 
 export function describeClustering(summary: Summary, result: ClusterResult): void {
   const { k, choice, cuts, clusters, scores } = result;
-  const { read, used } = result.pairs;
+  const { read, used, setAside } = result.pairs;
   summary.line(`Put ${someOf(used, read, "pair")} into ${count(k, "cluster")} by ${describeMethod(result)}.`);
+  if (setAside !== undefined) {
+    summary.line(
+      `Set aside ${count(setAside)} of them below --min-fit. Their rows have no cluster, but they count below.`,
+    );
+  }
   if (choice) {
     summary.line(`Chose k = ${k}: ${choice.reason}.`);
     const others = choice.runnersUp.map(({ k, silhouette }) => `${k} (${silhouette.toFixed(2)})`);

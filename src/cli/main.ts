@@ -11,6 +11,7 @@ const COMMANDS: Record<string, string> = {
   extract: "Find the pairs of a glossary's terms in documents",
   cluster: "Group pairs by relation",
   similar: "Find the pairs that are related as the examples are",
+  pick: "Choose the rows that are most worth labelling",
   train: "Learn a classifier of relations and score it",
   predict: "Label pairs with a saved model",
   evaluate: "Score a saved model",

@@ -21,11 +21,13 @@ import {
   indexRows,
   keepRows,
   nonEmpty,
+  type PairCounts,
   type RowSet,
   relationNames,
   relationSizes,
   SOLE_RELATION,
   triplePairs,
+  unlabelledPairs,
   warnOfUnlabelled,
 } from "./rows.js";
 import type { Mentions } from "./tokens.js";
@@ -50,6 +52,8 @@ export interface RowRules extends Pick<Protocol, "mergeRepeats" | "needsBothVect
   sentences?: boolean;
   /** Mentions are rows of their own even for a method that does not read them, so that it compares with one that does. */
   keepMentions?: boolean;
+  /** How many rows with no relation to keep apart in `unlabelled`, given what became of the rows. */
+  unlabelledWanted?(counts: PairCounts): number;
 }
 
 export interface Dataset {
@@ -65,6 +69,8 @@ export interface Dataset {
   given: RowSet;
   validation?: RowSet;
   test?: RowSet;
+  /** A sample of the given rows with no relation, for a method that learns from them. */
+  unlabelled?: RowSet;
   /** Those of all three sets, if any given row is a mention. */
   mentionList?: MentionList;
 }
@@ -122,12 +128,17 @@ export async function buildDataset(
     own && indexRows(stated.has(SOLE_RELATION) ? graphPairs(own, run) : triplePairs(own, what), indexing, run);
   const validation = await index(options.validation, "the validation triples");
   const test = await index(options.test, "the test triples");
-  for (const set of [given, validation, test]) if (set) warnOfUnlabelled(set, run);
+  const spare = unlabelledPairs(pairs, rules.unlabelledWanted?.(given.counts) ?? 0);
+  const unlabelled = spare.length
+    ? await indexRows(spare, { ...indexing, keepUnlabelled: true, mergeRepeats: false }, run)
+    : undefined;
+  for (const set of [!unlabelled && given, validation, test]) if (set) warnOfUnlabelled(set, run);
   mentions?.locator.report(run);
   const sets = {
     given,
     validation,
     test,
+    unlabelled,
     mentionList: rules.sentences && given.counts.mentions ? mentions?.list : undefined,
   };
   return { terms: terms.names, relations: relations.names, ...sizes, naming, map, rules, ...sets };
@@ -184,6 +195,7 @@ export async function embedDataset(dataset: Dataset, options: VectorOptions, run
   return {
     ...{ ...dataset, labels: labelsOf(options.terms, ...files), table, mentions, coverage, recipe, given },
     scorable: rules.scoreUnusable ? dataset.given : given,
+    unlabelled: dataset.unlabelled && usable(dataset.unlabelled),
     validation: validation && nonEmpty(usable(validation, dataset.relationCount), "validation"),
     test: test && nonEmpty(rules.scoreUnusable ? test : usable(test), "test"),
   };

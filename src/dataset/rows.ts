@@ -24,6 +24,8 @@ export interface PairCounts {
   unusable: number;
   /** Where sentences are read: the used rows whose terms were found in theirs. */
   mentions?: number;
+  /** The unlabelled rows that were learnt from, by guesses at their relations. */
+  guessed?: number;
 }
 
 /** Triples that know their pairs. `selectRows` keeps every column, so a row's own evidence is one more of them. */
@@ -87,6 +89,13 @@ export function graphPairs(given: readonly Pair[], run: Run): readonly Pair[] {
 
 function relationName(pair: Pair): string {
   return String(pair?.relation ?? "");
+}
+
+/** An even sample of the pairs with no relation. */
+export function unlabelledPairs<P extends Pair>(pairs: readonly P[], most: number): P[] {
+  const all = indicesWhere(pairs.length, (i) => !relationName(pairs[i]));
+  const length = Math.min(most, all.length);
+  return Array.from({ length }, (_, i) => pairs[all[Math.floor((i * all.length) / length)]]);
 }
 
 /** In order of first appearance. */

@@ -30,6 +30,8 @@ export interface SplitSummary {
   test: number;
   /** Each fold's accuracy. */
   folds?: number[];
+  /** The test rows' labels are clusters, so the scores are agreement with a clustering. */
+  ofClusters?: true;
 }
 
 export interface RowSplit {

@@ -7,6 +7,13 @@ import type { Run } from "../engine/run.js";
 import type { TermTable } from "../vectors/table.js";
 import type { Feature } from "./features.js";
 
+/** Rows with no relation. They are the last of `nodes`, after the labelled rows, and `neighbours` is [nodes × k]. */
+export interface Unlabelled {
+  rows: Triples;
+  nodes: Triples;
+  neighbours: Int32Array;
+}
+
 /** What a learner may look at. The table also has rows for test terms: fit nothing on rows that `train` does not use. */
 export interface Training {
   table: TermTable;
@@ -16,6 +23,7 @@ export interface Training {
   train: Triples;
   /** The user's own validation rows. Without them, a learner that needs some holds them out of `train`. */
   validation?: Triples;
+  unlabelled?: Unlabelled;
   /** Each relation's weight in the loss. Default: 1. */
   classWeights?: Float32Array;
   /** Default: the learner's own. */

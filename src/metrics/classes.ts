@@ -104,8 +104,8 @@ export interface Answered extends Rows, BaselineAnswers {
 }
 
 const BINS = 10;
-const NO_RELATION = /^(?:other|no[\s_-]?relation|none|n\/?a|unrelated)$/i;
-const DIRECTION = /\(e[12],e[12]\)$/;
+export const NO_RELATION = /^(?:other|no[\s_-]?relation|none|n\/?a|unrelated)$/i;
+export const DIRECTION = /\(e[12],e[12]\)$/;
 
 const ratio = (part: number, whole: number): number => (whole ? part / whole : 0);
 const harmonicMean = (a: number, b: number): number => ratio(2 * a * b, a + b);

@@ -2,7 +2,7 @@
 import { nameOf, type Source } from "../platform/source.js";
 import { RelvecError } from "../util/errors.js";
 import type { FoundFile } from "./format.js";
-import { column } from "./formats/cells.js";
+import { column, isIdentifier } from "./formats/cells.js";
 import { labelByName, plainName, synonymsByName, termColumns } from "./formats/headers.js";
 import {
   choice,
@@ -21,7 +21,6 @@ import { linesOf, readBlocks } from "./text.js";
 export type Glossary = Map<string, { label?: string; synonyms: string[] }>;
 
 const TERM_HEADER = /^(term|word|entity|concept|keyword|phrase|name)s?$/;
-const IDENTIFIER = /^(\d+|[A-Za-z]+[_.-]?\d+|<?[A-Za-z][\w+.-]*:\S+)$/;
 
 /** The columns of the terms, of their labels if the terms are ids, and of their synonyms. */
 function glossaryColumns(table: Table, options: TableOptions): [key: number, label: number, synonyms: number[]] {
@@ -36,7 +35,7 @@ function glossaryColumns(table: Table, options: TableOptions): [key: number, lab
   }
   const width = Math.max(0, ...sample.map((row) => row.length));
   const [key = 0, ...names] = chosen ?? [...Array(width).keys()];
-  const areIds = names.length > 0 && column(sample, key).every((cell) => IDENTIFIER.test(cell));
+  const areIds = names.length > 0 && column(sample, key).every(isIdentifier);
   return areIds ? [key, names[0], names.slice(1)] : [key, -1, names];
 }
 

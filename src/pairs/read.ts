@@ -4,9 +4,11 @@ import { READ_OPTIONS, RUN_OPTIONS } from "../util/options.js";
 import { checkOptions } from "../util/rules.js";
 import { count } from "../util/text.js";
 import { type FoundFile, readSource } from "./format.js";
+import { isIdentifier } from "./formats/cells.js";
 import { tablePairs } from "./formats/table.js";
+import { detached } from "./graph/texts.js";
 import type { ReaderOptions, ReadOptions } from "./options.js";
-import { fileOf, markPair } from "./origin.js";
+import { fileOf, markPair, type PairFile } from "./origin.js";
 import type { Pair, PairBatch } from "./pair.js";
 import { unifyRelations } from "./relations.js";
 import { selector } from "./select.js";
@@ -18,13 +20,33 @@ async function* pairsOf({ format, source, start }: FoundFile, options: ReaderOpt
   yield* recordPairs((await format.records())(source, options, start), options);
 }
 
-async function* readBatches(source: Source, options: ReadOptions): AsyncGenerator<PairBatch> {
+/** Takes the names of ids from `head_label` and `tail_label`, as `extract` writes them. A word's label may be its class. */
+function takeLabels({ pairs, lines }: PairBatch, file: PairFile & { labels?: Map<string, string> }): void {
+  if (!pairs.length || !("head_label" in pairs[0]) || fileOf(pairs[0])) return;
+  const labels = file.labels ?? new Map<string, string>();
+  for (const [i, pair] of pairs.entries()) {
+    for (const side of ["head", "tail"] as const) {
+      const label = (pair as Pair & Record<string, unknown>)[`${side}_label`];
+      if (label && !labels.has(pair[side]) && isIdentifier(pair[side]))
+        labels.set(detached(pair[side]), detached(String(label)));
+    }
+    markPair(pair, file, lines[i]);
+  }
+  if (labels.size) file.labels = labels;
+}
+
+async function* readBatches(
+  source: Source,
+  options: ReadOptions,
+  file = { name: nameOf(source) },
+): AsyncGenerator<PairBatch> {
   checkOptions(options, { ...READ_OPTIONS, ...RUN_OPTIONS });
   const select = selector(options.select ?? []);
-  const name = nameOf(source);
+  const { name } = file;
   let [read, kept] = [0, 0];
   for await (const all of readSource(source, options, pairsOf)) {
     const batch = select(all);
+    takeLabels(batch, file);
     read += all.pairs.length;
     kept += batch.pairs.length;
     if (batch.pairs.length) yield batch;
@@ -45,7 +67,7 @@ export async function readPairs(source: Source, options: ReadOptions = {}): Prom
   const pairs: Pair[] = [];
   const file = { name: nameOf(source) };
   const relations = new Map<string, string>();
-  for await (const batch of readBatches(source, options)) {
+  for await (const batch of readBatches(source, options, file)) {
     for (const [i, pair] of batch.pairs.entries()) {
       if (!fileOf(pair)) markPair(pair, file, batch.lines[i]);
       pairs.push(pair);

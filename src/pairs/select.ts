@@ -28,3 +28,11 @@ export function labelledPairs(pairs: readonly Pair[]): readonly Pair[] {
   if (rows.some((row) => String(row?.relation ?? "")) || !rows.some((row) => row?.cluster !== undefined)) return pairs;
   return rows.map((row) => withFields(row, { relation: String(row.cluster ?? "") || undefined }));
 }
+
+/** Whether the rows have clusters, and any relations are only names for those: each cluster has one throughout. */
+export function labelsAreClusters(pairs: readonly Pair[]): boolean {
+  const rows = (labelledPairs(pairs) as readonly (Pair & { cluster?: unknown })[]).filter((row) => row.relation);
+  const names = new Map(rows.map((row) => [String(row.cluster ?? ""), row.relation]));
+  const isNamed = (row: (typeof rows)[number]): boolean => names.get(String(row.cluster ?? "")) === row.relation;
+  return !names.has("") && rows.length > 2 * names.size && rows.every(isNamed);
+}

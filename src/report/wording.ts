@@ -82,9 +82,11 @@ const LEFT_OUT = [
 ] as const;
 
 export function describeCounts(counts: Pick<PairCounts, "read" | "used"> & Partial<PairCounts>, noun: string): string {
-  const others = LEFT_OUT.flatMap(([key, why]) => (counts[key] ? `${count(counts[key])} ${why}` : []));
+  const left = counts.guessed ? LEFT_OUT.filter(([key]) => key !== "unlabelled") : LEFT_OUT;
+  const others = left.flatMap(([key, why]) => (counts[key] ? `${count(counts[key])} ${why}` : []));
+  const guessed = counts.guessed ? `; also learnt from ${count(counts.guessed, "unlabelled row")}` : "";
   const read = counts.mentions ? `, ${count(counts.mentions)} with their sentences` : "";
-  return `used ${someOf(counts.used, counts.read, noun)}${read}${others.length ? `; left out ${others.join(", ")}` : ""}`;
+  return `used ${someOf(counts.used, counts.read, noun)}${read}${guessed}${others.length ? `; left out ${others.join(", ")}` : ""}`;
 }
 
 /** The scores that leave out the class for "no relation", such as "micro F1 0.812". */
@@ -98,10 +100,10 @@ export function describeCoverage({ vectors, terms, found }: Coverage): string {
   return `found ${found === terms ? "all " : ""}${someOf(found, terms, "term")} in ${vectors}`;
 }
 
-export function describeSplit({ kind, train, test, folds }: SplitSummary): string {
+export function describeSplit({ kind, train, test, folds, ofClusters }: SplitSummary): string {
   const fitted = folds ? ` of ${folds.length} folds, each fitted on about` : ", fitted on";
   const apart = kind === "terms" ? ", with no term in common" : "";
-  return `scores on ${count(test, "test row")}${fitted} ${count(train)}${apart}`;
+  return `${ofClusters ? "agreement with the clustering" : "scores"} on ${count(test, "test row")}${fitted} ${count(train)}${apart}`;
 }
 
 /** "12 of 15", since a share alone hides how few rows it may rest on. */

@@ -37,7 +37,8 @@ export interface ClusterResult<P = Pair> extends Cut {
   kind: "cluster";
   method: Measure | "default";
   paper: boolean;
-  pairs: { read: number; used: number };
+  /** Those that `minFit` has set aside are among the used, and count in the descriptions and the scores. */
+  pairs: { read: number; used: number; setAside?: number };
   coverage: Coverage;
   /** One for each input pair, in order. */
   rows: ClusterRow<P>[];

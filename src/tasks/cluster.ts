@@ -27,6 +27,8 @@ export interface ClusterOptions extends PairOptions {
   k?: number | readonly number[];
   /** Names for the clusters at the first k, by their numbers. In the model, those with the same name become one. */
   map?: Mapping;
+  /** Sets aside the pairs whose `fit` is below this: their rows get no cluster. */
+  minFit?: number;
 }
 
 /** The fields that rows gain. */
@@ -84,7 +86,7 @@ export async function cluster<P extends Pair>(
     for (const k of ks) cuts.push(await cutAt(engine, points, k, cuts.length, ks.length));
     return { choice, cuts };
   });
-  const rows = await rowsOf(pairs, data, cuts, run);
+  const rows = await rowsOf(pairs, data, cuts, options, run);
   const numbers = new Set(cuts[0].clusters.map(({ cluster }) => String(cluster)));
   const names = checkMapping(respell({ map: options.map }, numbers, data.naming).map, numbers, run);
   for (const own of cuts[0].clusters) own.name = names.get(String(own.cluster)) ?? own.name;
@@ -99,7 +101,11 @@ export async function cluster<P extends Pair>(
     kind: "cluster",
     method: method.measure ?? "default",
     paper: !method.centred,
-    pairs: { read: pairs.length, used: used.length },
+    pairs: {
+      read: pairs.length,
+      used: used.length,
+      ...(options.minFit !== undefined && { setAside: used.filter((i) => !rows[i].cluster).length }),
+    },
     coverage,
     ...cuts[0],
     rows,
@@ -114,7 +120,7 @@ export async function cluster<P extends Pair>(
       checkKs([k], used.length, usable);
       const run = later("cut", own);
       const cut = await withPoints(hierarchy, run, (engine, points) => cutAt(engine, points, k));
-      return { ...cut, rows: await rowsOf(pairs, data, [cut], run) };
+      return { ...cut, rows: await rowsOf(pairs, data, [cut], options, run) };
     },
     map: async (own = {}) =>
       withPoints(hierarchy, later("map", own), (engine, points) => mapPoints(engine, points, method.seed)),
@@ -148,9 +154,12 @@ async function rowsOf<P extends Pair>(
   pairs: readonly P[],
   data: EmbeddedDataset,
   cuts: Cut[],
+  { minFit = -Infinity }: ClusterOptions,
   run: Run,
 ): Promise<ClusterRow<P>[]> {
-  const [{ labels, fit }, ...further] = cuts;
+  const [first, ...further] = cuts;
+  const clusterOf = ({ labels, fit }: Cut, leaf: number) =>
+    rounded(fit[leaf]) < minFit ? undefined : labels[leaf] + 1;
   const names = further.map(({ k }) => `cluster_${k}` as const);
   const used = data.given.rows.positions;
   const unknown = new Set(data.terms.filter((_, term) => !data.table.found[term]));
@@ -159,9 +168,9 @@ async function rowsOf<P extends Pair>(
     const row: Record<string, unknown> = withFields<Pair, Record<string, unknown>>(pairs[i], {});
     const usable = used[leaf] === i;
     // An unusable pair must not keep a cluster from an earlier run.
-    row.cluster = usable ? labels[leaf] + 1 : undefined;
-    row.fit = usable ? rounded(fit[leaf]) : undefined;
-    for (let c = 0; c < names.length; c++) row[names[c]] = usable ? further[c].labels[leaf] + 1 : undefined;
+    row.cluster = usable ? clusterOf(first, leaf) : undefined;
+    row.fit = usable ? rounded(first.fit[leaf]) : undefined;
+    for (let c = 0; c < names.length; c++) row[names[c]] = usable ? clusterOf(further[c], leaf) : undefined;
     if (unknown.size) row.unknown = unknownTerms(pairs[i], !unknown.has(pairs[i].head), !unknown.has(pairs[i].tail));
     if (usable) leaf++;
     rows.push(row as ClusterRow<P>);

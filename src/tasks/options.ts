@@ -84,6 +84,7 @@ export const OPTIONS = {
       type: "mapping",
       help: "two columns: a cluster and its name; those with the same name become one in the model",
     },
+    minFit: { type: "number", min: -1, max: 1, help: "give no cluster to a pair whose fit is below this, such as 0.3" },
     sentences,
     ...MEASURE,
   },
@@ -94,6 +95,7 @@ export const OPTIONS = {
     ...MEASURE,
   },
   similarity: { among: { type: "pairs" }, ...MEASURE },
+  pick: { top: positive("how many rows to label next (default: 50)", 10_000), ...VECTORS, ...SEEDED },
   train: { model: choice(MODELS, "the kind of model (default: mlp)"), ...TRAIN },
   evaluate: { ...EVALUATION_OPTIONS, ...VECTOR_OPTIONS },
   audit: {

@@ -14,6 +14,7 @@ import {
 import { joinRows, type Triples } from "../dataset/triples.js";
 import { Run, type Seconds } from "../engine/run.js";
 import { type Feature, orderFeatures, usesSentences } from "../methods/features.js";
+import { unlabelledRows, unlabelledWanted } from "../methods/labelling/spread.js";
 import type { Fit, Fitted, Training } from "../methods/learner.js";
 import { DEFAULT_LEARNER, LEARNERS, type Learner, type LearnerName, type LearnerOptions } from "../methods/learners.js";
 import { type Answered, type ClassifierScores, scoreAnswers } from "../metrics/classes.js";
@@ -22,6 +23,7 @@ import type { Model } from "../model/model.js";
 import { type PlausibilityScore, scorePlausibility } from "../model/plausibility.js";
 import { answer, type Tested, tested, warnOfUnlearnt } from "../model/testing.js";
 import type { Pair } from "../pairs/pair.js";
+import { labelsAreClusters } from "../pairs/select.js";
 import { joined, tally } from "../util/arrays.js";
 import { RelvecError } from "../util/errors.js";
 import { seedOf } from "../util/random.js";
@@ -79,7 +81,13 @@ export async function trainUnder(
   const data = await loadTriples(
     pairs,
     options,
-    { ...protocol, ...rules, graph: learner.usesGraph(asked, paper), sentences },
+    {
+      ...protocol,
+      ...rules,
+      graph: learner.usesGraph(asked, paper),
+      sentences,
+      unlabelledWanted: method === "mlp" && !paper ? unlabelledWanted : undefined,
+    },
     run,
   );
   if (asked?.includes("sentence") && !data.mentions) {
@@ -93,6 +101,7 @@ export async function trainUnder(
   if (relationCount === 1)
     run.warn("With one relation, accuracy means nothing. The model's answer for a pair is its plausibility.");
   const validation = data.validation?.rows;
+  const unlabelled = await unlabelledRows(data, seedOf(options), run);
   const fitOn = async (train: Triples, stage: string, calibratedLike?: Fitted): Promise<[Fit, Training]> => {
     run.stage(stage);
     const classWeights = weighClasses(options.classWeights, tally(train.relations, relationCount));
@@ -102,6 +111,7 @@ export async function trainUnder(
       relationCount,
       train,
       validation,
+      unlabelled,
       classWeights,
       features,
       paper,
@@ -131,6 +141,12 @@ export async function trainUnder(
     answers.push(await answer(...own, split.test, scoring, run));
   }
   const scored = splits.length > 0;
+  const ofClusters = scored && labelsAreClusters(options.test ?? pairs);
+  if (ofClusters) {
+    run.warn(
+      "The labels are clusters, so the scores measure agreement with the clustering, and not whether it is right. Label some rows and give them as `test`.",
+    );
+  }
   if (scored) warnOfUnlearnt(joined(...unlearnt), names, run);
   const [fit, training] = saved as [Fit, Training];
 
@@ -145,10 +161,10 @@ export async function trainUnder(
     model: await buildModel(parts, options, run),
     method,
     features: fit.features,
-    pairs: given.counts,
+    pairs: unlabelled ? { ...given.counts, guessed: unlabelled.rows.heads.length } : given.counts,
     testPairs: test?.counts,
     coverage: data.coverage,
-    ...(scored && { split: { ...summariseSplits(splits, options), folds } }),
+    ...(scored && { split: { ...summariseSplits(splits, options), folds, ...(ofClusters && { ofClusters }) } }),
     loss: fit.loss,
     curve: fit.curve,
     dimensionWeights: fit.dimensionWeights,

@@ -5,7 +5,7 @@ import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { locate } from "../../src/dataset/sentence.js";
-import { extract, word2vec } from "../../src/index.js";
+import { extract, originOf, readPairs, word2vec } from "../../src/index.js";
 import { rejects } from "../support/assert.js";
 import { assertFails, relvec, scratch } from "../support/cli.js";
 
@@ -228,6 +228,23 @@ test("input that can give no pair gets a message that says why", async () => {
   await rejects(rowsOf("An ant. A bee.", ["ant", "bee"]), /has two of the glossary's terms/);
   await rejects(rowsOf("%PDF-1.7", ["ant"]), /is binary.*pdftotext/);
   await rejects(extract(scratch(), { glossary: ["ant"] }), /Found no document/);
+});
+
+test("a glossary that is given as pairs is named", async () => {
+  const phrases = "natural language\nneural network\n";
+  await rejects(readPairs(file(`${phrases}parser\n`)), /looks like a glossary.*relvec extract/);
+  await rejects(readPairs(file(phrases, "Glossary.txt")), /looks like a glossary/);
+  await rejects(readPairs(file("term,synonyms\naspirin,ASA\n")), /looks like a glossary/);
+  await rejects(readPairs(file("parser\ntagger\n")), /relvec extract/);
+  const warnings = [];
+  assert.is((await readPairs(file(phrases), { onWarning: (text) => warnings.push(text) })).length, 2);
+  assert.match(warnings[0], /If it is a glossary/);
+  assert.is((await readPairs(file(phrases, "terms.txt"), { columns: "head,tail" }))[0].tail, "language");
+});
+
+test("the labels of ids come back with the rows, and a word's label is not taken for its name", async () => {
+  const rows = "head\ttail\thead_label\ttail_label\nD:1\tParis\taspirin\tCITY\n";
+  assert.equal([...originOf(await readPairs(file(rows))).labels], [["D:1", "aspirin"]]);
 });
 
 test.run();

@@ -2,6 +2,7 @@ import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
 import type { Prediction, PredictOptions } from "../../model/predictions.js";
 import { refusePoorCoverage } from "../../model/predictor.js";
+import { mergeMentions, TRIPLE_COLUMNS } from "../../model/triples.js";
 import { streamPairs } from "../../pairs/read.js";
 import { formatRows, isJsonPath, outputColumns } from "../../pairs/write.js";
 import { RelvecError } from "../../util/errors.js";
@@ -19,17 +20,25 @@ export function define(command: Command): void {
     .argument("<model>", "a model file")
     .argument("[pairs]", "a file of pairs", "-")
     .option("-o, --output <file>", "the rows, as TSV, or CSV, xlsx or JSON Lines by its extension (default: stdout)")
+    .option("--triples", "give a graph: one row for each distinct triple, with its number of mentions and the best")
     .option("--no-header", "as a stage of a pipeline: read and write rows with no header, and take an empty input");
   addOptions(
     command,
     [PREDICT_OPTIONS, VECTOR_OPTIONS, READ_OPTIONS],
     "relvec predict relations.model pairs.csv --top 3 -o labelled.csv",
+    "relvec predict relations.model mentions.tsv --triples --min-probability 0.5 -o graph.tsv",
     "cut -f 1,3 triples.tsv | relvec predict relations.model - --no-header --columns head,tail",
   ).action(run);
 }
 
-async function run(modelPath: string, path: string, flags: Flags & { header: boolean }): Promise<void> {
-  const { minProbability, minPlausibility, header } = flags;
+async function run(
+  modelPath: string,
+  path: string,
+  flags: Flags & { header: boolean; triples?: boolean },
+): Promise<void> {
+  const { minProbability, minPlausibility, header, triples } = flags;
+  if (triples && flags.top)
+    throw new RelvecError("--triples takes each mention's likeliest relation. Leave out --top.");
   // The first rows outlive the look-up of their terms. V8 would expect all rows to, which costs a sixth more time.
   setFlagsFromString("--no-allocation-site-pretenuring");
   const session = await Session.start(flags, VECTOR_OPTIONS, { inputs: [modelPath, path] });
@@ -40,7 +49,7 @@ async function run(modelPath: string, path: string, flags: Flags & { header: boo
   let coverage: Coverage | undefined;
   // Only the reader knows how much of the input is left, so the progress is its own.
   const batches = model.stream(streamPairs(path, await session.readOptions(added)), {
-    ...{ ...options, onProgress: undefined, digits: 4 },
+    ...{ ...options, onProgress: undefined, digits: 4, ...(triples && { minProbability: undefined }) },
     onCoverage: (own) => {
       coverage = own;
     },
@@ -61,7 +70,7 @@ async function run(modelPath: string, path: string, flags: Flags & { header: boo
         pairs.used++;
         if (predicted === undefined) pairs.abstained++;
       }
-      for (const late of rowsPath ? lateFields(rows, columns) : []) {
+      for (const late of rowsPath && !triples ? lateFields(rows, columns) : []) {
         // Objects, unlike the lines of a table, can take a new field at any point.
         if (isJsonPath(rowsPath ?? "")) columns.push(late);
         else {
@@ -73,13 +82,21 @@ async function run(modelPath: string, path: string, flags: Flags & { header: boo
       yield rows;
     }
   }
-  if (rowsPath) await session.write(rowsPath, formatRows(counted(), { path: rowsPath, columns, header }), "predict");
+  const graph = triples ? await mergeMentions(counted(), options) : undefined;
+  if (graph && rowsPath) {
+    await session.write(
+      rowsPath,
+      formatRows(graph, { path: rowsPath, columns: outputColumns(graph, TRIPLE_COLUMNS), header }),
+    );
+  } else if (rowsPath)
+    await session.write(rowsPath, formatRows(counted(), { path: rowsPath, columns, header }), "predict");
   else for await (const _ of counted());
   // A stage of a pipeline sees only some of the rows, and must not fail for which ones they are.
   if (header && coverage) refusePoorCoverage(model.content, coverage, pairs.used / pairs.read);
-  await session.finish({ kind: "predict", pairs, coverage }, (summary) => {
+  await session.finish({ kind: "predict", pairs, triples: graph?.length, coverage }, (summary) => {
     if (coverage && pairs.used) showCoverage(summary, coverage);
     summary.line(`Labelled ${count(pairs.used - pairs.abstained)} of ${count(pairs.read, "pair")}.`);
+    if (graph) summary.line(`They make ${count(graph.length, "distinct triple")}.`);
     const limits = [
       minProbability && `the probability ${minProbability}`,
       minPlausibility && `the plausibility ${minPlausibility}`,

@@ -10,27 +10,28 @@ import { saveModel } from "../model.js";
 import type { Flags } from "../options.js";
 import { addOptions } from "../options.js";
 import { addReport, writeReport } from "../report.js";
-import { roundProbabilities, writeRows } from "../rows.js";
+import { readAll, roundProbabilities, writeRows } from "../rows.js";
 import { Session } from "../session.js";
 import { showInput, showScores } from "../summaries.js";
 
 export function define(command: Command): void {
   command
-    .argument("<triples>", "a file of pairs with their relations")
+    .argument("<triples...>", "files of pairs with their relations; rows with none help where labels are few")
     .option("-o, --output <file>", "the model file")
     .option("--rows <file>", "write each test row with its prediction");
   addOptions(
     addReport(command),
     [OPTIONS.train, READ_OPTIONS],
     "relvec train triples.tsv -o relations.model",
+    "relvec train pairs.tsv picked.xlsx -o relations.model",
     "relvec train train.tsv --test test.tsv --vectors glove.txt --model logistic --paper -o paper.model",
   ).action(run);
 }
 
-async function run(path: string, flags: Flags & { rows?: string }): Promise<void> {
+async function run(paths: string[], flags: Flags & { rows?: string }): Promise<void> {
   if (flags.rows && flags.testShare === 0) throw new RelvecError("--rows needs test rows, and --test-share is 0.");
-  const session = await Session.start(flags, OPTIONS.train, { inputs: [path], outputs: [flags.rows] });
-  const pairs = await session.readPairs(path, TEST_COLUMNS);
+  const session = await Session.start(flags, OPTIONS.train, { inputs: paths, outputs: [flags.rows] });
+  const pairs = await readAll(session, paths, TEST_COLUMNS);
   const trained = await train(pairs, await session.options<TrainOptions>(OPTIONS.train, TEST_COLUMNS));
   const { model, rows = [], cells, dimensionWeights, ...result } = trained;
   await writeReport(session, trained, "Training on", pairs);

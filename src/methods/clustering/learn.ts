@@ -171,6 +171,8 @@ async function learnWords(engine: ClusterEngine, mentions: Mentions, indices: In
 export interface Evidence {
   table: TermTable;
   mentions?: Mentions;
+  /** Keeps "A causes B" apart from "B is caused by A", as their labels are. */
+  directed?: boolean;
 }
 
 interface Learnt {
@@ -182,7 +184,7 @@ interface Learnt {
 /** It learns from the pairs that have both vectors, if there are enough, and places the rest among them. */
 async function learnFromDistinct(
   engine: ClusterEngine,
-  { table: embedded, mentions }: Evidence,
+  { table: embedded, mentions, directed }: Evidence,
   given: IndexedPairs,
   seed: number,
 ): Promise<Learnt> {
@@ -221,7 +223,7 @@ async function learnFromDistinct(
     { layout: "features", dimensions: termWidth, left },
     headVariety(learnt),
     sample,
-    headsFirst > WORDS.inTextOrder * given.heads.length ? WORDS.offset : SPREAD.offset,
+    !directed && headsFirst > WORDS.inTextOrder * given.heads.length ? WORDS.offset : SPREAD.offset,
   );
   const featuresOf = async (own: IndexedPairs): Promise<Points> => {
     const batch = ofWords && own.mentions && { mentions: ofWords.record, keys: mentionKeys(own.mentions) };

@@ -13,7 +13,12 @@ import { Trainer } from "./trainer.js";
 export async function fitNetwork(training: Training, options: NetworkOptions, run: Run): Promise<Fit> {
   const { mentions, calibratedLike } = training;
   const withMentions = Boolean(mentions && training.train.mentions?.some((index) => index >= 0));
-  const bare = await fitOne(training, networkSettings(training, options), !withMentions, run);
+  const bare = await fitOne(
+    withMentions ? { ...training, unlabelled: undefined } : training,
+    networkSettings(training, options),
+    !withMentions,
+    run,
+  );
   if (!withMentions) return bare;
   const own = { ...training, calibratedLike: calibratedLike?.forMentions };
   const fit = await fitOne(own, mentionSettings(training, options), true, run);

@@ -1,7 +1,11 @@
 // How long a network trains: a fixed number of epochs as in the paper, or for as long as held-out rows gain from it.
 
 import { crossFolds, holdOut, type SplitPlan } from "../../dataset/split.js";
-import { selectRows, type Triples } from "../../dataset/triples.js";
+import { joinRows, selectRows, type Triples } from "../../dataset/triples.js";
+import { range } from "../../util/arrays.js";
+import { Random } from "../../util/random.js";
+import { guessRelations } from "../labelling/spread.js";
+import { GUESSES } from "../labelling/tuning.js";
 import type { Fit, Training } from "../learner.js";
 import { AS_GIVEN, AUGMENTED, Sampler } from "./sampler.js";
 import { VALIDATION } from "./settings.js";
@@ -67,14 +71,14 @@ export class TrainingLoop {
     return engine.scope(async () => {
       const validation = await Validation.open(trainer, [held]);
       const accuracy = await validation.accuracyMeter(held, this.training.train);
-      const sampler = await Sampler.open(trainer, kept);
+      const samplerOf = await this.samplers(kept);
       const schedule = this.schedule();
       await trainer.restart();
       this.curve = [];
       let best!: ValidationScores & { epoch: number; weights: Float32Array };
       let mark = { objective: Infinity, epoch: 0 };
       for (let epoch = 0; epoch < schedule.length; epoch++) {
-        await this.epoch(sampler, schedule[epoch]);
+        await this.epoch(await samplerOf(epoch), schedule[epoch]);
         await validation.answer(0);
         const scores = await validation.score();
         const { objective } = scores;
@@ -124,13 +128,31 @@ export class TrainingLoop {
   /** Trains a new network through the whole schedule. */
   private follow(triples: Triples, schedule: Rates[], curve = this.curve): Promise<void> {
     return this.trainer.engine.scope(async () => {
-      const sampler = await Sampler.open(this.trainer, triples);
+      const samplerOf = await this.samplers(triples);
       await this.trainer.restart();
-      for (const rates of schedule) {
-        await this.epoch(sampler, rates);
+      for (const [epoch, rates] of schedule.entries()) {
+        await this.epoch(await samplerOf(epoch), rates);
         curve.push({ loss: this.loss });
       }
     });
+  }
+
+  /** Each epoch has the triples. The earlier ones also have, in turn, some unlabelled rows with the relations that those triples suggest. */
+  private async samplers(triples: Triples): Promise<(epoch: number) => Promise<Sampler>> {
+    const { unlabelled, seed } = this.training;
+    if (!unlabelled) {
+      const sampler = await Sampler.open(this.trainer, triples);
+      return async () => sampler;
+    }
+    const guessed = await guessRelations(this.trainer.engine, unlabelled, triples);
+    const order = new Random(seed).shuffle(range(guessed.heads.length));
+    const size = Math.min(GUESSES.perEpoch, order.length);
+    return (epoch) => {
+      const rows = range(epoch < GUESSES.epochs * this.trainer.settings.epochs ? size : 0).map(
+        (i) => order[(epoch * size + i) % order.length],
+      );
+      return Sampler.open(this.trainer, joinRows([triples, selectRows(guessed, rows)]));
+    };
   }
 
   private epoch(sampler: Sampler, [from, to]: Rates): Promise<void> {

@@ -1,6 +1,7 @@
 // A network in training: its memory, its steps and its saved form. When to stop is decided in loop.ts.
 import { Graph } from "../../dataset/graph.js";
 import type { Mentions } from "../../dataset/tokens.js";
+import { joinRows } from "../../dataset/triples.js";
 import type { Block } from "../../engine/block.js";
 import type { Engine } from "../../engine/engine.js";
 import { CHUNK } from "../../generated/assembly/network/layers.js";
@@ -24,9 +25,10 @@ const CENTRE_SAMPLE = 50_000;
 
 /** The record `Mentions`, the mean of its words, and the n-grams to learn. */
 async function readMentions(engine: Engine<NetworkKernels>, training: Training) {
-  const centre = await centreOfWords(engine, training.mentions as Mentions, training.train.mentions as Int32Array);
+  const rows = training.unlabelled ? joinRows([training.train, training.unlabelled.rows]) : training.train;
+  const centre = await centreOfWords(engine, training.mentions as Mentions, rows.mentions as Int32Array);
   const mentions = await mentionWriter(engine, centre)(training.mentions as Mentions);
-  return { mentions, centre, ngrams: await chooseNgrams(engine, mentions, training.train) };
+  return { mentions, centre, ngrams: await chooseNgrams(engine, mentions, rows) };
 }
 
 export class Trainer {

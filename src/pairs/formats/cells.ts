@@ -6,6 +6,8 @@ export const filled = (row: string[]): number => row.filter(Boolean).length;
 export const column = (rows: string[][], i: number): string[] => rows.map((row) => row[i] ?? "").filter(Boolean);
 export const isInteger = (cell: string): boolean => /^\d+$/.test(cell);
 export const isNumber = (cell: string): boolean => /^[+-]?(\d+([.,]\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(cell);
+/** `42`, `Q42`, `GO:0008150` or an IRI. */
+export const isIdentifier = (cell: string): boolean => /^(\d+|[A-Za-z]+[_.-]?\d+|<?[A-Za-z][\w+.-]*:\S+)$/.test(cell);
 export const show = (row: string[]): string => row.slice(0, 12).map(quote).join(", ");
 
 /** The share of the items that pass the test. */

@@ -5,7 +5,15 @@ import type { ReaderOptions } from "../options.js";
 import type { TableRows } from "../pair.js";
 import { column, filled, isComment, isInteger, isNumber, isRule, show } from "./cells.js";
 import { guessRoles, isPlainlyHeader, standsOut } from "./guess.js";
-import { plainName, type Roles, relationByName, rolesByName, unnamedColumns } from "./headers.js";
+import {
+  plainName,
+  type Roles,
+  relationByName,
+  rolesByName,
+  synonymsByName,
+  termColumns,
+  unnamedColumns,
+} from "./headers.js";
 
 /** Where the rows of pairs are. */
 interface Body {
@@ -24,6 +32,7 @@ export type TableLayout = Body & Roles;
 export const TITLE_ROWS = 30;
 const ROLES = ["head", "relation", "tail"] as const;
 const BY_NAME = '`columns: "head=NAME,relation=NAME,tail=NAME"`';
+export const GLOSSARY_ADVICE = "relvec extract finds a glossary's pairs in documents.";
 /** Headers that are as likely to be the first of a list of opposites. */
 const OPPOSITES = /^(left,right|first,second|start,end)$/;
 
@@ -144,6 +153,12 @@ function unknownBody(sample: TableRows, { name, warn }: ReaderOptions): Body & {
 
 function guessLayout(sample: TableRows, options: ReaderOptions): TableLayout {
   const { name, warn } = options;
+  const [first] = sample.cells;
+  if (/^(id|term|name)$/i.test(first[0]) && (termColumns(first) || synonymsByName(first).length)) {
+    throw new RelvecError(
+      `${name} looks like a glossary, with the header ${show(first)}. ${GLOSSARY_ADVICE} If it has pairs, name their columns, as in \`columns: "head=${first[0]},tail=NAME"\`.`,
+    );
+  }
   const { among, ...body } = unknownBody(sample, options);
   const below = sample.cells.slice(body.start);
   const rows = below.filter(
@@ -153,7 +168,7 @@ function guessLayout(sample: TableRows, options: ReaderOptions): TableLayout {
   const columns = among ?? [...body.header.keys()].filter((i) => column(rows, i).length);
   if (columns.length < 2) {
     throw new RelvecError(
-      `${name} has one column, from rows like ${show(rows[0])}. Put a tab or a comma between head and tail.`,
+      `${name} has one column, from rows like ${show(rows[0])}. Put a tab or a comma between head and tail. If it is a list of terms: ${GLOSSARY_ADVICE}`,
     );
   }
   const guess = guessRoles(rows, columns, body.declared !== undefined);

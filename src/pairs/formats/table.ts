@@ -6,8 +6,8 @@ import { markPair } from "../origin.js";
 import { type Pair, type PairBatch, relationOf, setField, type TableRows } from "../pair.js";
 import { lineError, lookAhead, readBlocks } from "../text.js";
 import { ATTRIBUTES, withAttributes } from "./attributes.js";
-import { isComment, show } from "./cells.js";
-import { findLayout, type TableLayout, TITLE_ROWS } from "./columns.js";
+import { isComment, share, show } from "./cells.js";
+import { findLayout, GLOSSARY_ADVICE, type TableLayout, TITLE_ROWS } from "./columns.js";
 import { lineRows, readRows, roughCells, SEPARATORS, TUPLE, TUPLES } from "./delimited.js";
 import { fieldNames, labelByName, relationByName, rolesByName } from "./headers.js";
 
@@ -44,15 +44,31 @@ function findSeparator(lines: string[], name: string): string {
 
 const isOneCell = (cell: string): boolean => !/[\t;|]/.test(cell);
 
+/** Phrases, one to a line, look like pairs with a space between. A list tells by its varied lengths, or by its name. */
+function checkNotGlossary(lines: string[], name: string, warn: ReaderOptions["warn"]): void {
+  const rows = lines.filter((line) => /^\s*\p{L}/u.test(line)).map((line) => line.trim().split(/\s+/));
+  if (!rows.length || rows.some((row) => rolesByName(row)) || share(rows, (row) => row.length > 4) > 0.1) return;
+  const alike = Math.max(...[1, 2, 3, 4].map((n) => share(rows, (row) => row.length === n)));
+  const areTwo = rows.every((row) => row.length === 2);
+  if (alike < 0.9 || (areTwo && /(glossar|terms|vocab|keywords|lexicon)[^/\\]*$/i.test(name))) {
+    throw new RelvecError(
+      `${name} looks like a glossary, with one term on each line, such as ${quote(rows[0].join(" "))}. ${GLOSSARY_ADVICE} If spaces separate its columns, give \`columns\`.`,
+    );
+  }
+  if (areTwo)
+    warn(`${name}: split each line at its space. If it is a glossary, relvec extract finds its pairs in documents.`);
+}
+
 /** The rows of TSV, CSV and the like. */
 export function textRows(
   source: OpenSource,
-  { name, header, oneColumn }: ReaderOptions,
+  { name, header, oneColumn, columns, warn }: ReaderOptions,
   start: FileStart,
 ): AsyncGenerator<TableRows> {
   const blocks = readBlocks(source);
   if (header !== false) {
     const separator = findSeparator(start.lines, name);
+    if (separator === " " && !oneColumn && !columns) checkNotGlossary(start.lines, name, warn);
     return readRows(blocks, oneColumn && separator === " " ? "\t" : separator, name);
   }
   const tabs = !/\.csv(\.gz)?$/i.test(name) && /^.*\t/.test(start.text);
