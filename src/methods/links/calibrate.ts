@@ -8,7 +8,7 @@ import { Random } from "../../util/random.js";
 import type { AskOptions, LinkIndex, PlacedNetwork } from "./kernels.js";
 import { findProspects, inOrder, openQuery } from "./queries.js";
 import { SETTINGS } from "./settings.js";
-import { canHide, train } from "./train.js";
+import { canHide, effortFor, train } from "./train.js";
 
 /** `sought` are queries whose tails the graph lacks or hides, drawn evenly from its edges in both directions. */
 export async function fitCalibrator(
@@ -20,9 +20,10 @@ export async function fitCalibrator(
   const { engine, graph } = index;
   const top = SETTINGS.searchTop;
   const { heads, roles, least } = findProspects(graph);
+  // Few of a search's queries have a good candidate, and the estimate rests on those.
   const drawn = new Random(seed)
     .shuffle(range(heads.length))
-    .subarray(0, Math.min(SETTINGS.searchedQueries, Math.max(graph.edgeCount, 1500)));
+    .subarray(0, Math.min(effortFor(index) * SETTINGS.searchedQueries, Math.max(graph.edgeCount, 1500)));
   const open = Array.from(drawn, (i) => openQuery(heads[i], roles[i])).sort(inOrder);
   const queries = [...sought.filter((query) => canHide(index, query)).sort(inOrder), ...open];
   const calibrator = await index.putNetwork("calibrator");

@@ -45,6 +45,7 @@ export const SETTINGS = {
   /** The calibrator's queries: with a hidden edge, and as a search of the whole graph asks them. */
   soughtQueries: 3000,
   searchedQueries: 4000,
+  calibratorRate: 0.02,
   /** The logarithm of the least share in the softmax that the calibrator learns from. */
   leastScore: -6,
   /** The answers to each query that such a search keeps. */

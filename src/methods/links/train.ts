@@ -22,7 +22,7 @@ export function canHide({ graph }: LinkIndex, { head, role, tail, hide }: Query)
   return hide === Hide.Nothing || (degrees[head] <= 4 * LONG_LIST && degrees[tail] > (roles[role].twin < 0 ? 1 : 2));
 }
 
-function effortFor({ graph, features }: LinkIndex): number {
+export function effortFor({ graph, features }: LinkIndex): number {
   const isSparse = features < Feature.Count && graph.groups.others.length < SETTINGS.sparseDegree * graph.terms;
   return isSparse ? SETTINGS.sparseEffort : 1;
 }
@@ -77,7 +77,7 @@ export function train(index: LinkIndex, network: PlacedNetwork, lesson: Lesson):
     const { weights } = network;
     await engine.write(weights.subarray(0, 3 * weights.length), new Float32Array(3 * weights.length));
     const training = await engine.putRecords(Training, {
-      ...{ examples, rows, sureOdds, rate: SETTINGS.rate, decay: SETTINGS.decay },
+      ...{ examples, rows, sureOdds, rate: sureOdds ? SETTINGS.calibratorRate : SETTINGS.rate, decay: SETTINGS.decay },
       network: network.record,
       order: await engine.put(order),
       count: order.length,
