@@ -10,8 +10,6 @@ import { type RecordType, toNumber, type Value } from "./record.js";
 import { type Run, SLICE_MS } from "./run.js";
 import { newQueueBuffer, type Stage } from "./task-queue.js";
 
-export type { Stage };
-
 /** The most that one job can allocate: wasm's 4 GiB, less the static data and a margin. */
 export const MEMORY_LIMIT = 2 ** 32 - 2 ** 18;
 

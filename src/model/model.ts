@@ -11,9 +11,9 @@ import { PREDICT_OPTIONS, QUESTION_OPTIONS, RUN_OPTIONS, VECTOR_OPTIONS } from "
 import { Queue } from "../util/queue.js";
 import { checkOptions } from "../util/rules.js";
 import type { Coverage } from "../vectors/lookup/coverage.js";
+import { mergeTerms } from "../vectors/lookup/query.js";
 import { localPath } from "../vectors/paths.js";
 import { type Recipe, rebaseRecipe } from "../vectors/recipe.js";
-import { mergeTerms } from "../vectors/terms.js";
 import { contentOf } from "./check.js";
 import type { ModelContent } from "./content.js";
 import { checkStart, decodeModel, encodeModel, HEADER_BYTES } from "./file.js";

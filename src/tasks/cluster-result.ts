@@ -1,8 +1,8 @@
 import type { RowLabels } from "../dataset/labels.js";
 import type { RunOptions, Seconds } from "../engine/run.js";
 import type { Choice } from "../methods/clustering/choose.js";
-import type { Tree } from "../methods/upgma/linkage.js";
 import type { Measure } from "../methods/upgma/measures.js";
+import type { Tree } from "../methods/upgma/tree.js";
 import type { ClusterScores } from "../metrics/clusters.js";
 import type { ClusterDescription } from "../metrics/descriptions.js";
 import type { Model } from "../model/model.js";

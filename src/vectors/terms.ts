@@ -19,9 +19,6 @@ import { kindOf } from "./sources/sources.js";
 import { wordEmbedder } from "./sources/words.js";
 import type { TermTable } from "./table.js";
 
-export { mergeTerms } from "./lookup/query.js";
-export type { VectorSource };
-
 export interface VectorOptions extends FileOptions, ModelOptions, LookupOptions {
   /** Several sources are joined side by side. Default: the built-in vectors. */
   vectors?: VectorSource | VectorSource[];

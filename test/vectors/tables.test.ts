@@ -97,6 +97,21 @@ test("numbers, quotation marks and brackets are words where they stand as words"
   assert.equal((await load(",0,1\n7,0.5,1.5\n3,1.5,2.5\n")).words, ["7", "3"]);
 });
 
+test("titles, empty rows and a `sep=` line above a table change nothing", async () => {
+  const table = "word;d0;d1\nwheel;0.5;1.5\ncar;-0.25;2.5\n";
+  for (const above of ["sep=;\n", "Vectors of 2026;;\n;;\n", '"Wheels; cars"\r\n\r\n']) {
+    const { words, input } = await load(above + table);
+    assert.equal(
+      [words, [...input]],
+      [
+        ["wheel", "car"],
+        [0.5, 1.5, -0.25, 2.5],
+      ],
+      above,
+    );
+  }
+});
+
 test("a guess among columns of text is said, and can be overruled", async () => {
   const records = [
     ["Q1", "oak"],

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { Tree } from "../../methods/upgma/linkage.js";
+import type { Tree } from "../../methods/upgma/tree.js";
 import type { ClusterOptions } from "../../tasks/cluster.js";
 import { cluster, clusterColumns } from "../../tasks/cluster.js";
 import type { Cut } from "../../tasks/cluster-result.js";

@@ -1,6 +1,6 @@
 // Trees as flat clusters.
 import { range, tally } from "../../util/arrays.js";
-import type { Tree } from "../upgma/linkage.js";
+import type { Tree } from "../upgma/tree.js";
 
 /** Each leaf's cluster once the last k − 1 merges are undone. That gives exactly k, even where heights are equal. */
 export function cutTree(tree: Tree, k: number): Int32Array {

@@ -1,6 +1,7 @@
 import type { Triples } from "../../dataset/triples.js";
 import type { Block } from "../../engine/block.js";
-import type { Engine, Stage } from "../../engine/engine.js";
+import type { Engine } from "../../engine/engine.js";
+import type { Stage } from "../../engine/task-queue.js";
 import { ROWS } from "../../generated/assembly/logistic/model.js";
 import { FitState, PARTS, Shard as ShardRecord } from "../../generated/assembly/logistic/objective.js";
 import type { LogisticKernels } from "../../generated/logistic.js";

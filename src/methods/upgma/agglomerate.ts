@@ -1,5 +1,5 @@
 // Drives the kernels of assembly/upgma/linkage.ts, which tells the algorithm.
-import type { Stage } from "../../engine/engine.js";
+import type { Stage } from "../../engine/task-queue.js";
 import { Clusters, LISTED } from "../../generated/assembly/upgma/clusters.js";
 import { putClusters, type Storage } from "./clusters.js";
 import { type LinkageEngine, type PairVectors, rowTasks } from "./points.js";

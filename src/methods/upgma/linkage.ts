@@ -17,8 +17,6 @@ import { sweep } from "./sweep.js";
 import { buildTree, type Tree } from "./tree.js";
 import { MATRIX_IS_QUICKER } from "./tuning.js";
 
-export type { Tree };
-
 /** The most points whose matrix, of 3.3 GiB, leaves room for their vectors. */
 const MATRIX_LIMIT = 42_000;
 

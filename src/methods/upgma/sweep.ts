@@ -1,8 +1,8 @@
 // Compares pairs strip by strip. Pairs share terms, so a strip's terms are multiplied with the terms of the pairs
 // before it, and each similarity is put together from those tables.
 import type { Block } from "../../engine/block.js";
-import type { Stage } from "../../engine/engine.js";
 import { panelColumns } from "../../engine/product.js";
+import type { Stage } from "../../engine/task-queue.js";
 import { PANEL } from "../../generated/assembly/matrix.js";
 import { Factor, Tables, WIDTH } from "../../generated/assembly/upgma/tables.js";
 import { range } from "../../util/arrays.js";

@@ -13,6 +13,10 @@ import { readMatrixWords } from "./word-list.js";
 const SAMPLE = { records: 13, bytes: 1 << 18 };
 const [TAB, SPACE, QUOTE, COMMA, SEMICOLON, POINT, PARENTHESIS] = [...'\t ",;.('].map((text) => text.charCodeAt(0));
 const TOTAL = /^(?:(?:Grand )?Totals?|(?:GRAND )?TOTALS?|Grand total):?$/;
+const SAVETXT_HEADER = /^(?:#(?![\s,;]-?\d*\.\d).*\r?\n)+(?= *-?\d*\.\d+(?:e[-+]\d+)?[\s,;])/;
+/** Excel's `sep=`, and rows with at most one cell that is not a word with its values, above a row of several. */
+const TITLE_ROWS =
+  /^(?:(?:sep=.|(?!.*\d(?:\.\d| -?\d))(?:"[^"\n]*"|[^\t;,"\r\n]*)[\t;,]*)\r?\n){1,8}(?=.*[\t;,][^\t;,\r\n])/;
 const LIST_MARKS = /* @__PURE__ */ new Set([..."[]{}(),;"].map((text) => text.charCodeAt(0)));
 
 /** Splits records where they lie, so that rows that are not needed cost no strings. */
@@ -220,9 +224,8 @@ export async function detectTable(
   options: FormatOptions,
 ): Promise<VectorFormat | RowFormat | undefined> {
   await window.fill(SAMPLE.bytes);
-  // savetxt writes its header as comments.
-  const comments =
-    /^(?:#(?![\s,;]-?\d*\.\d).*\r?\n)+(?= *-?\d*\.\d+(?:e[-+]\d+)?[\s,;])/.exec(window.latin1(1 << 14))?.[0] ?? "";
+  const start = window.latin1(1 << 14);
+  const comments = (SAVETXT_HEADER.exec(start) ?? TITLE_ROWS.exec(start))?.[0] ?? "";
   const origin = window.start;
   window.start += comments.length;
   const top = window
