@@ -151,7 +151,9 @@ export async function judgeTriples(trial: Trial, classified: Classified, run: Ru
     );
     const worst = wanted.toSorted((a, b) => logOdds[b] - logOdds[a] || a - b);
     const explained = worst.filter((row, place) => proposed || place < FEWEST_EXPLAINED || logOdds[row] > 0);
-    const grounds = (await ranking?.explain(explained)) ?? new Map();
+    // Where the classifier has found the fault, its word is the evidence.
+    const needsGrounds = (row: number): boolean => logOdds[row] <= 0 || faults[row] >= Link.Unrelated;
+    const grounds = (await ranking?.explain(explained.filter(needsGrounds))) ?? new Map();
     return { logOdds, suspicions: await engine.read(results.logOdds), faults, grounds, graph };
   });
 }

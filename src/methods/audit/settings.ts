@@ -14,9 +14,9 @@ export const WEIGHTS = {
   /** The share of wrong tails that look just like right ones. */
   undetectable: 0.04,
   /** The classifier's other two ratios. */
-  relation: 0.75,
-  relationBias: -0.2,
-  reversal: 0.9,
+  relation: 1,
+  relationBias: 0.2,
+  reversal: 1,
   reversalBias: 0.3,
 };
 
@@ -33,7 +33,7 @@ export const SETTINGS = {
   /** Steps of expectation-maximisation. */
   priorSteps: 30,
   /** The log-odds that an edge of a symmetric relation gains if it lacks its other half, and loses if it has it. */
-  oneHalf: 1.2,
+  oneHalf: 0.6,
   bothHalves: 2.5,
   /** With less than this share stated one way, a program is likely to have added the other halves. */
   oneWayShare: 0.02,
@@ -42,9 +42,9 @@ export const SETTINGS = {
   sampledEdges: 1000,
   /** The edges that the ranker judges: so many, fewer where vectors make each query dear, and at least this share. */
   judgedEdges: 40_000,
-  judgedShare: 0.2,
+  judgedShare: 0.15,
   /** The number of all the terms' dimensions at which a query costs twice as much. */
-  dearVectors: 8e6,
+  dearVectors: 5e6,
   /** A wrong tail with fewer likelier ones than this is a near miss. */
   nearRank: 40,
   /** The least share of the softmax for a better tail. */
