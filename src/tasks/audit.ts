@@ -79,7 +79,7 @@ const LONGEST_LABEL = 60;
 function carried(pair: Pair): Pair {
   const clashes = [...AUDIT_COLUMNS, "evidence", "better", "better_label"].filter((name) => name in pair);
   if (!clashes.length) return pair;
-  const isResult = ("suspicion" in pair && "reason" in pair) || ("probability" in pair && "evidence" in pair);
+  const isResult = AUDIT_COLUMNS.every((name) => name in pair);
   const copy = withFields(pair, {}) as Pair & Record<string, unknown>;
   for (const name of clashes) {
     let spare = `input_${name}`;
