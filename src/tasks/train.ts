@@ -13,6 +13,7 @@ import {
 } from "../dataset/splitter.js";
 import { joinRows, type Triples } from "../dataset/triples.js";
 import { Run, type Seconds } from "../engine/run.js";
+import { checkVariety } from "../methods/clustering/variety.js";
 import { type Feature, orderFeatures, usesSentences } from "../methods/features.js";
 import { unlabelledRows, unlabelledWanted } from "../methods/labelling/spread.js";
 import type { Fit, Fitted, Training } from "../methods/learner.js";
@@ -97,6 +98,7 @@ export async function trainUnder(
     run.warn('Logistic regression does not read the sentences. `model: "mlp"` does.');
   }
   const { given, test, table, relationCount, relations: names } = data;
+  if (options.vectors !== undefined) await checkVariety(table, run);
   const features: Feature[] | undefined = usesNoVectors(data.recipe) ? (data.rules.graph ? ["graph"] : []) : asked;
   if (relationCount === 1)
     run.warn("With one relation, accuracy means nothing. The model's answer for a pair is its plausibility.");

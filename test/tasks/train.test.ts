@@ -136,6 +136,7 @@ test("bad input is refused with its cause", async () => {
     /no pair has a relation/,
   );
   await refused(pairs, { vectors: { zzz: [1, 2] } }, /None of the 60 terms/);
+  await refused(pairs, { vectors: (texts) => texts.map(() => [1, 2]) }, /All of the terms have the same vector/);
   await refused(pairs, { map: { nothing: "x" } }, /names no known relation/);
   await refused(pairs, { keep: ["nothing"] }, /no relation "nothing"/);
   await refused(pairs, { features: ["graph"] }, /no graph feature/);

@@ -9,6 +9,8 @@ import { mentionSettings, type NetworkOptions, type NetworkSettings, networkSett
 import { graphArrays } from "./stored.js";
 import { Trainer } from "./trainer.js";
 
+const NOT_CONVERGED = "Training has not converged";
+
 /** Rows with sentences get a second network, so that bare pairs are answered just as if there were none. */
 export async function fitNetwork(training: Training, options: NetworkOptions, run: Run): Promise<Fit> {
   const { mentions, calibratedLike } = training;
@@ -38,7 +40,9 @@ function fitOne(training: Training, settings: NetworkSettings, mayWarn: boolean,
       await engine.call("guessingLoss", trainer.record, sizes),
       settings.stillFalling,
     );
-    if (cause && mayWarn) run.warn(`Training has not converged: after ${count(curve.length, "epoch")} ${cause}.`);
+    // A run may fit several networks, the saved one first. One cause is enough.
+    const warned = run.warnings.some((warning) => warning.startsWith(NOT_CONVERGED));
+    if (cause && mayWarn && !warned) run.warn(`${NOT_CONVERGED}: after ${count(curve.length, "epoch")} ${cause}.`);
     const { arrays, dimensionWeights } = await trainer.save();
     arrays.sharpness = Float32Array.from(inverseTemperatures);
     if (trainer.architecture.withGraph) Object.assign(arrays, graphArrays(training.train));
