@@ -1,7 +1,15 @@
 import { buildDataset, type DataOptions, type Dataset } from "../dataset/dataset.js";
 import { protocolOf } from "../dataset/protocol.js";
 import { Review } from "../dataset/review.js";
-import { indexRows, nonEmpty, type PairCounts, triplePairs, warnOfUnlabelled } from "../dataset/rows.js";
+import {
+  graphPairs,
+  indexRows,
+  nonEmpty,
+  type PairCounts,
+  SOLE_RELATION,
+  triplePairs,
+  warnOfUnlabelled,
+} from "../dataset/rows.js";
 import { Dictionary, type Triples } from "../dataset/triples.js";
 import { Run, type Seconds } from "../engine/run.js";
 import { fitLinks } from "../methods/links/fit.js";
@@ -105,7 +113,7 @@ function withoutNew(options: SuggestOptions, graphTerms: string[]): SuggestOptio
 
 async function learn(pairs: readonly Pair[], asked: SuggestOptions, run: Run) {
   const rules = { ...protocolOf(), fewestRelations: 1 };
-  const dataset = await buildDataset(triplePairs(pairs, "the triples"), { ...asked, test: undefined }, rules, run);
+  const dataset = await buildDataset(graphPairs(pairs, run), { ...asked, test: undefined }, rules, run);
   const { naming, map, relationCount, given } = dataset;
   const { terms, triples, validation } = inOrderOfName(dataset);
   const options = withoutNew(asked, terms);
@@ -155,7 +163,9 @@ async function scoreOn(suggestions: Suggestions, { content }: Model, options: Su
     term: (name: string) => suggestions.termFor(name, run),
     mergeRepeats: true,
   };
-  const test = nonEmpty(await indexRows(triplePairs(options.test ?? [], "the test triples"), indexing, run), "test");
+  const given = options.test ?? [];
+  const edges = relations.indexOf(SOLE_RELATION) < 0 ? triplePairs(given, "the test triples") : graphPairs(given, run);
+  const test = nonEmpty(await indexRows(edges, indexing, run), "test");
   warnOfUnlabelled(test, run);
   const [graph, { fitted }] = [await suggestions.graph(run), suggestions];
   const { heads, tails, relations: own } = test.rows;

@@ -20,6 +20,13 @@ test("it finds the edges that were removed, best first, and none that is stated"
   assert.ok(scores.mrr > scores.baselines.count.mrr + 0.2);
 });
 
+test("edges with no relation are a graph of one", async () => {
+  const edges = taxonomy().map(({ head, tail }) => ({ head, tail }));
+  const { scores, model, warnings } = await suggest(edges, { threads: 1, vectors: "none" });
+  assert.equal([model.relations, scores.mrr], [["related"], tree.scores.mrr]);
+  assert.match(warnings[0], "edges of one");
+});
+
 test("the probabilities add up to about the number of right suggestions", () => {
   const expected = result.rows.reduce((sum, { probability }) => sum + probability, 0);
   const right = result.rows.filter((row) => missing.has(keyOf(row))).length;
