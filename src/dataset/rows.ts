@@ -2,7 +2,7 @@
 
 import type { Run } from "../engine/run.js";
 import { filesOf, withFields } from "../pairs/origin.js";
-import { checkPair, type Pair } from "../pairs/pair.js";
+import { checkPair, type Pair, relationName } from "../pairs/pair.js";
 import { labelledPairs } from "../pairs/select.js";
 import { indicesWhere, range, tally } from "../util/arrays.js";
 import { RelvecError } from "../util/errors.js";
@@ -85,10 +85,6 @@ export function graphPairs(given: readonly Pair[], run: Run): readonly Pair[] {
     `No pair has a relation, so all are taken as edges of one, "${SOLE_RELATION}". If a column has the relations, name it with \`columns\`.`,
   );
   return pairs.map((pair) => withFields(pair, { relation: SOLE_RELATION }));
-}
-
-function relationName(pair: Pair): string {
-  return String(pair?.relation ?? "");
 }
 
 /** An even sample of the pairs with no relation. */

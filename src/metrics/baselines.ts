@@ -8,9 +8,6 @@ export interface TrainingCounts {
   /** For each term, the commonest relation of the triples that it is the head of, or −1. */
   byHead: Int32Array;
   byTail: Int32Array;
-  /** The training pairs. A saved model has them only if it holds the graph anyway. */
-  heads?: Int32Array;
-  tails?: Int32Array;
 }
 
 export function countTraining(
@@ -33,7 +30,7 @@ export function countTraining(
       return best;
     });
   };
-  return { counts, byHead: commonest(heads), byTail: commonest(tails), heads, tails };
+  return { counts, byHead: commonest(heads), byTail: commonest(tails) };
 }
 
 /** What training says of each test row, as far as it is known. */

@@ -7,6 +7,11 @@ export interface Pair {
   relation?: string;
 }
 
+/** A pair's relation as text, or "" if it has none. A caller may have given a number. */
+export function relationName(pair: Pair): string {
+  return String(pair?.relation ?? "");
+}
+
 export function checkPair(pair: Pair, index: number): void {
   if (typeof pair?.head !== "string" || typeof pair.tail !== "string") {
     throw new RelvecError(`Pair ${index + 1} needs a head and a tail, both strings.`);

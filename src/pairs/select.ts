@@ -1,6 +1,6 @@
 import type { Selection } from "./options.js";
 import { withFields } from "./origin.js";
-import type { Pair, PairBatch } from "./pair.js";
+import { type Pair, type PairBatch, relationName } from "./pair.js";
 
 /** Applies the `select` option to a batch that was just read. */
 export function selector(selections: readonly Selection[]): (batch: PairBatch) => PairBatch {
@@ -25,7 +25,7 @@ export function selector(selections: readonly Selection[]): (batch: PairBatch) =
 /** Pairs to learn from or to score. Where none has a relation, as in the rows of `cluster`, the cluster is the label. */
 export function labelledPairs(pairs: readonly Pair[]): readonly Pair[] {
   const rows = pairs as readonly (Pair & { cluster?: unknown })[];
-  if (rows.some((row) => String(row?.relation ?? "")) || !rows.some((row) => row?.cluster !== undefined)) return pairs;
+  if (rows.some(relationName) || !rows.some((row) => row?.cluster !== undefined)) return pairs;
   return rows.map((row) => withFields(row, { relation: String(row.cluster ?? "") || undefined }));
 }
 

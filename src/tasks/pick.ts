@@ -11,7 +11,7 @@ import { chooseRows } from "../methods/labelling/choose.js";
 import { neighboursOf, spreadLabels } from "../methods/labelling/spread.js";
 import { POOL, SPREADING } from "../methods/labelling/tuning.js";
 import { lineOf, withFields } from "../pairs/origin.js";
-import type { Pair } from "../pairs/pair.js";
+import { type Pair, relationName } from "../pairs/pair.js";
 import { range, spaced, tally } from "../util/arrays.js";
 import { RelvecError } from "../util/errors.js";
 import { seedOf } from "../util/random.js";
@@ -58,7 +58,7 @@ export async function pick<P extends Pair>(given: readonly P[], options: PickOpt
   const { top = 50 } = options;
   const seed = seedOf(options);
   const all = dataPairs(given);
-  const labelled = all.filter((pair) => String(pair?.relation ?? ""));
+  const labelled = all.filter(relationName);
   const pairs = [...labelled, ...unlabelledPairs(all, Math.max(POOL, 2 * top))];
   if (pairs.length === labelled.length) {
     throw new RelvecError("Every row has a relation. Give the unlabelled rows too, or leave some relations empty.");

@@ -1,4 +1,5 @@
 // Which columns of a table hold the vector, and which one the word, judged from its first records.
+import { isInteger } from "../../pairs/formats/cells.js";
 import { quote } from "../../util/text.js";
 import type { FormatOptions } from "./format.js";
 import { VALUE } from "./text.js";
@@ -21,7 +22,6 @@ const KEY_NAMES = "word term token key entity text label name input id".split(" 
 const TELLING_ROWS = 8;
 
 const isValue = (cell: string): boolean => VALUE.test(cell);
-const isInteger = (cell: string): boolean => /^\d+$/.test(cell);
 const isFraction = (cell: string): boolean => isValue(cell) && /[.,e]/i.test(cell);
 const most = (cells: string[], test: (cell: string) => boolean): boolean =>
   2 * cells.filter(test).length > cells.length;
