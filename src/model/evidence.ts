@@ -18,6 +18,17 @@ export interface Edge {
   tail: number;
 }
 
+/** A step of a path from an edge's head to its tail. */
+export interface PathStep {
+  link: string;
+  /** 1 along an edge of the graph, −1 against one, and 0 for a likeness. */
+  direction: number;
+  to: string;
+}
+
+/** Each suggestion's evidence as paths, for a drawing. They are no field of the row, which is written as a table. */
+export const evidencePaths = new WeakMap<object, PathStep[][]>();
+
 const SHOWN_WORDS = 3;
 
 /** The arrow points as the graph states the edge. */
@@ -47,10 +58,16 @@ function spelt(node: number, terms: number[], { graph, text }: Wording): string 
   return `“${common ?? `${stem}…`}”`;
 }
 
+function routeOf(head: number, reason: Reason): { roles: number[]; nodes: number[] } {
+  return {
+    roles: [reason.role0, reason.role1, reason.role2, reason.role3].slice(0, reason.steps),
+    nodes: [head, reason.node0, reason.node1, reason.node2, reason.node3],
+  };
+}
+
 function describePath(head: number, reason: Reason, wording: Wording): string {
   const { graph } = wording;
-  const roles = [reason.role0, reason.role1, reason.role2, reason.role3].slice(0, reason.steps);
-  const nodes = [head, reason.node0, reason.node1, reason.node2, reason.node3];
+  const { roles, nodes } = routeOf(head, reason);
   const steps = roles.map((role, i) => {
     const to = nodes[i + 1];
     if (role < graph.roleCount) return `${arrow(role, wording)} ${wording.term(to)}`;
@@ -62,7 +79,7 @@ function describePath(head: number, reason: Reason, wording: Wording): string {
 }
 
 /** The rarest words that are in one term's name and anywhere in the other's text. */
-function describeWords({ head, tail }: Edge, wording: Wording): string {
+function sharedWords({ head, tail }: Edge, wording: Wording): string {
   const { groups, roleCount } = wording.graph;
   const nodes = (term: number, relation: number) => [...groups.tails(term, roleCount + 2 * relation)];
   const among = (a: number, b: number): number[] =>
@@ -73,7 +90,7 @@ function describeWords({ head, tail }: Edge, wording: Wording): string {
     groups.edgeStarts[groups.starts[word + 1]] - groups.edgeStarts[groups.starts[word]];
   const rarest = [...new Set([...among(tail, head), ...among(head, tail)])].sort((a, b) => uses(a) - uses(b));
   const shown = rarest.slice(0, SHOWN_WORDS).map((node) => spelt(node, [head, tail], wording));
-  return `${wording.term(head)} shares ${shown.join(", ")} with ${wording.term(tail)}`;
+  return shown.join(", ");
 }
 
 function describeReason(edge: Edge, reason: Reason, wording: Wording): string {
@@ -96,7 +113,7 @@ function describeReason(edge: Edge, reason: Reason, wording: Wording): string {
     case Kind.Like:
       return `${term(reason.node0)} ${link} (and has much in common with ${head})`;
     case Kind.Words:
-      return describeWords(edge, wording);
+      return `${head} shares ${sharedWords(edge, wording)} with ${tail}`;
     case Kind.Vector:
       if (reason.node0 === edge.tail) return `${tail} is near ${head} in meaning`;
       return `${term(reason.node0)} ${link} (and is near ${head} in meaning)`;
@@ -105,11 +122,69 @@ function describeReason(edge: Edge, reason: Reason, wording: Wording): string {
   }
 }
 
+/** Leaves out a reason that says no more than another. */
+function withoutRepeats(edge: Edge, reasons: Reason[], wording: Wording): Reason[] {
+  if (reasons.length < 2) return reasons;
+  const paths = reasons.filter(({ kind }) => kind === Kind.Path);
+  const isOneWord = ({ steps, role0 }: Reason): boolean => steps === 2 && role0 >= wording.graph.roleCount;
+  if (paths.some(isOneWord) && reasons.some(({ kind }) => kind === Kind.Words)) return reasons.slice(0, 1);
+  const isDirect = (role: number): boolean => paths.some(({ steps, role0 }) => steps === 1 && role0 === role);
+  const restates = ({ kind, role0, node0 }: Reason): boolean =>
+    (kind === Kind.Shared && node0 === edge.tail && isDirect(role0)) ||
+    (kind === Kind.Peer && node0 === edge.head && isDirect(role0 ^ 1));
+  const routes = reasons.map((reason) => JSON.stringify(stepsOf(edge, reason, wording)));
+  return reasons.filter((reason, i) => routes.indexOf(routes[i]) === i && !restates(reason));
+}
+
 export function describeEvidence(edge: Edge, reasons: Reason[], wording: Wording): string {
-  const texts = reasons.map((reason) => describeReason(edge, reason, wording));
-  // A path through one shared word says all that the word itself does.
-  const isOneWord = ({ kind, steps, role0 }: Reason): boolean =>
-    kind === Kind.Path && steps === 2 && role0 >= wording.graph.roleCount;
-  const repeats = reasons.some(isOneWord) && reasons.some(({ kind }) => kind === Kind.Words);
-  return (repeats ? texts[0] : texts.join("; ")) || "no direct evidence";
+  const texts = withoutRepeats(edge, reasons, wording).map((reason) => describeReason(edge, reason, wording));
+  return texts.join("; ") || "no direct evidence";
+}
+
+/** A reason as steps from the query's head to its tail. A count has none. */
+function stepsOf(edge: Edge, reason: Reason, wording: Wording): PathStep[] {
+  const { graph, term } = wording;
+  const { role0, node0, node1 } = reason;
+  const tail = term(edge.tail);
+  const likeness = (link: string, to: string): PathStep => ({ link, direction: 0, to });
+  const along = (role: number, to: string): PathStep =>
+    role < graph.roleCount
+      ? { link: wording.relation(role >> 1), direction: role & 1 ? -1 : 1, to }
+      : likeness("word", to);
+  const name = (node: number, ...owners: number[]): string =>
+    node < graph.terms ? term(node) : spelt(node, owners, wording);
+  switch (reason.kind) {
+    case Kind.Path: {
+      const { roles, nodes } = routeOf(edge.head, reason);
+      return roles.map((role, i) => along(role, name(nodes[i + 1], nodes[i], nodes[i + 2])));
+    }
+    case Kind.Shared:
+      return [along(role0, name(node0, edge.head)), along(role0 ^ 1, term(node1)), along(edge.role, tail)];
+    case Kind.Peer: {
+      const peers = count(reason.hits, "other term");
+      return [along(edge.role, peers), along(role0, name(node0, edge.tail)), along(role0 ^ 1, tail)];
+    }
+    case Kind.Like:
+      return [likeness("has much in common", term(node0)), along(edge.role, tail)];
+    case Kind.Words:
+      return [likeness(`shares ${sharedWords(edge, wording)}`, tail)];
+    case Kind.Vector:
+      return [likeness("near in meaning", term(node0)), ...(node0 === edge.tail ? [] : [along(edge.role, tail)])];
+    default:
+      return [];
+  }
+}
+
+/** The reasons as paths from the head of the triple, from whichever end it was asked for. */
+export function pathsOf(edge: Edge, reasons: Reason[], wording: Wording): PathStep[][] {
+  const paths = withoutRepeats(edge, reasons, wording).map((reason) => stepsOf(edge, reason, wording));
+  const backwards = (steps: PathStep[]): PathStep[] =>
+    steps
+      .map(({ link, direction }, i) => ({
+        link,
+        direction: -direction || 0,
+        to: steps[i - 1]?.to ?? wording.term(edge.head),
+      }))
+      .reverse();
+  return paths.filter((steps) => steps.length).map((steps) => (edge.role & 1 ? backwards(steps) : steps));
 }

@@ -21,7 +21,7 @@ import { nearestNames } from "../util/rules.js";
 import { count, rounded } from "../util/text.js";
 import { mergeTerms, type TermNames } from "../vectors/lookup/query.js";
 import type { ModelContent } from "./content.js";
-import { describeEvidence, type Wording } from "./evidence.js";
+import { describeEvidence, evidencePaths, pathsOf, type Wording } from "./evidence.js";
 import {
   type KnownRelations,
   parseQuestions,
@@ -221,9 +221,12 @@ export class Suggestions {
     };
     const rows = questions.flatMap(({ line }, i) =>
       answers[i].map(({ query, tail, probability, reasons }): Suggestion => {
-        const evidence = describeEvidence({ ...query, tail }, reasons, wording);
-        const row = { ...tripleOf(query, tail), probability: rounded(probability), evidence };
-        return line ? { ...row, line } : row;
+        const edge = { ...query, tail };
+        const evidence = describeEvidence(edge, reasons, wording);
+        const row: Suggestion = { ...tripleOf(query, tail), probability: rounded(probability), evidence };
+        if (line) row.line = line;
+        evidencePaths.set(row, pathsOf(edge, reasons, wording));
+        return row;
       }),
     );
     return addLabels(rows, given.labels.size ? new Map([...given.labels, ...this.labels]) : this.labels);
