@@ -63,8 +63,20 @@ async function assertLabels(site, how) {
 
 const labelPage = () => readFileSync(join(folder, "label.html"), "utf8");
 
+test("without its files the labelling page says so, and both pages suit a phone and the dark", async () => {
+  const read = (page) => page.textContent("output:not(:empty)");
+  assert.match(await visitFile(folder, "label.html", read), /relations\.model.*Make this page's two files/);
+  for (const name of ["label.html", "cluster.html"]) {
+    assert.match(readFileSync(join(folder, name), "utf8"), /"width=device-width.*content="light dark"/s);
+  }
+});
+
 test("the labelling page needs only dist/predict*.js, and loads under 55 kB of them", async () => {
-  for (const [, command] of labelPage().matchAll(/npx relvec (.+)/g)) await relvec(...command.split(" "));
+  const [, manual] = readFileSync(join(ROOT, "docs/web.md"), "utf8").split("## ");
+  for (const [line, command] of manual.matchAll(/npx relvec (.+)/g)) {
+    assert.match(labelPage(), line);
+    await relvec(...command.split(" "));
+  }
   const site = scratch({ "label.html": labelPage().replace("node_modules/relvec/dist/", "") });
   const dist = join(folder, "node_modules/relvec/dist");
   for (const file of readdirSync(dist))
