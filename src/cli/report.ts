@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { filesOf } from "../pairs/origin.js";
 import type { Pair } from "../pairs/pair.js";
-import { type Reportable, report } from "../report/index.js";
+import { type Reportable, type ReportOptions, report } from "../report/index.js";
 import { withFlags } from "./options.js";
 import type { Session } from "./session.js";
 
@@ -13,17 +13,20 @@ export function addReport(command: Command): Command {
   });
 }
 
-/** The title ends with the name of the pairs' file, without its folders: a report gets passed around. */
+/** The title ends with the name of the pairs' file or of the model, without its folders: a report gets passed around. */
 export async function writeReport(
   session: Session,
   result: Reportable,
   opening: string,
-  pairs: readonly Pair[],
+  source: readonly Pair[] | string,
+  options: Pick<ReportOptions, "names" | "reviewed"> = {},
 ): Promise<void> {
   const path = session.flags.report;
   if (path === undefined) return;
-  const title = `${opening} ${basename(filesOf(pairs)?.name ?? "the pairs")}`;
+  const title = `${opening} ${basename(typeof source === "string" ? source : (filesOf(source)?.name ?? "the pairs"))}`;
   const shown = { ...result, warnings: result.warnings.map(withFlags) };
-  const html = await session.timed("report", () => report(shown, { ...session.run, title, labels: session.labels }));
+  const html = await session.timed("report", () =>
+    report(shown, { ...session.run, ...options, title, labels: session.labels }),
+  );
   await session.write(path, html);
 }

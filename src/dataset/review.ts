@@ -27,6 +27,14 @@ const ANSWERS = new Map([
 
 const decisionField = (row: Pair) => Object.entries(row).find(([name]) => name.trim().toLowerCase() === "decision");
 
+/** Whether a reviewed row says that its triple is true, if it says anything. */
+export const answerOf = (row: Pair): boolean | undefined =>
+  ANSWERS.get(
+    String(decisionField(row)?.[1] ?? "")
+      .trim()
+      .toLowerCase(),
+  );
+
 export class Review {
   /** One for each edge. */
   readonly decisions: Decision[] = [];

@@ -15,6 +15,9 @@ export interface SentenceFields {
 export type Span = readonly [start: number, end: number];
 
 export interface Located {
+  /** The sentence without its marks, and the index in it at which each token starts. */
+  text: string;
+  starts: number[];
   tokens: string[];
   head: Span;
   tail: Span;
@@ -55,7 +58,7 @@ export function joinTokens(tokens: string[]): string {
 }
 
 /** The text without marks such as `<e1>`, and the characters that they enclose. */
-function withoutMarks(sentence: string): { text: string; marked: Record<Side, number[]> } {
+export function withoutMarks(sentence: string): { text: string; marked: Record<Side, number[]> } {
   const marked: Record<Side, number[]> = { head: [], tail: [] };
   let removed = 0;
   const text = sentence.replace(MARK, (mark: string, closing: string, first: string | undefined, at: number) => {
@@ -183,5 +186,5 @@ export function locate(
   const tails = candidates("tail", swapped ? "head" : "tail");
   if (!heads.length || !tails.length) return undefined;
   const [head, tail] = closest(heads, tails);
-  return { tokens, head, tail, inexact };
+  return { text, starts, tokens, head, tail, inexact };
 }

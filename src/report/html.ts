@@ -1,6 +1,7 @@
 import { reportHash, reportSource } from "../generated/report.js";
 import { styleHash, styleSource } from "../generated/style.js";
 import { type Reportable, type ReportData, type ReportOptions, reportData } from "./data/data.js";
+import { toParts } from "./data/parts.js";
 
 const TITLES: Record<ReportData["kind"], string> = {
   cluster: "Clusters",
@@ -18,6 +19,9 @@ const POLICY = `default-src 'none'; script-src '${reportHash}'; style-src '${sty
 export async function reportHtml(result: Reportable, options: ReportOptions): Promise<string> {
   const data = await reportData(result, options);
   const title = (options.title ?? TITLES[data.kind]).replace(/[&<>]/g, (character) => `&#${character.charCodeAt(0)};`);
+  const scripts = toParts(data).map(
+    (json, i) => `<script type="application/json"${i ? "" : ' id="data"'}>${json.replaceAll("<", "\\u003c")}</script>`,
+  );
   return `<!doctype html>
 <html lang="en">
 <head>
@@ -30,7 +34,7 @@ export async function reportHtml(result: Reportable, options: ReportOptions): Pr
 <body>
 <header><span class="brand">relvec</span><span class="tagline">report</span></header>
 <main><h1>${title}</h1><noscript>This report draws its views with JavaScript.</noscript></main>
-<script type="application/json" id="data">${JSON.stringify(data).replaceAll("<", "\\u003c")}</script>
+${scripts.join("\n")}
 <script>${reportSource}</script>
 </body>
 </html>

@@ -10,6 +10,7 @@ export async function report(result: Reportable, options: ReportOptions = {}): P
     title: { type: "string" },
     names: { type: "string", list: true },
     labels: { type: "mapping" },
+    reviewed: { type: "pairs" },
     ...RUN_OPTIONS,
   });
   // The views weigh more than the rest of the library, so only a program that makes a report loads them.

@@ -20,7 +20,11 @@ export function namedBaselines<T>(baselines: Baselines<T> | undefined): [name: s
   return BASELINE_NAMES.flatMap(([key, name]) => (baselines?.[key] === undefined ? [] : [[name, baselines[key]]]));
 }
 
-export const MODEL_NAMES: Record<string, string> = { mlp: "neural network", logistic: "logistic regression" };
+export const MODEL_NAMES: Record<string, string> = {
+  mlp: "neural network",
+  logistic: "logistic regression",
+  centroids: "nearest cluster",
+};
 
 const SCORE_NAMES: Record<string, string> = {
   f1: "F1",

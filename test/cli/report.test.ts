@@ -4,6 +4,7 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { dataOf, plantedFiles } from "../report/support.js";
 import { assertFails, relvec, scratch } from "../support/cli.js";
+import { taxonomy } from "../support/graphs.js";
 
 const files = plantedFiles();
 const folder = scratch(files);
@@ -51,6 +52,24 @@ test("identifiers are shown with their RDF labels, or with their names from --te
     assert.equal(pairs.heads.map((head) => pairs.terms[head]).sort(), heads);
     assert.equal(cut.clusters[0].typical.map(({ head }) => head).sort(), heads);
   }
+});
+
+test("the names that --map gives to clusters are those of the map and the tables", () => {
+  const own = scratch({ "names.tsv": "cluster\tname\n2\tparts\n" });
+  const { stderr } = relvec(own, ["cluster", ...input, "-k", "3", "--map", "names.tsv", "--report", "r.html"]);
+  assert.equal(dataOf(readFileSync(join(own, "r.html"), "utf8")).cut.names, ["", "parts", ""], stderr);
+});
+
+test("a saved suggester gives its name to the report, which keeps the decisions that were given", () => {
+  const own = scratch({
+    "graph.json": JSON.stringify(taxonomy()),
+    "done.csv": "head,relation,tail,decision\nelm,is_a,oak,N\n",
+  });
+  relvec(own, "suggest graph.json --vectors none --save-model trees.model".split(" "));
+  const { stderr } = relvec(own, ["suggest", join(own, "trees.model"), "--reviewed", "done.csv", "--report", "r.html"]);
+  const html = readFileSync(join(own, "r.html"), "utf8");
+  assert.match(html, "<h1>Suggestions from trees.model</h1>", stderr);
+  assert.equal(dataOf(html).decisions, [{ head: "elm", relation: "is_a", tail: "oak", decision: "no" }]);
 });
 
 test("a report never replaces an input or mixes with the rows, and a run that fails writes none", () => {

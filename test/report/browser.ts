@@ -54,3 +54,41 @@ export async function assertDrawn(page, lastPanel) {
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), "the page is too wide");
   assert.not.match(await page.locator("main").innerText(), /NaN|undefined|Infinity/);
 }
+
+/** Runs in the page: the texts that leave their cell, their card, a box that clips them, or the screen. */
+function clippedTexts() {
+  const texts = [];
+  const walker = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
+  while (walker.nextNode()) {
+    const { currentNode: node } = walker;
+    const range = document.createRange();
+    range.selectNodeContents(node);
+    const rects = [...range.getClientRects()];
+    if (!node.textContent.trim() || !rects.length || node.parentElement.closest("svg, select, textarea")) continue;
+    let isClipped = false;
+    for (let box = node.parentElement; box; box = box.parentElement) {
+      const { overflow } = getComputedStyle(box);
+      // What has been scrolled out of sight can be scrolled back.
+      if (/auto|scroll/.test(overflow)) break;
+      const bounds = overflow !== "visible" || box.matches("td, th, button, .card, .node, .panel, main");
+      const { left, right, top, bottom } = box.getBoundingClientRect();
+      isClipped ||=
+        bounds &&
+        rects.some((r) => r.left < left - 2 || r.right > right + 2 || r.top < top - 4 || r.bottom > bottom + 4);
+    }
+    if (!isClipped) continue;
+    const holder = node.parentElement.closest(".clipped, .clamped");
+    texts.push({ text: node.textContent, onTap: Boolean(holder?.title.includes(node.textContent)) });
+  }
+  return texts;
+}
+
+/** Asserts that each text is whole, or else in one of the holders that show it on a tap. Gives the number of those. */
+export async function assertReadable(page) {
+  const texts = await page.evaluate(clippedTexts);
+  assert.equal(
+    texts.filter(({ onTap }) => !onTap).map(({ text }) => text),
+    [],
+  );
+  return texts.length;
+}

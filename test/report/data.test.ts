@@ -6,6 +6,7 @@ import { auditData } from "../../src/report/data/audit.js";
 import { trainData } from "../../src/report/data/classifier.js";
 import { clusterData } from "../../src/report/data/cluster.js";
 import { compareData } from "../../src/report/data/compare.js";
+import { fromParts, toParts } from "../../src/report/data/parts.js";
 import { withoutFolders } from "../../src/report/data/summary.js";
 import { treeTop } from "../../src/report/data/tree.js";
 import { seeded } from "../support/random.js";
@@ -91,6 +92,32 @@ test("an audit's rows keep their line, reason and likeliest relation", async () 
       [line, reason, predicted],
     );
   }
+});
+
+test("pairs that `minFit` sets aside are those that have no cluster in the rows", async () => {
+  const { pairs, vectors } = planted();
+  const fits = (await cluster(pairs, { vectors, k: 4 })).fit.toSorted();
+  const result = await cluster(pairs, { vectors, k: 4, minFit: fits[20] });
+  const { setAside, facts } = await clusterData(result, {});
+  assert.equal(
+    setAside,
+    [...pairs.keys()].filter((row) => !result.rows[row].cluster),
+  );
+  assert.is(facts.at(-1), `set aside ${result.pairs.setAside} that fit poorly`);
+});
+
+test("long arrays are kept in parts, and come back whole", async () => {
+  const long = Array.from({ length: 6001 }, (_, i) => [`term ${i}`]);
+  const data = { pairs: { terms: long, heads: [...long.keys()], none: null }, short: [1] };
+  const parts = toParts(data);
+  assert.ok(parts.length === 7 && parts[0].length < 200);
+  assert.equal(
+    await fromParts(
+      parts.map((text) => ({ text })),
+      () => {},
+    ),
+    data,
+  );
 });
 
 test("folders are left out of a text, but not out of its quoted terms", () => {

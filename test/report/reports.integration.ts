@@ -121,7 +121,7 @@ test("237 relations: the matrix draws what is in sight and reaches its last row,
   const result = await train(pairs, { vectors, model: "logistic" });
   await open(result, "Weight of each dimension", async (page) => {
     const matrix = panel(page, "Confusion matrix");
-    assert.ok((await matrix.locator(".matrix-side span").count()) < 30);
+    assert.ok((await matrix.locator(".matrix-side > div").count()) < 30);
     await matrix.locator(".matrix").focus();
     for (let i = 0; i < 237; i++) await page.keyboard.press("ArrowDown");
     const last = result.scores.relations.findLast(({ support }) => support).relation;
@@ -153,7 +153,7 @@ test("an audit lists the worst first, a page at a time", async () => {
   const result = await audit(pairs, { vectors });
   await open(result, "Spread of suspicion", async (page) => {
     const triples = panel(page, "Triples, worst first");
-    const lines = async () => (await rowsOf(triples)).map(([line]) => Number(line));
+    const lines = async () => (await rowsOf(triples)).map((cells) => Number(cells[4]));
     assert.equal((await lines()).slice(0, 4).sort(), [1, 2, 3, 4]);
     await triples.getByRole("button", { name: "Next page" }).click();
     assert.equal(
@@ -187,8 +187,8 @@ test("suggestions: the rows are searched, and hostile terms stay text in the evi
   await open(await suggest(graph, { new: ["white oak"], vectors: "none" }), "Scores by relation", async (page) => {
     const rows = panel(page, "Suggestions");
     await rows.getByRole("searchbox").fill('ONERROR="window.');
-    const [[pair, , , evidence]] = await rowsOf(rows);
-    assert.is(pair, `white oak → ${HOSTILE}`);
+    const [[pair, , evidence]] = await rowsOf(rows);
+    assert.is(pair, `white oak –${HOSTILE_RELATION}→ ${HOSTILE}`);
     assert.match(evidence, HOSTILE_RELATION);
   });
 });

@@ -39,6 +39,43 @@ export function plantedFiles(shape) {
   };
 }
 
+const PATH = "/museum/collection_holding/acquisitions./museum/acquisition_record";
+const BODIES = [
+  "Royal Institute for the Conservation of Maritime Heritage",
+  "web",
+  "Binnenschifffahrtsstraßenordnungsbehörde",
+];
+const TOPICS = [
+  "environmental_effect_of_coastal_engineering_works",
+  "Lifetime Award for Best Restoration of a Wooden Vessel",
+];
+export const DEFINITION =
+  "lighthouse, beacon: a tower with a strong lamp at its top, which warns passing ships of rocks and shallow water at night";
+
+/**
+ * The same triples as a real graph has them: opaque ids with long labels, relations that differ only at their start
+ * or their end, and sentences. The first term's label is a definition.
+ */
+export function longNames(shape) {
+  const { pairs, vectors, names } = planted(shape);
+  const relations = [
+    `${PATH}/previous_owner`,
+    `${PATH}/previous_keeper`,
+    `/archive/donor/gifts.${PATH}/previous_owner`,
+    "conceptually_related_to_or_functionally_associated_with",
+  ];
+  const [labels, byLabel] = [new Map(), new Map()];
+  const named = pairs.map((pair, i) => {
+    const [head, tail] = [`/m/0h${i}`, `/m/0t${i}`];
+    const texts = [i ? `${BODIES[i % 3]} ${i}` : DEFINITION, `${TOPICS[i % 2]} ${i}`];
+    labels.set(head, texts[0]).set(tail, texts[1]);
+    byLabel.set(texts[0], vectors.get(pair.head)).set(texts[1], vectors.get(pair.tail));
+    const sentence = `In the end, <e2>the prize</e2> went to <e1>body ${i}</e1>, as the minutes of that year record.`;
+    return { head, relation: relations[names.indexOf(pair.relation)], tail, sentence };
+  });
+  return { pairs: named, relations, labels, options: { vectors: byLabel, terms: labels } };
+}
+
 /** What a report's page holds for its views. */
 export function dataOf(html) {
   return JSON.parse(html.match(/id="data">(.*?)<\/script>/s)[1]);

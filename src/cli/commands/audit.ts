@@ -56,7 +56,7 @@ async function run(path: string, flags: AuditFlags): Promise<void> {
   const judged = rows.filter(({ suspicion }) => suspicion !== undefined);
   // RDF has no place for a suspicion, so it takes only the rows that are in question.
   const chosen = threshold ? judged.slice(judged.length - threshold.rows).reverse() : rows.slice(0, suspects);
-  await writeReport(session, result, "Audit of", graph);
+  await writeReport(session, result, "Audit of", graph, { reviewed: decided });
   const columns = outputColumns(rows, AUDIT_COLUMNS);
   await writeEdges(session, session.rowsPath, isRdfPath(flags.output) ? chosen : rows, { columns, graph });
   await session.finish(rest, (summary) => describe(summary, result));

@@ -47,7 +47,8 @@ async function run(
   });
   const added = clusterColumns(flags.k);
   const pairs = await session.readPairs(path, added);
-  const result = await cluster(pairs, await session.options<ClusterOptions>(OPTIONS.cluster));
+  const options = await session.options<ClusterOptions & { map?: Map<string, string> }>(OPTIONS.cluster);
+  const result = await cluster(pairs, options);
 
   if (flags.saveModel) {
     const { saveModel } = await import("../model.js");
@@ -55,7 +56,8 @@ async function run(
   }
   await writeTable(session, flags.tree, merges(result.tree), ["left", "right", "height", "size"]);
   await writeTable(session, flags.saveNames, result.clusters, ["cluster", "name"]);
-  await writeReport(session, result, "Clusters of", pairs);
+  const names = result.clusters.map(({ cluster, name }) => (options.map?.has(String(cluster)) ? name : ""));
+  await writeReport(session, result, "Clusters of", pairs, { names });
   await writeRows(session, result.rows, added);
   const { kind, method, paper, coverage, choice, representatives, seconds } = result;
   const cuts = result.cuts.length > 1 ? result.cuts.map(summaryOf) : undefined;

@@ -70,7 +70,9 @@ async function run(
   if (flags.test && (flags.output || flags.report) && !flags.queries && !flags.new) options.top ??= 100;
   const result = await suggest(pairs ?? (await openModel(session, path)), options);
   const { rows, model, ...rest } = result;
-  await writeReport(session, result, "Suggestions for", pairs ?? []);
+  await writeReport(session, result, pairs ? "Suggestions for" : "Suggestions from", pairs ?? path, {
+    reviewed: options.reviewed,
+  });
   if (flags.saveModel) await saveModel(session, model, flags.saveModel);
   const columns = [...new Set([...SUGGEST_COLUMNS, ...Object.keys(rows[0] ?? {})])];
   if (rows.length || flags.output || !flags.test)

@@ -5,8 +5,8 @@ import type { Tested } from "../../model/testing.js";
 import type { EvaluateResult } from "../../tasks/evaluate.js";
 import type { ExplainResult } from "../../tasks/explain.js";
 import type { TrainResult, UnscoredResult } from "../../tasks/train.js";
-import { describeSplit, MODEL_NAMES, shortName } from "../wording.js";
-import { labelled } from "./labels.js";
+import { describeSplit, MODEL_NAMES } from "../wording.js";
+import { labelled, labelOf } from "./labels.js";
 import { type PairColumns, pairColumns, shown } from "./pairs.js";
 import { type ReportHeading, summaryOf } from "./summary.js";
 
@@ -57,7 +57,7 @@ export function trainData(result: UnscoredResult & Partial<TrainResult>, labels?
   const model = `${MODEL_NAMES[method]} on ${features.join(", ")}`;
   return {
     kind: "train",
-    ...summaryOf(result, model, split ? describeSplit(split) : "not scored"),
+    ...summaryOf(result, "triple", model, split ? describeSplit(split) : "not scored"),
     test: result.scores && result.model.relations.length > 1 ? testData(result as Tested, labels) : undefined,
     curve,
     step: method === "mlp" ? "epoch" : "iteration",
@@ -66,7 +66,15 @@ export function trainData(result: UnscoredResult & Partial<TrainResult>, labels?
 }
 
 export function evaluateData(result: EvaluateResult, labels?: Labels): ClassifierData {
-  return { kind: "evaluate", ...summaryOf(result), test: testData(result, labels) };
+  const { method, scores } = result;
+  // With an AUC there are two relations: the one that was asked for, and "not" that one.
+  const [target] = scores.relations.map(({ relation }) => relation).sort((a, b) => a.length - b.length);
+  const task = scores.auc !== undefined && `${labelOf(target, labels)} against the rest`;
+  return {
+    kind: "evaluate",
+    ...summaryOf(result, "triple", MODEL_NAMES[method] ?? method, task),
+    test: testData(result, labels),
+  };
 }
 
 export function explainData(result: ExplainResult, labels?: Labels): ExplainData {
@@ -74,7 +82,7 @@ export function explainData(result: ExplainResult, labels?: Labels): ExplainData
   const show = (terms?: string[]) => terms?.map((term) => labelled(term, labels));
   return {
     kind: "explain",
-    ...summaryOf(result, `${shortName(relation, labels)} against the rest`, describeSplit(split)),
+    ...summaryOf(result, "triple", `${labelOf(relation, labels)} against the rest`, describeSplit(split)),
     relation,
     retrained,
     dimensions: result.dimensions.map((each) => ({ ...each, highest: show(each.highest), lowest: show(each.lowest) })),

@@ -2,12 +2,13 @@ import type { Labels } from "../../dataset/labels.js";
 import type { RunOptions } from "../../engine/run.js";
 import type { ClusterScores } from "../../metrics/clusters.js";
 import type { ClusterDescription } from "../../metrics/descriptions.js";
-import type { ClusterResult, Cut } from "../../tasks/cluster-result.js";
+import type { ClusterResult, ClusterRow, Cut } from "../../tasks/cluster-result.js";
 import { RUN_OPTIONS } from "../../util/options.js";
 import { pickOptions } from "../../util/rules.js";
+import { count } from "../../util/text.js";
 import { describeMethod } from "../wording.js";
 import { labelled } from "./labels.js";
-import { type PairColumns, pairColumns, shown } from "./pairs.js";
+import { type LeftOut, leftOut, type PairColumns, pairColumns, shown } from "./pairs.js";
 import { type ReportHeading, summaryOf } from "./summary.js";
 import { type TreeTop, treeTop } from "./tree.js";
 
@@ -28,6 +29,9 @@ export interface ClusterData extends ReportHeading, TreeTop {
   kind: "cluster";
   /** Those that were used. */
   pairs: PairColumns;
+  leftOut: LeftOut;
+  /** Those of `pairs` that are below `minFit`, and so have no cluster in the rows. */
+  setAside: number[];
   /** From 0 to 1. */
   x: number[];
   y: number[];
@@ -56,7 +60,7 @@ export function cutData({ clusters, scores, labels, fit }: Cut, naming: DisplayN
   return {
     clusters: clusters.map((cluster) => ({
       ...cluster,
-      typical: cluster.typical.map((pair) => ({ ...pair, head: show(pair.head), tail: show(pair.tail) })),
+      typical: cluster.typical.map(({ head, tail, fit }) => ({ head: show(head), tail: show(tail), fit })),
       heads: cluster.heads.map(show),
       tails: cluster.tails.map(show),
     })),
@@ -83,16 +87,24 @@ function relationsBySize({ clusters }: Cut): string[] {
 }
 
 export async function clusterData(result: ClusterResult, options: RunOptions & DisplayNames): Promise<ClusterData> {
-  const { choice, cuts } = result;
+  const { choice, cuts, rows } = result;
+  const used = Array.from(result.used, (row) => rows[row]);
+  const setAside = [...used.keys()].filter((row) => !used[row].cluster);
+  const unusable = rows.filter(({ fit }) => fit === undefined);
+  const whyUnusable = ({ head, tail, unknown }: ClusterRow): string =>
+    `there is no vector for ${unknown === head || unknown === tail ? labelled(unknown, options.labels) : "its terms"}`;
   const map = await result.map(pickOptions(options, RUN_OPTIONS));
   return {
     kind: "cluster",
-    ...summaryOf(result, describeMethod(result)),
-    pairs: pairColumns(
-      Array.from(result.used, (row) => result.rows[row]),
-      options.labels,
-      relationsBySize(result),
+    ...summaryOf(
+      result,
+      "pair",
+      describeMethod(result),
+      setAside.length > 0 && `set aside ${count(setAside.length)} that fit poorly`,
     ),
+    pairs: pairColumns(used, options.labels, relationsBySize(result)),
+    leftOut: leftOut(unusable, options.labels, whyUnusable),
+    setAside,
     x: coordinate(map, 0),
     y: coordinate(map, 1),
     ...treeTop(result.tree, Math.max(BRANCHES.least, Math.min(BRANCHES.most, result.k))),

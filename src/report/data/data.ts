@@ -1,7 +1,8 @@
 // From a result to the plain data that the views draw and a report holds.
 
-import { labelsOf } from "../../dataset/labels.js";
+import { type Labels, labelsOf, type RowLabels } from "../../dataset/labels.js";
 import type { RunOptions } from "../../engine/run.js";
+import type { Model } from "../../model/model.js";
 import type { Pair } from "../../pairs/pair.js";
 import type { AuditResult } from "../../tasks/audit.js";
 import type { ClusterResult } from "../../tasks/cluster-result.js";
@@ -15,21 +16,39 @@ import { type AuditData, auditData } from "./audit.js";
 import { type ClassifierData, type ExplainData, evaluateData, explainData, trainData } from "./classifier.js";
 import { type ClusterData, clusterData, type DisplayNames } from "./cluster.js";
 import { type CompareData, compareData } from "./compare.js";
+import { type Decided, decisionsOf } from "./decisions.js";
 import { nameRelations } from "./labels.js";
 import { type SuggestData, suggestData } from "./suggest.js";
 
 export type Reportable =
   ClusterResult | UnscoredResult | EvaluateResult | ExplainResult | AuditResult | SuggestResult | CompareResult;
-export type ReportData = ClusterData | ClassifierData | ExplainData | AuditData | SuggestData | CompareData;
+export type ReportData = (ClusterData | ClassifierData | ExplainData | AuditData | SuggestData | CompareData) & {
+  decisions?: Decided[];
+};
 
 export interface ReportOptions extends RunOptions, DisplayNames {
   /** The page's heading. Default: the kind of result. */
   title?: string;
+  /** Earlier decisions, which the page of an audit or of suggestions keeps in its download. */
+  reviewed?: readonly Pair[];
+}
+
+/** A result keeps its labels in its rows' files, in its model, and in the rows themselves. */
+function labelsIn(result: Reportable): Labels {
+  const { rows = [], model } = Object(result) as { rows?: (Pair & RowLabels)[]; model?: Model };
+  const { labels: own = [], recipe } = model?.content ?? {};
+  const labels = new Map([...labelsOf(undefined, rows), ...own, ...(recipe?.terms ?? [])]);
+  for (const { head, tail, head_label, tail_label } of rows) {
+    if (head_label) labels.set(head, String(head_label));
+    if (tail_label) labels.set(tail, String(tail_label));
+  }
+  return labels;
 }
 
 export async function reportData(result: Reportable, options: ReportOptions): Promise<ReportData> {
-  const labels = options.labels ?? labelsOf(undefined, (result as { rows?: Pair[] })?.rows);
-  return nameRelations(await plainData(result, { ...options, labels }), labels);
+  const labels = new Map([...labelsIn(result), ...(options.labels ?? [])]);
+  const data = nameRelations(await plainData(result, { ...options, labels }), labels);
+  return { ...data, decisions: options.reviewed && decisionsOf(options.reviewed) };
 }
 
 async function plainData(result: Reportable, options: ReportOptions): Promise<ReportData> {

@@ -2,11 +2,12 @@
 import type { Labels } from "../../dataset/labels.js";
 import { lastPart } from "../../util/text.js";
 import { isCode, localName } from "../../vectors/lookup/spelling.js";
-import { shortName } from "../wording.js";
+
+export const labelOf = (name: string, labels: Labels | undefined): string => labels?.get(name) || lastPart(name);
 
 /** A serial number stays beside its label, since two terms can have the same one. */
 export function labelled(term: string, labels: Labels | undefined): string {
-  const name = shortName(term, labels);
+  const name = labelOf(term, labels);
   return labels?.has(term) && isCode(localName(term)) ? `${name} (${lastPart(term)})` : name;
 }
 
@@ -15,7 +16,7 @@ export function nameRelations<Data>(data: Data, labels: Labels | undefined): Dat
   const [names, taken] = [new Map<string, string>(), new Set<string>()];
   const nameOf = (relation: string): string => {
     // `explain` calls the rest "not RELATION".
-    const short = relation.replace(/^(not (?=\S+:\S+$))?(.*)$/s, (_, not = "", name) => not + shortName(name, labels));
+    const short = relation.replace(/^(not (?=\S+:\S+$))?(.*)$/s, (_, not = "", name) => not + labelOf(name, labels));
     if (!names.has(relation)) names.set(relation, taken.has(short) ? relation : short);
     taken.add(short);
     return names.get(relation) as string;

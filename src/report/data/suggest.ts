@@ -1,4 +1,5 @@
 import type { Labels } from "../../dataset/labels.js";
+import { evidencePaths, type PathStep } from "../../model/evidence.js";
 import type { SuggestResult } from "../../tasks/suggest.js";
 import { count } from "../../util/text.js";
 import { describeCounts, describeCoverage } from "../wording.js";
@@ -10,6 +11,7 @@ export interface SuggestData extends ReportHeading, Pick<SuggestResult, "scores"
   pairs: PairColumns;
   probability: number[];
   evidence: string[];
+  paths: PathStep[][][];
 }
 
 export function suggestData(result: SuggestResult, labels?: Labels): SuggestData {
@@ -28,5 +30,6 @@ export function suggestData(result: SuggestResult, labels?: Labels): SuggestData
     pairs: pairColumns(rows, labels),
     probability: rows.map(({ probability }) => probability),
     evidence: rows.map(({ evidence }) => evidence),
+    paths: rows.map((row) => evidencePaths.get(row) ?? []),
   };
 }

@@ -11,6 +11,7 @@ export interface ReportHeading {
 
 interface Summarised {
   pairs: Pick<PairCounts, "read" | "used"> & Partial<PairCounts>;
+  testPairs?: PairCounts;
   coverage: Coverage;
   warnings: string[];
 }
@@ -24,12 +25,14 @@ export function withoutFolders(text: string): string {
 }
 
 export function summaryOf(
-  { pairs, coverage, warnings }: Summarised,
+  { pairs, testPairs, coverage, warnings }: Summarised,
+  noun: "pair" | "triple",
   ...facts: (string | false | undefined)[]
 ): ReportHeading {
   return {
     facts: [
-      describeCounts(pairs, "pair"),
+      describeCounts(pairs, noun),
+      ...(testPairs ? [describeCounts(testPairs, "test triple")] : []),
       withoutFolders(describeCoverage(coverage)),
       ...facts.filter((fact) => typeof fact === "string"),
     ],

@@ -3,59 +3,67 @@ import { count } from "../../util/text.js";
 import type { AuditData } from "../data/audit.js";
 import { capital, percent } from "../wording.js";
 import { chart } from "./chart.js";
-import { type Child, h, stack, toggle } from "./dom.js";
-import { findPairs, pairColumn, relationColumn } from "./pairs.js";
-import { colourOf, columns, decimal, type Figure, figures, GREY, gauge, legend, panel, swatch, term } from "./parts.js";
-import { type Column, namedTable, searchBox, Table } from "./table.js";
+import { type Child, fill, h, stack, toggle } from "./dom.js";
+import { leftOutNotes, tripleColumn } from "./pairs.js";
+import { colourOf, columns, decimal, figures, GREY, gauge, legend, panel, prose, swatch, term } from "./parts.js";
+import { Review, type Reviewing } from "./review.js";
+import { findPairs } from "./search.js";
+import { type Column, namedTable, searchBox } from "./table.js";
 
 const BINS = 20;
 
 const reasonColour = (reason: number): string => colourOf(reason + 1);
 
-function headline({ suspects, suspicion, reasons, agreement, majority }: AuditData): HTMLElement {
+function headline({ suspects, suspicion, agreement, majority, threshold }: AuditData): HTMLElement {
   return figures([
     ["Suspects", count(suspects), `${percent(suspects / suspicion.length)} of ${count(suspicion.length, "triple")}`],
-    ...reasons.map(
-      ({ reason, suspects: some }): Figure => [
-        capital(reason),
-        count(some),
-        `${percent(some / suspects || 0)} of the suspects`,
-      ],
-    ),
-    ["Agreement", percent(agreement), `commonest relation: ${percent(majority)}`],
+    threshold && [
+      "To accept",
+      count(threshold.rows),
+      `suspicion up to ${threshold.suspicion}, for an estimated precision of ${percent(threshold.precision)}`,
+    ],
+    majority < 1 && agreement > 0 && ["Agreement", percent(agreement), `commonest relation: ${percent(majority)}`],
   ]);
 }
 
-function triplesPanel({ pairs, suspects, suspicion, predicted, line, reason, reasons, evidence }: AuditData): Child {
+function triplesPanel(data: AuditData, reviewing: Reviewing): Child {
+  const { pairs, suspects, suspicion, predicted, line, reason, reasons, evidence, better } = data;
   const isSuspect = (row: number): boolean => row < suspects;
+  const likelier = (part: string, name: string | undefined): Child =>
+    name && h("p", {}, h("span.aside", {}, `Likelier ${part}: `), h("strong", {}, term(name)));
   const columns: Column<number>[] = [
-    { title: "Line", kind: "number", cell: (row) => String(line[row]) },
-    pairColumn(pairs),
-    relationColumn(pairs, "Stated"),
-    relationColumn(pairs, "Likeliest", predicted),
-    {
-      title: "Reason",
-      cell: (row) => reason[row] >= 0 && swatch(reasonColour(reason[row]), reasons[reason[row]].reason),
-    },
+    tripleColumn(pairs),
     {
       title: "Suspicion",
       kind: "gauge",
       cell: (row) => gauge(decimal(suspicion[row]), suspicion[row], isSuspect(row) ? "var(--wrong)" : GREY),
     },
-    { title: "Evidence", cell: (row) => h("bdi.prose", {}, evidence[row] ?? "") },
+    {
+      title: "Reason",
+      cell: (row) => reason[row] >= 0 && swatch(reasonColour(reason[row]), reasons[reason[row]].reason),
+    },
+    {
+      title: "Evidence",
+      cell: (row) => [
+        evidence[row] && prose(evidence[row]),
+        likelier("tail", better[row]),
+        predicted[row] !== pairs.stated[row] && likelier("relation", pairs.relations[predicted[row]]),
+      ],
+    },
+    { title: "Line", kind: "number", cell: (row) => String(line[row]) },
   ];
-  const table = new Table(columns, { label: "Triples", pageSize: 20 });
+  const review = new Review(reviewing, data.inverses);
+  const table = review.table(pairs, columns, { label: "Triples", pageSize: 20 });
+  const notes = h("div.notes");
   const status = h("div.status", { role: "status" });
-  const choices = ["All", ...reasons.map(({ reason }) => capital(reason))];
+  const choices = ["All", ...reasons.map(({ reason, suspects }) => `${capital(reason)} (${count(suspects)})`)];
   let wanted = -1;
   const draw = (): void => {
-    const rows = findPairs(
-      pairs,
-      wanted < 0 ? undefined : (row) => isSuspect(row) && reason[row] === wanted,
-      search.value,
-    );
+    const filter = wanted < 0 ? undefined : (row: number) => reason[row] === wanted;
+    const rows = findPairs(pairs, search.value, { filter });
+    fill(notes, leftOutNotes(data.leftOut, search.value));
     table.show(rows);
-    status.textContent = count(rows.length, wanted < 0 ? "triple" : "suspect");
+    status.textContent = count(rows.length, "triple");
   };
   const search = searchBox("Search triples", draw);
   const byReason = toggle("Reason", choices, (choice) => {
@@ -65,15 +73,20 @@ function triplesPanel({ pairs, suspects, suspicion, predicted, line, reason, rea
   draw();
   return panel(
     "Triples, worst first",
-    "Exact findings come first. Each other triple was judged with its own edge hidden. A suspect is one whose suspicion is above 0.5.",
-    h("div.controls", {}, search, byReason, status),
+    "Exact faults come first. Each other triple was judged with its own edge hidden. A suspect is one whose suspicion is above 0.5.",
+    h("div.controls", {}, search, reasons.length > 0 && byReason, status),
+    review.element,
+    notes,
     table.element,
   );
 }
 
-function spreadPanel({ suspicion }: AuditData): Child {
+function spreadPanel({ suspicion, suspects }: AuditData): Child {
   const bins = Array.from({ length: BINS }, (_, i) => ({ from: i / BINS, to: (i + 1) / BINS, triples: 0 }));
-  for (const value of suspicion) bins[Math.max(0, Math.ceil(value * BINS) - 1)].triples++;
+  // A suspect whose suspicion was rounded to 0.5 still belongs above it.
+  suspicion.forEach((value, row) => {
+    bins[Math.max(row < suspects ? BINS / 2 : 0, Math.ceil(value * BINS) - 1)].triples++;
+  });
   return panel(
     "Spread of suspicion",
     "How many triples have each suspicion, on a square-root scale.",
@@ -112,7 +125,6 @@ function relationsPanel({ relations }: AuditData): Child {
     {
       title: "Triples",
       kind: "number",
-      minor: true,
       key: ({ triples }) => triples,
       cell: ({ triples }) => count(triples),
     },
@@ -131,9 +143,9 @@ function relationsPanel({ relations }: AuditData): Child {
   );
 }
 
-export function auditView(data: AuditData): HTMLElement {
+export function auditView(data: AuditData, reviewing: Reviewing = {}): HTMLElement {
   return stack(
-    () => [headline(data), triplesPanel(data)],
+    () => [headline(data), triplesPanel(data, reviewing)],
     () => columns(relationsPanel(data), spreadPanel(data)),
   );
 }

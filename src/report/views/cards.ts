@@ -1,22 +1,35 @@
 import type { ClusterDescription } from "../../metrics/descriptions.js";
 import { count } from "../../util/text.js";
-import type { CutData } from "../data/cluster.js";
+import type { ClusterData, CutData } from "../data/cluster.js";
 import { outOf, percent } from "../wording.js";
 import { button, type Child, h } from "./dom.js";
 import { type Choose, clusterTitle } from "./explorer.js";
+import { rowSentence } from "./pairs.js";
 import { bar, colourOf, decimal, pair, term } from "./parts.js";
 
 export type Rename = (cut: CutData, cluster: number, name: string) => void;
 
 const AT_ONCE = 12;
 
-function card(cut: CutData, description: ClusterDescription, choose: Choose, rename?: Rename): HTMLElement {
+function card(
+  { cut, pairs }: ClusterData,
+  description: ClusterDescription,
+  choose: Choose,
+  rename?: Rename,
+): HTMLElement {
   const { size, cohesion, typical, phrases = [], heads, tails, relations = [] } = description;
   const cluster = description.cluster - 1;
   const colour = colourOf(cluster);
   const labelled = relations.reduce((total, { count }) => total + count, 0);
   const words = (name: string, terms: string[]): Child =>
-    terms.length > 0 && [h("dt", {}, name), h("dd", {}, terms.map(term))];
+    terms.length > 0 && [
+      h("dt", {}, name),
+      h(
+        "dd",
+        {},
+        terms.map((text) => h("span", {}, term(text))),
+      ),
+    ];
   const name = rename
     ? h("input", {
         value: cut.names[cluster],
@@ -25,6 +38,12 @@ function card(cut: CutData, description: ClusterDescription, choose: Choose, ren
         onchange: (event: Event) => rename(cut, cluster, (event.target as HTMLInputElement).value.trim()),
       })
     : h("h3", {}, term(cut.names[cluster] || description.name));
+  const sentence = (head: string, tail: string): Child => {
+    const { terms, heads, tails } = pairs;
+    const isIt = (row: number) =>
+      cut.labels[row] === cluster && terms[heads[row]] === head && terms[tails[row]] === tail;
+    return rowSentence(pairs, cut.order.find(isIt) ?? -1);
+  };
   const show = (): void => choose(clusterTitle(cut, cluster), (row) => cut.labels[row] === cluster);
   return h(
     "article.card",
@@ -38,8 +57,8 @@ function card(cut: CutData, description: ClusterDescription, choose: Choose, ren
     h(
       "ul.typical",
       { "aria-label": "Typical pairs" },
-      typical.map(({ head, tail, sentence }, i) =>
-        h("li", {}, pair(head, tail), i < 2 && sentence && h("p.aside", {}, sentence)),
+      typical.map(({ head, tail }, i) =>
+        h("li", {}, pair(head, tail), i < 2 && pairs.sentences && sentence(head, tail)),
       ),
     ),
     h("dl.words", {}, words("Phrases", phrases), words("Heads", heads), words("Tails", tails)),
@@ -58,11 +77,12 @@ function card(cut: CutData, description: ClusterDescription, choose: Choose, ren
 }
 
 /** A card for each cluster, a dozen at a time. */
-export function clusterCards(cut: CutData, choose: Choose, rename?: Rename): Child {
+export function clusterCards(data: ClusterData, choose: Choose, rename?: Rename): Child {
+  const { cut } = data;
   const cards = h("div.cards");
   const addMore = (): HTMLElement[] => {
     const next = cut.clusters.slice(cards.childElementCount, cards.childElementCount + AT_ONCE);
-    const added = next.map((description) => card(cut, description, choose, rename));
+    const added = next.map((description) => card(data, description, choose, rename));
     cards.append(...added);
     const left = cut.clusters.length - cards.childElementCount;
     more.hidden = !left;

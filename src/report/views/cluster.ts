@@ -9,8 +9,8 @@ import { chart, wholeTick } from "./chart.js";
 import { dendrogram } from "./dendrogram.js";
 import { type Child, fill, h, inTurn } from "./dom.js";
 import { clusterName, clusterTitle, Explorer } from "./explorer.js";
-import { findPairs, pairColumn } from "./pairs.js";
 import { colourOf, decimal, figures, gauge, panel, term } from "./parts.js";
+import { findPairs } from "./search.js";
 import { type Column, Table } from "./table.js";
 
 function headline({ cut: { clusters, labels, scores }, pairs }: ClusterData): HTMLElement {
@@ -54,8 +54,12 @@ function againstRelations({ cut, pairs }: ClusterData): Child {
     colour: () => "var(--right)",
     heading: ({ row, column }) => [term(pairs.relations[row]), " in ", term(clusterTitle(cut, order[column]))],
     pairsOf: ({ row, column }) =>
-      findPairs(pairs, (i) => pairs.stated[i] === row && cut.labels[i] === order[column], "", cut.order),
-    pairColumns: [pairColumn(pairs), { title: "Fit", kind: "number", cell: (row) => decimal(cut.fit[row], 2) }],
+      findPairs(pairs, "", {
+        filter: (i) => pairs.stated[i] === row && cut.labels[i] === order[column],
+        order: cut.order,
+      }),
+    pairs,
+    score: { title: "Fit", kind: "number", cell: (row) => decimal(cut.fit[row], 2) },
   });
   const explanation =
     "Where the pairs of each known relation went, shaded by their share of the row. Choose a cell to see its pairs.";
@@ -120,16 +124,13 @@ export class ClusterView {
       cut.names[cluster] = name;
       this.explorer.recolour();
       this.draw(this.panels.filter(([, , named]) => named));
-      onRename?.(
-        findPairs(data.pairs, (row) => cut.labels[row] === cluster),
-        name,
-      );
+      onRename?.(findPairs(data.pairs, "", { filter: (row) => cut.labels[row] === cluster }), name);
     };
     const cards = () =>
       panel(
         "Clusters",
         `Each cluster's most typical pairs, and the terms that set it apart.${onRename ? " Name those that you recognise." : ""}`,
-        clusterCards(data.cut, choose, onRename && rename),
+        clusterCards(data, choose, onRename && rename),
       );
     const tree = () =>
       panel(

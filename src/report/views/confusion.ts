@@ -4,12 +4,12 @@ import { indexer } from "../data/pairs.js";
 import { matrixWithPairs } from "./cells.js";
 import { button, type Child, h } from "./dom.js";
 import type { MatrixCell } from "./matrix.js";
-import { findPairs, pairColumn } from "./pairs.js";
 import { decimal, legend, pair, panel, term } from "./parts.js";
+import { findPairs } from "./search.js";
 
 const MISTAKES = 6;
-/** How many rows and columns show without scrolling. */
-const IN_SIGHT = 12;
+/** Longer names may be cut to the same text, so the rows and columns get numbers. */
+const LONG_NAME = 24;
 
 /** Stated relations down and predicted ones across, as in Antonov and Buscaldi's figures. */
 export function confusionPanel({ scores, pairs, cells: cellOf, probability }: TestData): Child {
@@ -23,14 +23,15 @@ export function confusionPanel({ scores, pairs, cells: cellOf, probability }: Te
       count,
     }),
   );
-  const mistakes = cells.filter(({ row, column }) => row !== column);
+  const mistakes = cells.filter(({ row, column }) => row !== column && column < rows.length);
   const { element, matrix } = matrixWithPairs({
     rowTitle: "Stated",
     columnTitle: "Predicted",
     rows,
     columns,
     cells,
-    first: mistakes.find(({ row, column }) => Math.max(row, column) < IN_SIGHT) ?? cells[0],
+    numbered: rows.some(({ length }) => length > LONG_NAME),
+    first: mistakes[0] ?? cells[0],
     colour: ({ row, column }) => (row === column ? "var(--right)" : "var(--wrong)"),
     heading: ({ row, column }) => {
       if (column === rows.length) return [term(rows[row]), ", with no answer"];
@@ -40,16 +41,14 @@ export function confusionPanel({ scores, pairs, cells: cellOf, probability }: Te
     },
     pairsOf: (cell) => {
       const index = cells.indexOf(cell);
-      return findPairs(pairs, (row) => cellOf[row] === index);
+      return findPairs(pairs, "", { filter: (row) => cellOf[row] === index });
     },
-    pairColumns: [
-      pairColumn(pairs),
-      {
-        title: "Probability",
-        kind: "number",
-        cell: (row) => decimal(probability[row] < 0 ? undefined : probability[row]),
-      },
-    ],
+    pairs,
+    score: {
+      title: "Probability",
+      kind: "number",
+      cell: (row) => decimal(probability[row] < 0 ? undefined : probability[row]),
+    },
   });
   const shortcut = (cell: MatrixCell) =>
     button([pair(rows[cell.row], columns[cell.column]), h("b", {}, count(cell.count))], () => matrix.select(cell));

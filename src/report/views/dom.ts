@@ -58,6 +58,12 @@ export function toggle<T extends string>(
   return h("div.toggle", { role: "group", "aria-label": label }, buttons);
 }
 
+export function download(blob: Blob, name: string): void {
+  const href = URL.createObjectURL(blob);
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 let turns = Promise.resolve();
 
 /** Runs `work` once a frame has been drawn since the work before it, so that many views never make one long task. */

@@ -27,6 +27,9 @@ function headline({ retrained, test: { scores } }: ExplainData): HTMLElement {
 }
 
 function retrainedPanel({ retrained }: ExplainData): Child {
+  const sizes = retrained.map(({ dimensions }) => dimensions);
+  // The labels of two that are close would run together.
+  const ticks = sizes.filter((size, i) => !(sizes[i + 1] < 2 * size));
   const { marks, legend } = lines(
     retrained,
     (point) => point.dimensions,
@@ -45,13 +48,7 @@ function retrainedPanel({ retrained }: ExplainData): Child {
       marginTop: 12,
       x: { type: "log", inset: 10 },
       y: { label: null, domain: [0, 1], grid: true, ticks: 5 },
-      marks: [
-        axisX(
-          retrained.map(({ dimensions }) => dimensions),
-          { label: "Dimensions kept", text: String },
-        ),
-        marks(),
-      ],
+      marks: [axisX(ticks, { label: "Dimensions kept", text: String }), marks()],
     })),
   );
 }
@@ -60,8 +57,7 @@ function heaviestPanel({ dimensions }: ExplainData): Child {
   const heaviest = Math.abs(dimensions[0].weight) || 1;
   const terms = (title: string, end: "highest" | "lowest"): Column<Dimension> => ({
     title,
-    minor: true,
-    cell: (row) => row[end] && term(row[end].join(", ")),
+    cell: (row) => row[end]?.map((name, i) => [i > 0 && ", ", term(name)]),
   });
   const columns: Column<Dimension>[] = [
     { title: "Rank", kind: "number", cell: ({ rank }) => count(rank) },

@@ -1,10 +1,11 @@
 // The map and the list of the clustered pairs. Both show the same choice of pairs.
 import { count } from "../../util/text.js";
 import type { ClusterData, CutData } from "../data/cluster.js";
-import { button, fill, h, toggle } from "./dom.js";
+import { button, type Child, fill, h, toggle } from "./dom.js";
 import { type Landmark, PairMap } from "./map.js";
-import { findPairs, type PairFilter, pairColumn, relationColumn } from "./pairs.js";
-import { colourOf, decimal, pair, panel, swatch, term } from "./parts.js";
+import { leftOutNotes, pairColumn, rowPair, rowSentence } from "./pairs.js";
+import { colourOf, decimal, legend, panel, swatch, term } from "./parts.js";
+import { findPairs, type PairFilter } from "./search.js";
 import { type Column, searchBox, Table } from "./table.js";
 
 const LANDMARKS = 40;
@@ -44,6 +45,8 @@ export class Explorer {
   private readonly table: Table<number>;
   private readonly status = h("div.status", { role: "status" });
   private readonly search = searchBox("Search pairs", () => this.draw());
+  private readonly notes = h("div.notes");
+  private readonly legend = h("div.map-legend");
   private choice?: { description: string; filter: PairFilter };
   private byRelation = false;
   private chosen?: number[];
@@ -53,13 +56,21 @@ export class Explorer {
   constructor(private readonly data: ClusterData) {
     const { pairs } = data;
     const labelled = pairs.relations.length > 0;
+    const setAside = new Set(data.setAside);
     const columns: Column<number>[] = [
       pairColumn(pairs),
-      { title: "Cluster", cell: (row) => this.clusterSwatch(row) },
-      ...(labelled ? [{ ...relationColumn(pairs), minor: true }] : []),
+      {
+        title: "Cluster",
+        cell: (row) => (setAside.has(row) ? "set aside" : this.groupName(false, data.cut.labels[row])),
+      },
       { title: "Fit", kind: "number", cell: (row) => decimal(data.cut.fit[row], 2) },
+      ...(labelled ? [{ title: "Relation", cell: (row: number) => this.groupName(true, pairs.stated[row]) }] : []),
     ];
-    this.table = new Table(columns, { label: "Pairs", pageSize: 13, onPoint: (row) => this.map.point(row) });
+    this.table = new Table(columns, {
+      label: "Pairs",
+      pageSize: pairs.sentences ? 6 : 13,
+      onPoint: (row) => this.map.point(row),
+    });
     const colourBy = toggle("Colour of the dots", ["By cluster", "By relation"], (choice) => {
       this.byRelation = choice === "By relation";
       this.recolour();
@@ -68,7 +79,8 @@ export class Explorer {
       "Map",
       "Each dot is a pair, near the pairs whose terms are related in a like way. Distances between groups say little.",
       h("div.controls", {}, this.search, labelled && colourBy, this.map.buttons, this.status),
-      h("div.explorer", {}, this.map.element, this.table.element),
+      this.notes,
+      h("div.explorer", {}, h("div", {}, this.map.element, this.legend), this.table.element),
     );
     this.reset();
   }
@@ -91,6 +103,8 @@ export class Explorer {
   /** Shows new names or colours, and keeps the choice of pairs. */
   recolour(): void {
     this.centres = centresOf(this.groups, this.data);
+    const { relations } = this.data.pairs;
+    fill(this.legend, this.byRelation && legend(relations.map((relation, i) => [colourOf(i), term(relation)])));
     this.table.draw();
     this.drawMap();
   }
@@ -99,17 +113,22 @@ export class Explorer {
     return this.byRelation ? this.data.pairs.stated : this.data.cut.labels;
   }
 
-  private clusterSwatch(row: number): HTMLElement {
-    const { cut } = this.data;
-    return swatch(colourOf(cut.labels[row]), term(clusterName(cut, cut.labels[row])));
+  /** A cluster or a relation, with its colour if the map shows that. */
+  private groupName(isRelation: boolean, group: number, naming = clusterName): Child {
+    if (group < 0) return false;
+    const name = term(isRelation ? this.data.pairs.relations[group] : naming(this.data.cut, group));
+    return isRelation === this.byRelation ? swatch(colourOf(group), name) : name;
   }
 
   private draw(): void {
     const { pairs, cut } = this.data;
     const { choice } = this;
     const query = this.search.value.trim();
-    this.chosen = choice || query ? findPairs(pairs, choice?.filter, query, cut.order) : undefined;
-    this.table.show(this.chosen ?? cut.order);
+    const titles = cut.clusters.map(({ name }, i) => [name, `Cluster ${i + 1}`]);
+    const scope = { filter: choice?.filter, order: cut.order, clusters: { of: cut.labels, names: cut.names, titles } };
+    this.chosen = choice || query ? findPairs(pairs, query, scope) : undefined;
+    fill(this.notes, leftOutNotes(this.data.leftOut, query));
+    this.table.show(this.chosen ?? cut.order, choice && `Nothing matches in ${choice.description}.`);
     const clear = (): void => {
       this.choice = undefined;
       this.draw();
@@ -135,9 +154,10 @@ export class Explorer {
       (row): Landmark => ({ row, text: name(groups[row]), colour: colourOf(groups[row]) }),
     );
     const describe = (row: number) => [
-      h("strong", {}, pair(pairs.terms[pairs.heads[row]], pairs.terms[pairs.tails[row]])),
-      swatch(colourOf(cut.labels[row]), term(clusterTitle(cut, cut.labels[row]))),
-      pairs.stated[row] >= 0 && term(pairs.relations[pairs.stated[row]]),
+      h("strong", {}, rowPair(pairs, row)),
+      this.groupName(false, cut.labels[row], clusterTitle),
+      this.groupName(true, pairs.stated[row]),
+      rowSentence(pairs, row),
     ];
     this.map.show({ x, y, colour: (row) => colourOf(groups[row]), describe, landmarks, chosen });
   }

@@ -1,6 +1,6 @@
 // The pairs as dots in the plane, on a canvas that can be zoomed and dragged.
 import { button, type Child, fill, h, onWidth, setStyles } from "./dom.js";
-import { GREY, term } from "./parts.js";
+import { clipped, GREY } from "./parts.js";
 
 export interface Landmark {
   /** The point that it stands on. */
@@ -73,8 +73,10 @@ export class PairMap {
   }
 
   show(content: MapContent): void {
+    const isNewChoice = content.chosen !== this.content?.chosen;
     this.content = content;
-    this.redraw();
+    if (isNewChoice && content.chosen?.length) this.moveTo(content.chosen);
+    else this.redraw();
   }
 
   /** Rings a pair and describes it. */
@@ -147,6 +149,20 @@ export class PairMap {
     this.moveBy(right, down);
   }
 
+  /** Brings the rows into the middle, and zooms out as far as it takes to show them all. */
+  private moveTo(rows: readonly number[]): void {
+    const extents = () =>
+      [this.left, this.top].map((axis) => {
+        const places = rows.map(axis, this);
+        return [Math.min, Math.max].map((pick) => places.reduce((a, b) => pick(a, b)));
+      });
+    if (this.zoom > 1) {
+      this.zoomBy(Math.min(1, ...extents().map(([from, to], i) => (this.size[i] - 2 * MARGIN) / (to - from))));
+    }
+    const [right, down] = this.zoom > 1 ? extents().map(([from, to], i) => (this.size[i] - from - to) / 2) : [0, 0];
+    this.moveBy(right, down);
+  }
+
   private moveBy(...shift: [number, number]): void {
     this.corner = shift.map((by, i) => Math.min(0, Math.max(this.size[i] * (1 - this.zoom), this.corner[i] + by)));
     this.redraw();
@@ -213,7 +229,9 @@ export class PairMap {
     }
     fill(
       this.labels,
-      placed.map(({ left, top, text, colour }) => h("span", { style: { left, top, "--colour": colour } }, term(text))),
+      placed.map(({ left, top, text, colour }) =>
+        h("span", { style: { left, top, "--colour": colour } }, clipped(text)),
+      ),
     );
   }
 }

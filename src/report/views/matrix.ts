@@ -2,7 +2,7 @@
 import { count } from "../../util/text.js";
 import { percent } from "../wording.js";
 import { fill, h, onWidth, setStyles } from "./dom.js";
-import { term } from "./parts.js";
+import { clipped, prose, revealOnTap } from "./parts.js";
 
 export interface MatrixCell {
   row: number;
@@ -17,12 +17,14 @@ export interface MatrixOptions {
   columns: readonly string[];
   /** Those that are not empty. */
   cells: readonly MatrixCell[];
+  /** Whether each label starts with its number. */
+  numbered?: boolean;
   colour(cell: MatrixCell): string;
   onSelect(cell: MatrixCell): void;
 }
 
 const CHARACTER = 7;
-const ROW = 32;
+const LINE = 14;
 const TALLEST = 660;
 const STEPS: Record<string, [rows: number, columns: number]> = {
   ArrowUp: [-1, 0],
@@ -48,7 +50,8 @@ export class Matrix {
   /** The share of its row at which a cell has the full colour. */
   private readonly fullShare: number;
   private selected?: MatrixCell;
-  private cellWidth = ROW;
+  private cellWidth = 32;
+  private cellHeight = 32;
 
   constructor(private readonly options: MatrixOptions) {
     const { rows, cells, rowTitle, columnTitle } = options;
@@ -62,7 +65,7 @@ export class Matrix {
         tabindex: 0,
         role: "application",
         "aria-label": `${rowTitle} against ${columnTitle.toLowerCase()}. The arrow keys choose a cell.`,
-        style: { "max-height": TALLEST, "--row": ROW },
+        style: { "max-height": TALLEST },
         onscroll: () => this.draw(),
         onkeydown: (event: KeyboardEvent) => this.step(event),
       },
@@ -97,19 +100,22 @@ export class Matrix {
   }
 
   private reveal(): void {
-    const { element, selected, cellWidth } = this;
-    if (!selected || !this.field.hasChildNodes()) return;
+    const { element, selected, cellWidth, cellHeight } = this;
+    if (!selected || !element.style.gridTemplateRows) return;
     const within = (scroll: number, start: number, size: number, room: number): number =>
       start < scroll || start + size > scroll + room ? start - (room - size) / 2 : scroll;
     const [width, height] = [element.clientWidth - this.side.offsetWidth, element.clientHeight - this.top.offsetHeight];
     element.scrollLeft = within(element.scrollLeft, selected.column * cellWidth, cellWidth, width);
-    element.scrollTop = within(element.scrollTop, selected.row * ROW, ROW, height);
+    element.scrollTop = within(element.scrollTop, selected.row * cellHeight, cellHeight, height);
   }
 
   private layOut(width: number): void {
     const { rows, columns } = this.options;
-    const side = Math.max(96, Math.min(longest(rows) + 16, 0.34 * width));
-    const label = Math.min(longest(columns), 170);
+    const number = this.options.numbered ? 26 : 0;
+    const side = Math.max(96, Math.min(longest(rows) + number + 16, 0.42 * width));
+    const lines = longest(rows) > 2 * (side - number) ? 3 : 2;
+    this.cellHeight = lines * LINE + 4;
+    const label = Math.min(longest(columns) + number, 170);
     const narrowest = this.totals.some((total) => total > 999) ? 37 : 29;
     const fitted = (room: number): number => Math.floor(Math.max(narrowest, Math.min(96, room / columns.length)));
     const slanted = label + 6 > fitted(width - side);
@@ -119,34 +125,38 @@ export class Matrix {
     this.element.classList.toggle("slanted", slanted);
     setStyles(this.element, {
       "--column": this.cellWidth,
+      "--row": this.cellHeight,
+      "--lines": String(lines),
       "--label": label + 8,
       "grid-template-columns": `${side}px ${columns.length * this.cellWidth + overhang}px`,
-      "grid-template-rows": `${slanted ? 0.87 * label + 26 : 40}px ${rows.length * ROW}px`,
+      "grid-template-rows": `${slanted ? 0.87 * label + 26 : 40}px ${rows.length * this.cellHeight}px`,
     });
     setStyles(this.field, { width: columns.length * this.cellWidth });
-    this.hint.hidden = side + columns.length * this.cellWidth <= width && rows.length * ROW < TALLEST - 180;
+    this.hint.hidden = side + columns.length * this.cellWidth <= width && rows.length * this.cellHeight < TALLEST - 180;
+    this.reveal();
     this.draw();
   }
 
   private draw(): void {
-    const { rows, columns } = this.options;
-    const { cellWidth, selected } = this;
+    const { rows, columns, numbered } = this.options;
+    const { cellWidth, cellHeight, selected } = this;
     const { scrollLeft, scrollTop, clientWidth } = this.element;
     const inSight = (scroll: number, room: number, size: number, length: number): number[] => {
       const first = Math.max(0, Math.floor(scroll / size) - 3);
       return Array.from({ length: Math.min(length - first, Math.ceil(room / size) + 4) }, (_, i) => first + i);
     };
-    const down = inSight(scrollTop, TALLEST, ROW, rows.length);
+    const down = inSight(scrollTop, TALLEST, cellHeight, rows.length);
     const across = inSight(scrollLeft, clientWidth, cellWidth, columns.length);
-    const label = (text: string, current: boolean, style: Record<string, number>) =>
-      h("span", { class: current ? "current" : undefined, style }, term(text));
+    const label = (name: HTMLElement, i: number, current: number | undefined, style: Record<string, number>) =>
+      h("div", { class: i === current ? "current" : undefined, style }, numbered && h("b", {}, String(i + 1)), name);
+    const wrapped = (text: string) => h("span.clamped", revealOnTap(text), prose(text));
     fill(
       this.top,
-      across.map((i) => label(columns[i], i === selected?.column, { left: i * cellWidth })),
+      across.map((i) => label(clipped(columns[i]), i, selected?.column, { left: i * cellWidth })),
     );
     fill(
       this.side,
-      down.map((i) => label(rows[i], i === selected?.row, { top: i * ROW })),
+      down.map((i) => label(wrapped(rows[i]), i, selected?.row, { top: i * cellHeight })),
     );
     const cells = down
       .flatMap((i) => this.lines[i])
@@ -169,7 +179,7 @@ export class Matrix {
         title: `${rows[cell.row]} → ${columns[cell.column]}: ${count(cell.count, "pair")}, ${percent(share)} of the row`,
         style: {
           left: cell.column * this.cellWidth,
-          top: cell.row * ROW,
+          top: cell.row * this.cellHeight,
           "--colour": colour(cell),
           "--strength": percent(strength),
         },

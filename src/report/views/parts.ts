@@ -2,7 +2,7 @@
 
 import type { ReportHeading } from "../data/summary.js";
 import { percent } from "../wording.js";
-import { type Child, h } from "./dom.js";
+import { type Child, h, setStyles } from "./dom.js";
 
 const HUES = [
   ...["#4379e0", "#f0883a", "#2fae7c", "#e5566d", "#9a6be0", "#35b6d4"],
@@ -19,11 +19,42 @@ export function decimal(value: number | undefined, digits = 3): string {
   return value === undefined ? "–" : value.toFixed(digits).replace("-", "−");
 }
 
-/** Users' text: cut to fit, whole on hover, and unable to change the direction of its neighbours. */
+/** A long label that goes on after a name, as in "oak: a tree that…", is a definition. A list shows its start. */
+const DEFINITION = /^(?=.{90})(?=.{1,55}[,:;] |.{200})(.{30,55}) /su;
+
+/** Shows the whole of a text beside the element that was tapped, until the next tap or Escape. */
+export function revealOnTap(text: string) {
+  const onclick = ({ clientX, clientY }: MouseEvent): void => {
+    const whole = h("div.tip.whole", { popover: "auto", role: "tooltip" }, prose(text));
+    whole.ontoggle = (event) => event.newState === "closed" && whole.remove();
+    document.body.append(whole);
+    whole.showPopover();
+    const left = Math.max(4, Math.min(clientX - 20, innerWidth - whole.offsetWidth - 4));
+    setStyles(whole, { left: scrollX + left, top: scrollY + clientY + 16 });
+  };
+  return { title: text, onclick };
+}
+
+/** Users' text, whole and unable to change the direction of its neighbours. Identifiers wrap between their parts. */
+export function prose(text: string): HTMLElement {
+  const parts = text.split(/(?<=\S{6}_)(?=\S{4})|(?<=[^\s/])(?=\/)/);
+  return h(
+    "bdi.term",
+    {},
+    parts.map((part, i) => [i > 0 && h("wbr"), part]),
+  );
+}
+
+/** The name of a term, a relation or a cluster. */
 export function term(text: string): HTMLElement {
-  // Paths and IRIs differ at their end, so they are cut at their start.
-  if (/^[^\s/]*\/[^\s/]*\/\S*$/.test(text)) return h("bdi.term.path", { title: text }, h("bdi", { dir: "ltr" }, text));
-  return h("bdi.term", { title: text }, text);
+  const start = DEFINITION.exec(text)?.[1];
+  return start ? h("span.shortened", revealOnTap(text), prose(`${start} …`)) : prose(text);
+}
+
+/** A name where there is no room to wrap. Paths and IRIs differ at their end, so they are cut at their start. */
+export function clipped(text: string): HTMLElement {
+  const isPath = /^[^\s/]*\/[^\s/]*\/\S*$/.test(text);
+  return h(isPath ? "span.clipped.path" : "span.clipped", revealOnTap(text), h("bdi", {}, text));
 }
 
 export function pair(head: string, tail: string): HTMLElement {

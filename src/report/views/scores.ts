@@ -19,6 +19,7 @@ export function scoreFigures(scores: ClassifierScores): HTMLElement {
       percent(accuracy),
       `on ${count(scores.count, "pair")}; 95% interval ${accuracyInterval.map(percent).join(" to ")}`,
     ],
+    scores.auc === undefined ? undefined : [scoreName("auc"), decimal(scores.auc), "a blind guess scores 0.5"],
     ["Best baseline", percent(best.accuracy), `${name}, with no vectors`],
     ["Macro F1", decimal(macroF1), `harmonic F1 ${decimal(harmonicF1)}`],
     related === undefined
@@ -35,21 +36,17 @@ export function baselinesPanel(scores: ClassifierScores): Child {
     { name: "This model", averages: scores },
     ...namedBaselines(scores.baselines).map(([name, averages]) => ({ name: capital(name), averages })),
   ];
-  const score = (
-    key: "accuracy" | "macroPrecision" | "macroRecall" | "macroF1" | "weightedF1",
-    minor = true,
-  ): Column<Row> => ({
+  const score = (key: "accuracy" | "macroPrecision" | "macroRecall" | "macroF1" | "weightedF1"): Column<Row> => ({
     title: capital(scoreName(key)),
     kind: "gauge",
-    minor,
     cell: ({ averages }) => gauge(decimal(averages[key]), averages[key], averages === scores ? undefined : GREY),
   });
   const columns: Column<Row>[] = [
     { title: "Method", cell: ({ name, averages }) => (averages === scores ? h("strong", {}, name) : name) },
-    score("accuracy", false),
+    score("accuracy"),
     score("macroPrecision"),
     score("macroRecall"),
-    score("macroF1", false),
+    score("macroF1"),
     score("weightedF1"),
   ];
   return panel(
@@ -63,7 +60,6 @@ export function relationsPanel({ relations }: ClassifierScores): Child {
   const number = (title: string, key: (row: RelationScores) => number): Column<RelationScores> => ({
     title,
     kind: "number",
-    minor: true,
     key,
     cell: (row) => decimal(key(row)),
   });
@@ -85,7 +81,7 @@ export function relationsPanel({ relations }: ClassifierScores): Child {
   ];
   return panel(
     "Scores by relation",
-    "The last columns are the baselines' F1. The tick on a bar is the best of them, and a bar that falls short of it is orange.",
+    "The last figures are the baselines' F1. The tick on a bar is the best of them, and a bar that falls short of it is orange.",
     namedTable(relations, columns, "Relations", ({ relation }) => relation),
   );
 }

@@ -2,13 +2,26 @@ import type { RankingScores } from "../../metrics/rankings.js";
 import { count } from "../../util/text.js";
 import type { SuggestData } from "../data/suggest.js";
 import { outOf, RANK_SCORES } from "../wording.js";
-import { type Child, h, stack } from "./dom.js";
-import { findPairs, pairColumn, relationColumn } from "./pairs.js";
-import { decimal, type Figure, figures, gauge, panel, term } from "./parts.js";
-import { type Column, namedTable, searchBox, Table } from "./table.js";
+import { button, type Child, fill, h, stack } from "./dom.js";
+import { tripleColumn } from "./pairs.js";
+import { decimal, type Figure, figures, gauge, panel, prose, term, warningList } from "./parts.js";
+import { pathsDrawing } from "./paths.js";
+import { Review, type Reviewing } from "./review.js";
+import { findPairs } from "./search.js";
+import { type Column, namedTable, searchBox } from "./table.js";
 
-/** Users' text that may take several lines. */
-const prose = (text: string): Child => h("bdi.prose", {}, text);
+export interface Question {
+  head?: string;
+  relation?: string;
+  tail?: string;
+}
+
+export interface SuggestViewOptions extends Reviewing {
+  /** Puts a question to the model. The answer is undefined after a failure that the caller has shown. */
+  ask?(question: Question): Promise<SuggestData | undefined>;
+}
+
+const NO_MATCH = "No suggestion matches. Only the likeliest are listed, and no edge that the graph has.";
 
 function headline({ probability, scores }: SuggestData): HTMLElement {
   const expected = Math.round(probability.reduce((sum, one) => sum + one, 0));
@@ -27,19 +40,83 @@ function headline({ probability, scores }: SuggestData): HTMLElement {
   ]);
 }
 
-function suggestionsPanel({ pairs, probability, evidence }: SuggestData): Child {
+/** The table of the suggestions, and the way to search it. */
+function suggestionsTable({ pairs, probability, evidence, paths }: SuggestData, review: Review) {
+  const { terms, heads, tails, relations, stated } = pairs;
+  const drawn = new Set([0]);
+  const toggle = (row: number): number => {
+    if (!drawn.delete(row)) drawn.add(row);
+    table.draw();
+    return 0;
+  };
+  const opener = (row: number): Child =>
+    paths[row].length > 0 &&
+    button("Paths", () => toggle(row), { class: "link", tabindex: -1, "aria-expanded": drawn.has(row) });
+  const detail = (row: number): Child =>
+    drawn.has(row) &&
+    paths[row].length > 0 &&
+    pathsDrawing(terms[heads[row]], relations[stated[row]], terms[tails[row]], paths[row]);
   const columns: Column<number>[] = [
-    pairColumn(pairs),
-    relationColumn(pairs, "Relation"),
+    tripleColumn(pairs),
     { title: "Probability", kind: "gauge", cell: (row) => gauge(decimal(probability[row], 2), probability[row]) },
-    { title: "Evidence", cell: (row) => prose(evidence[row]) },
+    { title: "Evidence", cell: (row) => [prose(evidence[row]), " ", opener(row)] },
   ];
-  const table = new Table(columns, { label: "Suggestions", pageSize: 20 });
-  const draw = (): void => void table.show(findPairs(pairs, undefined, search.value));
-  const search = searchBox("Search suggestions", draw);
-  draw();
-  const explanation = "Edges that the graph does not state, best first, with what raised each one's score most.";
-  return panel("Suggestions", explanation, h("div.controls", {}, search), table.element);
+  const table = review.table(pairs, columns, { label: "Suggestions", pageSize: 20, detail, keys: { Enter: toggle } });
+  return { element: table.element, search: (query: string) => table.show(findPairs(pairs, query), NO_MATCH) };
+}
+
+function questionForm({ pairs, scores }: SuggestData, submit: (question: Question) => void): HTMLElement {
+  const relations = new Set([...(scores?.relations.map(({ relation }) => relation) ?? []), ...pairs.relations]);
+  const fields = ["Head", "Relation", "Tail"].map((name) =>
+    h("input", { placeholder: name, "aria-label": name, spellcheck: "false", autocapitalize: "off" }),
+  );
+  const choices = h(
+    "datalist",
+    { id: "relations-to-ask" },
+    [...relations].map((value) => h("option", { value })),
+  );
+  fields[1].setAttribute("list", choices.id);
+  const onsubmit = (event: Event): void => {
+    event.preventDefault();
+    const [head, relation, tail] = fields.map(({ value }) => value.trim().replace(/^\?$/, "") || undefined);
+    submit({ head, relation, tail });
+  };
+  return h("form.controls.question", { onsubmit }, fields, choices, h("button", {}, "Ask"));
+}
+
+export function suggestionsPanel(data: SuggestData, options: SuggestViewOptions = {}): Child {
+  const review = new Review(options);
+  const [status, holder] = [h("div.status", { role: "status" }), h("div.stack")];
+  const search = searchBox("Search suggestions", (query) => table.search(query));
+  let table: ReturnType<typeof suggestionsTable>;
+  const show = (shown: SuggestData, asked?: string): void => {
+    table = suggestionsTable(shown, review);
+    search.value = "";
+    table.search("");
+    fill(holder, asked && warningList(shown.warnings), table.element);
+    const back = (): void => {
+      show(data);
+      search.focus();
+    };
+    const chip = asked && button(prose(asked), back, { class: "chip", "aria-label": `${asked}: show all again` });
+    fill(status, chip, count(shown.probability.length, asked ? "answer" : "suggestion"));
+  };
+  const submit = async (question: Question): Promise<void> => {
+    const { head = "?", relation = "?", tail = "?" } = question;
+    if (!Object.values(question).some(Boolean)) return show(data);
+    const answers = await options.ask?.(question);
+    if (answers) show(answers, `${head} –${relation}→ ${tail}`);
+  };
+  show(data);
+  const asking = options.ask ? " To ask about any term, give a head or a tail, and a relation if you like." : "";
+  return panel(
+    "Suggestions",
+    `Edges that the graph does not state, best first, with what raised each one's score most.${asking}`,
+    options.ask && questionForm(data, submit),
+    h("div.controls", {}, search, status),
+    review.element,
+    holder,
+  );
 }
 
 function rulesPanel({ rules }: SuggestData): Child {
@@ -60,7 +137,7 @@ function rulesPanel({ rules }: SuggestData): Child {
     panel(
       "Rules",
       explanation,
-      namedTable(rules, columns, "Rules", ({ relation }) => relation),
+      namedTable(rules, columns, "Rules", ({ relation, path }) => `${relation} ${path}`),
     )
   );
 }
@@ -69,7 +146,7 @@ function relationsPanel({ relations }: RankingScores): Child {
   const columns: Column<(typeof relations)[number]>[] = [
     { title: "Relation", key: ({ relation }) => relation, cell: ({ relation }) => term(relation) },
     { title: "Triples", kind: "number", key: ({ triples }) => triples, cell: ({ triples }) => count(triples) },
-    { title: "Hits@10", kind: "number", minor: true, key: (row) => row.hitsAt10, cell: (row) => decimal(row.hitsAt10) },
+    { title: "Hits@10", kind: "number", key: (row) => row.hitsAt10, cell: (row) => decimal(row.hitsAt10) },
     {
       title: "MRR",
       kind: "gauge",
@@ -86,9 +163,9 @@ function relationsPanel({ relations }: RankingScores): Child {
   );
 }
 
-export function suggestView(data: SuggestData): HTMLElement {
+export function suggestView(data: SuggestData, options: SuggestViewOptions = {}): HTMLElement {
   return stack(
-    () => [headline(data), data.probability.length > 0 && suggestionsPanel(data)],
+    () => [headline(data), (data.probability.length > 0 || options.ask) && suggestionsPanel(data, options)],
     () => [rulesPanel(data), data.scores && relationsPanel(data.scores)],
   );
 }
