@@ -78,7 +78,7 @@ function clippedTexts() {
     }
     if (!isClipped) continue;
     const holder = node.parentElement.closest(".clipped, .clamped");
-    texts.push({ text: node.textContent, onTap: Boolean(holder?.title.includes(node.textContent)) });
+    texts.push({ text: node.textContent, onTap: Boolean(holder?.title.includes(node.textContent.split("…").at(-1))) });
   }
   return texts;
 }

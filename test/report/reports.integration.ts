@@ -47,6 +47,7 @@ test("clusters: the map is searched, hovered and zoomed, and cards, branches and
     await page.mouse.move(ring.x + ring.width / 2, ring.y + ring.height / 2);
     assert.match(await map.getByRole("tooltip").textContent(), HOSTILE);
 
+    await map.getByRole("searchbox").clear();
     await map.getByRole("button", { name: "By relation" }).click();
     await map.locator(".landmarks").getByText(HOSTILE_RELATION).waitFor();
     const picture = () =>
@@ -122,6 +123,11 @@ test("237 relations: the matrix draws what is in sight and reaches its last row,
   await open(result, "Weight of each dimension", async (page) => {
     const matrix = panel(page, "Confusion matrix");
     assert.ok((await matrix.locator(".matrix-side > div").count()) < 30);
+    const worst = result.scores.confusion.find(({ relation, predicted }) => relation !== predicted);
+    await matrix
+      .locator(".cell.current")
+      .and(page.getByTitle(`${worst.relation} → ${worst.predicted}:`))
+      .waitFor();
     await matrix.locator(".matrix").focus();
     for (let i = 0; i < 237; i++) await page.keyboard.press("ArrowDown");
     const last = result.scores.relations.findLast(({ support }) => support).relation;
@@ -131,8 +137,8 @@ test("237 relations: the matrix draws what is in sight and reaches its last row,
     const table = panel(page, "Scores by relation");
     await table.getByRole("button", { name: "F1" }).click();
     await table.getByRole("button", { name: "F1" }).click();
-    const worst = Math.min(...result.scores.relations.map(({ f1 }) => f1));
-    assert.is((await rowsOf(table))[0][4], worst.toFixed(3));
+    const least = Math.min(...result.scores.relations.map(({ f1 }) => f1));
+    assert.is((await rowsOf(table))[0][4], least.toFixed(3));
     await table.getByRole("searchbox").fill("link 236");
     assert.equal(
       (await rowsOf(table)).map(([relation]) => relation),

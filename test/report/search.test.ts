@@ -31,4 +31,8 @@ test("each way to type a pair finds it, and first", () => {
   for (const [query, expected] of Object.entries(found)) assert.equal(findPairs(pairs, query), expected, query);
 });
 
+test("a relation that is a number is text in the views", () => {
+  assert.equal(pairColumns([triple("a", 0, "b"), triple("a", 7, "c")], undefined).relationIds, ["0", "7"]);
+});
+
 test.run();

@@ -37,8 +37,9 @@ const RESULTS = {
   compare: [compare(bare, { ...options, measures: ["add", "diff"], k: [2, 3, 4, 5, 6] }), "Vectors"],
 };
 
-async function open(kind, work, { browser = chromium, naming = {}, ...device } = {}) {
-  const [pending, lastPanel] = RESULTS[kind];
+async function open(kind, work, { browser = chromium, naming = {}, change = (result) => result, ...device } = {}) {
+  const [own, lastPanel] = RESULTS[kind];
+  const pending = own.then(change);
   const path = join(scratch(), "report.html");
   writeFileSync(path, await report(await pending, { labels: kind === "explain" ? labels : undefined, ...naming }));
   const visit = async (page) => {
@@ -101,6 +102,7 @@ test("on a phone, a tap shows the whole of a matrix's label, and the matrix open
       assert.is(await matrix.locator(".caption h3").textContent(), `${relation} taken for ${predicted}`);
       assert.ok((await assertReadable(page)) > 0);
       assert.equal(await matrix.locator(".matrix-top b").allTextContents(), ["1", "2", "3", "4"]);
+      assert.is(new Set(await matrix.locator(".matrix-side .clamped").allTextContents()).size, 4);
       for (const side of [".matrix-top", ".matrix-side"]) {
         await matrix.locator(side).getByTitle(relations[2], { exact: true }).tap();
         assert.is(await page.getByRole("tooltip").textContent(), relations[2]);
@@ -230,6 +232,26 @@ async function reviewByKey(page, { rows }) {
 
 test("an audit is reviewed by key, from page to page, and the CLI reads the decisions", () =>
   open("audit", reviewByKey));
+
+test("a likelier tail is in sight on a phone, and one decision holds for both halves of an edge", () => {
+  const change = ({ rows: [first], ...result }) => ({
+    ...result,
+    inverses: [[first.relation, "owns"]],
+    rows: [
+      { ...first, better: "/m/0t9" },
+      { ...first, ...triple(first.tail, "owns", first.head) },
+    ],
+  });
+  const decide = async (page) => {
+    await page.getByText(`Likelier tail: ${labels.get("/m/0t9")}`).waitFor();
+    await assertReadable(page);
+    await page.getByRole("button", { name: "Yes" }).first().tap();
+    await page.getByRole("button", { name: "No", exact: true }).last().tap();
+    assert.equal(await page.locator(".decision [aria-pressed=true]").allTextContents(), ["No", "No"]);
+    await page.getByText("0 true, 1 false").waitFor();
+  };
+  return open("audit", decide, { ...PHONE, change, naming: { labels } });
+});
 
 async function reviewByTap(page, { rows }) {
   const table = panel(page, "Suggestions");

@@ -1,5 +1,5 @@
 import type { Labels } from "../../dataset/labels.js";
-import type { Pair } from "../../pairs/pair.js";
+import { type Pair, relationName } from "../../pairs/pair.js";
 import { labelled } from "./labels.js";
 import { markedSentence } from "./sentences.js";
 
@@ -42,7 +42,7 @@ export function pairColumns(rows: readonly Pair[], labels: Labels | undefined, r
   const [heads, tails] = (["head", "tail"] as const).map((side) =>
     rows.map((row) => Math.max(0, termIndex(row[side]))),
   );
-  const stated = rows.map(({ relation }) => relationIndex(relation));
+  const stated = rows.map((row) => relationIndex(relationName(row)));
   const names = terms.map((term) => labelled(term, labels));
   const sentences = rows.map((row) => markedSentence(row, labels));
   return {

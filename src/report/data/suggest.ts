@@ -12,6 +12,8 @@ export interface SuggestData extends ReportHeading, Pick<SuggestResult, "scores"
   probability: number[];
   evidence: string[];
   paths: PathStep[][][];
+  /** That of each row's query or new term, where there is a list of them. */
+  line: number[];
 }
 
 export function suggestData(result: SuggestResult, labels?: Labels): SuggestData {
@@ -30,6 +32,7 @@ export function suggestData(result: SuggestResult, labels?: Labels): SuggestData
     pairs: pairColumns(rows, labels),
     probability: rows.map(({ probability }) => probability),
     evidence: rows.map(({ evidence }) => evidence),
+    line: rows.flatMap(({ line }) => line ?? []),
     paths: rows.map((row) => evidencePaths.get(row) ?? []),
   };
 }

@@ -150,9 +150,9 @@ export class Explorer {
     const { x, y, cut, pairs } = this.data;
     const { groups, chosen } = this;
     const name = (group: number): string => (this.byRelation ? pairs.relations[group] : clusterName(cut, group));
-    const landmarks = this.centres.map(
-      (row): Landmark => ({ row, text: name(groups[row]), colour: colourOf(groups[row]) }),
-    );
+    // Labels of other groups would hide the few dots that were asked for.
+    const centres = this.centres.filter((row) => !chosen || chosen.includes(row));
+    const landmarks = centres.map((row): Landmark => ({ row, text: name(groups[row]), colour: colourOf(groups[row]) }));
     const describe = (row: number) => [
       h("strong", {}, rowPair(pairs, row)),
       this.groupName(false, cut.labels[row], clusterTitle),

@@ -2,7 +2,7 @@
 import { count } from "../../util/text.js";
 import { percent } from "../wording.js";
 import { fill, h, onWidth, setStyles } from "./dom.js";
-import { clipped, prose, revealOnTap } from "./parts.js";
+import { abridged, clipped } from "./parts.js";
 
 export interface MatrixCell {
   row: number;
@@ -52,6 +52,8 @@ export class Matrix {
   private selected?: MatrixCell;
   private cellWidth = 32;
   private cellHeight = 32;
+  /** The characters that fit in a row's label. */
+  private labelRoom = 20;
 
   constructor(private readonly options: MatrixOptions) {
     const { rows, cells, rowTitle, columnTitle } = options;
@@ -114,6 +116,7 @@ export class Matrix {
     const number = this.options.numbered ? 26 : 0;
     const side = Math.max(96, Math.min(longest(rows) + number + 16, 0.42 * width));
     const lines = longest(rows) > 2 * (side - number) ? 3 : 2;
+    this.labelRoom = lines * Math.floor((side - number - 10) / CHARACTER);
     this.cellHeight = lines * LINE + 4;
     const label = Math.min(longest(columns) + number, 170);
     const narrowest = this.totals.some((total) => total > 999) ? 37 : 29;
@@ -149,14 +152,13 @@ export class Matrix {
     const across = inSight(scrollLeft, clientWidth, cellWidth, columns.length);
     const label = (name: HTMLElement, i: number, current: number | undefined, style: Record<string, number>) =>
       h("div", { class: i === current ? "current" : undefined, style }, numbered && h("b", {}, String(i + 1)), name);
-    const wrapped = (text: string) => h("span.clamped", revealOnTap(text), prose(text));
     fill(
       this.top,
       across.map((i) => label(clipped(columns[i]), i, selected?.column, { left: i * cellWidth })),
     );
     fill(
       this.side,
-      down.map((i) => label(wrapped(rows[i]), i, selected?.row, { top: i * cellHeight })),
+      down.map((i) => label(abridged(rows[i], this.labelRoom), i, selected?.row, { top: i * cellHeight })),
     );
     const cells = down
       .flatMap((i) => this.lines[i])

@@ -23,7 +23,7 @@ export function decimal(value: number | undefined, digits = 3): string {
 const DEFINITION = /^(?=.{90})(?=.{1,55}[,:;] |.{200})(.{30,55}) /su;
 
 /** Shows the whole of a text beside the element that was tapped, until the next tap or Escape. */
-export function revealOnTap(text: string) {
+function revealOnTap(text: string) {
   const onclick = ({ clientX, clientY }: MouseEvent): void => {
     const whole = h("div.tip.whole", { popover: "auto", role: "tooltip" }, prose(text));
     whole.ontoggle = (event) => event.newState === "closed" && whole.remove();
@@ -37,7 +37,7 @@ export function revealOnTap(text: string) {
 
 /** Users' text, whole and unable to change the direction of its neighbours. Identifiers wrap between their parts. */
 export function prose(text: string): HTMLElement {
-  const parts = text.split(/(?<=\S{6}_)(?=\S{4})|(?<=[^\s/])(?=\/)/);
+  const parts = text.split(/(?<=\S{6}_)(?=\S{4})|(?<=\S{3}[^\s/])(?=\/)/);
   return h(
     "bdi.term",
     {},
@@ -55,6 +55,15 @@ export function term(text: string): HTMLElement {
 export function clipped(text: string): HTMLElement {
   const isPath = /^[^\s/]*\/[^\s/]*\/\S*$/.test(text);
   return h(isPath ? "span.clipped.path" : "span.clipped", revealOnTap(text), h("bdi", {}, text));
+}
+
+/** A name in so many characters, without its middle if need be: long names differ at their start or their end. */
+export function abridged(text: string, room: number): HTMLElement {
+  const characters = [...text];
+  if (characters.length <= room) return h("span.clamped", revealOnTap(text), prose(text));
+  const start = Math.floor(room / 3);
+  const kept = [...characters.slice(0, start), "…", ...characters.slice(start + 1 - room)];
+  return h("bdi.clamped.abridged", revealOnTap(text), kept.join(""));
 }
 
 export function pair(head: string, tail: string): HTMLElement {

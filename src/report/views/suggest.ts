@@ -1,14 +1,15 @@
 import type { RankingScores } from "../../metrics/rankings.js";
 import { count } from "../../util/text.js";
+import type { PairColumns } from "../data/pairs.js";
 import type { SuggestData } from "../data/suggest.js";
-import { outOf, RANK_SCORES } from "../wording.js";
+import { outOf, RANK_SCORES, someOf } from "../wording.js";
 import { button, type Child, fill, h, stack } from "./dom.js";
 import { tripleColumn } from "./pairs.js";
 import { decimal, type Figure, figures, gauge, panel, prose, term, warningList } from "./parts.js";
 import { pathsDrawing } from "./paths.js";
 import { Review, type Reviewing } from "./review.js";
 import { findPairs } from "./search.js";
-import { type Column, namedTable, searchBox } from "./table.js";
+import { type Column, namedTable, searchBox, type Table } from "./table.js";
 
 export interface Question {
   head?: string;
@@ -40,8 +41,7 @@ function headline({ probability, scores }: SuggestData): HTMLElement {
   ]);
 }
 
-/** The table of the suggestions, and the way to search it. */
-function suggestionsTable({ pairs, probability, evidence, paths }: SuggestData, review: Review) {
+function suggestionsTable({ pairs, probability, evidence, paths, line }: SuggestData, review: Review): Table<number> {
   const { terms, heads, tails, relations, stated } = pairs;
   const drawn = new Set([0]);
   const toggle = (row: number): number => {
@@ -51,7 +51,12 @@ function suggestionsTable({ pairs, probability, evidence, paths }: SuggestData, 
   };
   const opener = (row: number): Child =>
     paths[row].length > 0 &&
-    button("Paths", () => toggle(row), { class: "link", tabindex: -1, "aria-expanded": drawn.has(row) });
+    button("Paths", () => toggle(row), {
+      class: "link",
+      tabindex: -1,
+      title: "Enter on the row does the same",
+      "aria-expanded": drawn.has(row),
+    });
   const detail = (row: number): Child =>
     drawn.has(row) &&
     paths[row].length > 0 &&
@@ -61,8 +66,9 @@ function suggestionsTable({ pairs, probability, evidence, paths }: SuggestData, 
     { title: "Probability", kind: "gauge", cell: (row) => gauge(decimal(probability[row], 2), probability[row]) },
     { title: "Evidence", cell: (row) => [prose(evidence[row]), " ", opener(row)] },
   ];
+  if (line.length) columns.push({ title: "Query's line", kind: "number", cell: (row) => String(line[row]) });
   const table = review.table(pairs, columns, { label: "Suggestions", pageSize: 20, detail, keys: { Enter: toggle } });
-  return { element: table.element, search: (query: string) => table.show(findPairs(pairs, query), NO_MATCH) };
+  return table;
 }
 
 function questionForm({ pairs, scores }: SuggestData, submit: (question: Question) => void): HTMLElement {
@@ -86,20 +92,24 @@ function questionForm({ pairs, scores }: SuggestData, submit: (question: Questio
 
 export function suggestionsPanel(data: SuggestData, options: SuggestViewOptions = {}): Child {
   const review = new Review(options);
-  const [status, holder] = [h("div.status", { role: "status" }), h("div.stack")];
-  const search = searchBox("Search suggestions", (query) => table.search(query));
-  let table: ReturnType<typeof suggestionsTable>;
+  const [chip, tally, holder] = [h("span"), h("span"), h("div.stack")];
+  let listed: { table: Table<number>; pairs: PairColumns };
+  const find = (): void => {
+    const rows = findPairs(listed.pairs, search.value);
+    listed.table.show(rows, NO_MATCH);
+    tally.textContent = someOf(rows.length, listed.pairs.heads.length, "suggestion");
+  };
+  const search = searchBox("Search suggestions", find);
+  const back = (): void => {
+    show(data);
+    search.focus();
+  };
   const show = (shown: SuggestData, asked?: string): void => {
-    table = suggestionsTable(shown, review);
+    listed = { table: suggestionsTable(shown, review), pairs: shown.pairs };
     search.value = "";
-    table.search("");
-    fill(holder, asked && warningList(shown.warnings), table.element);
-    const back = (): void => {
-      show(data);
-      search.focus();
-    };
-    const chip = asked && button(prose(asked), back, { class: "chip", "aria-label": `${asked}: show all again` });
-    fill(status, chip, count(shown.probability.length, asked ? "answer" : "suggestion"));
+    find();
+    fill(holder, asked && warningList(shown.warnings), listed.table.element);
+    fill(chip, asked && button(prose(asked), back, { class: "chip", "aria-label": `${asked}: show all again` }));
   };
   const submit = async (question: Question): Promise<void> => {
     const { head = "?", relation = "?", tail = "?" } = question;
@@ -113,7 +123,7 @@ export function suggestionsPanel(data: SuggestData, options: SuggestViewOptions 
     "Suggestions",
     `Edges that the graph does not state, best first, with what raised each one's score most.${asking}`,
     options.ask && questionForm(data, submit),
-    h("div.controls", {}, search, status),
+    h("div.controls", {}, search, h("div.status", { role: "status" }, chip, tally)),
     review.element,
     holder,
   );

@@ -25,7 +25,7 @@ export interface TableOptions<Row> {
 const MOVES: Record<string, (row: unknown) => number> = { ArrowUp: () => -1, ArrowDown: () => 1 };
 
 /** The width in characters below which a text is not squeezed: it is to have a few lines, and not a word to each. */
-const leastWidth = (text: string): number => Math.min(0.9 * text.length, 2.6 * Math.sqrt(text.length), 32);
+const leastWidth = (text: string): number => Math.min(0.9 * text.length, 2.6 * Math.sqrt(text.length), 24);
 
 /**
  * Only one page is ever in the document, so the number of rows costs nothing.
