@@ -4,7 +4,8 @@ import { cluster, report } from "../dist/index.js";
 import { samplePairs } from "../src/pairs/sample/pairs.js";
 import { launchChromium } from "../test/support/browser.js";
 
-const html = await report(await cluster(samplePairs()));
+// All of the sample would make the file larger than 150 kB.
+const html = await report(await cluster(samplePairs().slice(0, 2400)));
 const browser = await launchChromium();
 const page = await browser.newPage({ viewport: { width: 960, height: 900 } });
 await page.setContent(html);

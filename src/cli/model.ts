@@ -12,7 +12,7 @@ export function openModel(session: Session, path: string): Promise<Model> {
     const model = await loadModel(path, await session.options<ModelVectors>(VECTOR_OPTIONS));
     const { vectors, contextVectors, vectorWords } = model.content.recipe;
     session.protect([...vectors, contextVectors, vectorWords].flatMap((source) => source?.name ?? []));
-    session.addLabels(model.content.labels);
+    session.addLabels([...model.content.labels, ...(model.content.recipe.terms ?? [])]);
     return model;
   });
 }

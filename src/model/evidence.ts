@@ -4,6 +4,7 @@ import { Kind, type Reason } from "../generated/assembly/links/reasons.js";
 import type { LinkGraph } from "../methods/links/graph.js";
 import { splitWords, stemOf, type TermText } from "../methods/links/words.js";
 import { count } from "../util/text.js";
+import { isFiller } from "../vectors/lookup/spelling.js";
 
 export interface Wording {
   graph: LinkGraph;
@@ -80,7 +81,7 @@ function describePath(head: number, reason: Reason, wording: Wording): string {
 
 /** The rarest words that are in one term's name and anywhere in the other's text. */
 function sharedWords({ head, tail }: Edge, wording: Wording): string {
-  const { groups, roleCount } = wording.graph;
+  const { groups, roleCount, words, terms } = wording.graph;
   const nodes = (term: number, relation: number) => [...groups.tails(term, roleCount + 2 * relation)];
   const among = (a: number, b: number): number[] =>
     nodes(a, WordRelation.Name).filter((word) =>
@@ -89,8 +90,9 @@ function sharedWords({ head, tail }: Edge, wording: Wording): string {
   const uses = (word: number): number =>
     groups.edgeStarts[groups.starts[word + 1]] - groups.edgeStarts[groups.starts[word]];
   const rarest = [...new Set([...among(tail, head), ...among(head, tail)])].sort((a, b) => uses(a) - uses(b));
-  const shown = rarest.slice(0, SHOWN_WORDS).map((node) => spelt(node, [head, tail], wording));
-  return shown.join(", ");
+  const telling = rarest.filter((node) => !isFiller(words[node - terms]));
+  const shown = (telling.length ? telling : rarest).slice(0, SHOWN_WORDS);
+  return shown.map((node) => spelt(node, [head, tail], wording)).join(", ");
 }
 
 function describeReason(edge: Edge, reason: Reason, wording: Wording): string {

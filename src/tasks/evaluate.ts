@@ -87,7 +87,7 @@ export async function evaluate(
   const learnt = relations.names.length;
   /** Each of the model's relations as an index into `relations`. */
   const merged = Int32Array.from(modelNames, (name) => relations.indexOf(name));
-  const labels = new Map([...naming.labels, ...labelsOf(options.terms, file)]);
+  const labels = new Map([...naming.labels, ...(model.content.recipe.terms ?? []), ...labelsOf(options.terms, file)]);
   const mentions = model.features.includes("sentence") ? mentionIndexFor(file, labels) : undefined;
   const wanted = relationFilter(chosen, await relationSizes(file, { ...protocol, relation: rename, mentions }, run));
   const terms = new Dictionary(model.content.terms);

@@ -54,6 +54,15 @@ test("identifiers are shown with their RDF labels, or with their names from --te
   }
 });
 
+test("an evaluation names its model, and shows terms by the names that the model was trained with", () => {
+  const own = scratch({ "terms.tsv": files["terms.tsv"] });
+  relvec(own, ["train", ...input, "--terms", "terms.tsv", "--epochs", "2", "-o", "named.model"]);
+  const { stderr } = relvec(own, ["evaluate", join(own, "named.model"), ...input, "--report", "r.html"]);
+  const html = readFileSync(join(own, "r.html"), "utf8");
+  assert.match(html, "<h1>Evaluation of named.model on triples.jsonl</h1>", stderr);
+  assert.ok(dataOf(html).test.pairs.terms.includes("hostile"));
+});
+
 test("the names that --map gives to clusters are those of the map and the tables", () => {
   const own = scratch({ "names.tsv": "cluster\tname\n2\tparts\n" });
   const { stderr } = relvec(own, ["cluster", ...input, "-k", "3", "--map", "names.tsv", "--report", "r.html"]);

@@ -65,7 +65,7 @@ const labelPage = () => readFileSync(join(folder, "label.html"), "utf8");
 
 test("without its files the labelling page says so, and both pages suit a phone and the dark", async () => {
   const read = (page) => page.textContent("output:not(:empty)");
-  assert.match(await visitFile(folder, "label.html", read), /relations\.model.*Make this page's two files/);
+  assert.match(await visitFile(folder, "label.html", read), /vectors\.bin.*Make this page's two files/);
   for (const name of ["label.html", "cluster.html"]) {
     assert.match(readFileSync(join(folder, name), "utf8"), /"width=device-width.*content="light dark"/s);
   }

@@ -38,4 +38,15 @@ test("the other half of an edge is given as a reason once", async () => {
   assert.is(Math.max(...halves), 1);
 });
 
+test("a filler word is not listed beside the other words that two terms share", async () => {
+  const article = (term) => (/oak/.test(term) ? `the ${term}` : term);
+  const graph = taxonomy().map(({ head, tail }) => triple(article(head), "is_a", article(tail)));
+  const { rows } = await suggest(graph, { vectors: "none", new: ["the white oak", "the red oak tree"], top: 30 });
+  const shared = rows.flatMap((row) =>
+    evidencePaths.get(row).flatMap(([{ link }]) => (/^shares/.test(link) ? link : [])),
+  );
+  assert.ok(shared.some((link) => link.includes("“oak”")));
+  assert.not.match(shared.join(), /“the”/);
+});
+
 test.run();

@@ -56,7 +56,8 @@ async function resize(page, width) {
     () =>
       [...document.querySelectorAll(".chart > svg")].every(
         (svg) => Math.abs(svg.clientWidth - svg.parentNode.clientWidth) < 2,
-      ) && [...document.querySelectorAll(".table")].every((table) => table.scrollWidth <= table.clientWidth),
+      ) &&
+      [...document.querySelectorAll(".table")].every((table) => table.firstChild.offsetWidth <= table.clientWidth + 1),
   );
 }
 
@@ -209,8 +210,9 @@ async function reviewByKey(page, { rows }) {
   assert.equal([suspicion, reason], [rows[0].suspicion.toFixed(3), rows[0].reason]);
   assert.is(evidence, `${rows[0].evidence}Likelier relation: ${rows[0].predicted}`);
   await table.locator("tbody tr").first().focus();
-  for (const key of ["n", "Y", "n", "ArrowUp", "u", ...Array(17).fill("ArrowDown"), "y", "n"])
+  for (const key of ["n", "Y", "n", "ArrowUp", "u", ...Array(17).fill("ArrowDown"), "y"])
     await page.keyboard.press(key);
+  for (let i = 0; i < 3; i++) await page.keyboard.down("n");
   await table.getByText("2 true, 2 false").waitFor();
   assert.ok(await isGuarded(page));
   const decided = [0, 1, 19, 20].map(

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import type { Command } from "commander";
 import { TEST_COLUMNS } from "../../model/testing.js";
 import type { ModelVectors } from "../../model/vocabulary.js";
@@ -37,7 +38,7 @@ async function run(modelPath: string, path: string, flags: Flags): Promise<void>
     await session.options<Omit<EvaluateOptions, keyof ModelVectors>>(EVALUATION_OPTIONS),
   );
   const { rows, cells, ...result } = evaluated;
-  await writeReport(session, evaluated, "Evaluation on", pairs);
+  await writeReport(session, evaluated, `Evaluation of ${basename(modelPath)} on`, pairs);
   if (flags.output) await writeRows(session, roundProbabilities(rows), TEST_COLUMNS);
   await session.finish(result, (summary) => {
     showInput(summary, result);

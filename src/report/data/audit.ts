@@ -16,7 +16,7 @@ export interface AuditData
   /** Indices in `pairs.relations`. */
   predicted: number[];
   line: number[];
-  /** These two are for the first rows. */
+  /** These two end with the last row that has evidence. */
   evidence: string[];
   better: string[];
   /** Indices in `reasons`. */

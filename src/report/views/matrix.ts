@@ -2,7 +2,7 @@
 import { count } from "../../util/text.js";
 import { percent } from "../wording.js";
 import { fill, h, onWidth, setStyles } from "./dom.js";
-import { abridged, clipped } from "./parts.js";
+import { clipped, elided } from "./parts.js";
 
 export interface MatrixCell {
   row: number;
@@ -158,7 +158,7 @@ export class Matrix {
     );
     fill(
       this.side,
-      down.map((i) => label(abridged(rows[i], this.labelRoom), i, selected?.row, { top: i * cellHeight })),
+      down.map((i) => label(elided(rows[i], this.labelRoom), i, selected?.row, { top: i * cellHeight })),
     );
     const cells = down
       .flatMap((i) => this.lines[i])

@@ -58,12 +58,12 @@ export function clipped(text: string): HTMLElement {
 }
 
 /** A name in so many characters, without its middle if need be: long names differ at their start or their end. */
-export function abridged(text: string, room: number): HTMLElement {
+export function elided(text: string, room: number): HTMLElement {
   const characters = [...text];
   if (characters.length <= room) return h("span.clamped", revealOnTap(text), prose(text));
   const start = Math.floor(room / 3);
   const kept = [...characters.slice(0, start), "…", ...characters.slice(start + 1 - room)];
-  return h("bdi.clamped.abridged", revealOnTap(text), kept.join(""));
+  return h("bdi.clamped.elided", revealOnTap(text), kept.join(""));
 }
 
 export function pair(head: string, tail: string): HTMLElement {

@@ -118,6 +118,8 @@ export class Table<Row> {
       const action = { ...MOVES, ...keys }[event.key.length > 1 ? event.key : event.key.toLowerCase()];
       if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
       event.preventDefault();
+      // A key that is held down should not decide on rows that nobody has read.
+      if (event.repeat && !(event.key in MOVES)) return;
       this.focusRow(this.first + index + action(row));
     };
     const tabindex = index === this.current ? 0 : -1;
@@ -133,7 +135,7 @@ export class Table<Row> {
 
   /** A table that has been stacked stays so at this width, and does not change its shape from page to page. */
   private fit(): void {
-    if (this.element.scrollWidth > this.element.clientWidth) this.element.classList.add("stacked");
+    if (this.body.offsetWidth > this.element.clientWidth + 1) this.element.classList.add("stacked");
   }
 
   private turn(pages: number): void {
