@@ -87,7 +87,7 @@ export class Training {
   gradients: Floats;
   rate: f32;
   decay: f32;
-  /** For the calibrator: the odds that a row that is surely a missing edge was drawn as a true one. Otherwise 0. */
+  /** For the calibrator: the odds that a row whose logit is 0 is a hidden edge. Otherwise 0. */
   sureOdds: f32;
 
 
@@ -204,6 +204,11 @@ export function sigmoid(logit: f32): f32 {
   return 1 / (1 + Mathf.exp(-max<f32>(logit, -30)));
 }
 
+/** Multiplies the odds that the network gives every row. */
+export function scaleOdds(network: Network, factor: f32): void {
+  network.weights[OUTPUT_BIAS] += Mathf.log(factor);
+}
+
 /** One task's share of this round's gradient. */
 export function findGradient(task: i32, training: Training): void {
   const network = training.network;
@@ -223,9 +228,7 @@ export function findGradient(task: i32, training: Training): void {
     const example = training.example(training.order[i]);
     for (let j = 0; j < example.rows; j++) logits[row + j] += example.row(j, features)[features];
     if (training.sureOdds > 0) {
-      const missing = sigmoid(logits[row]);
-      const odds = missing * training.sureOdds;
-      deltas[row] = (odds / (1 + odds) - <f32>example.found) * (1 - missing);
+      deltas[row] = sigmoid(logits[row] + Mathf.log(training.sureOdds)) - <f32>example.found;
     } else {
       softmaxWithNone(deltas.from(row), logits.from(row), example.rows);
       deltas[row] -= <f32>example.found;

@@ -71,6 +71,7 @@ export const CALIBRATOR_FEATURES: i32 = 16;
 export const LEAST_PROSPECT: f32 = 0.02;
 const ROUGH_SHORTLIST: i32 = 24;
 const CERTAIN: f32 = 30;
+const SURE: f32 = 0.9;
 
 
 @unmanaged
@@ -158,7 +159,7 @@ export function learn(task: i32, graph: Index, training: Training): void {
   findGradient(task, training);
 }
 
-/** The task's share of out[count]: the calibrator's probability for each of the examples in order[count]. */
+/** The task's share of out[count]: `missingRatio` for each of the examples in order[count]. */
 export function rate(
   task: i32,
   graph: Index,
@@ -170,18 +171,28 @@ export function rate(
 ): void {
   open(graph);
   for (let i = task * TASK_ROWS; i < min((task + 1) * TASK_ROWS, count); i++) {
-    out[i] = calibrated(
+    out[i] = missingRatio(
       calibrator,
       changetype<Example>(examples + <usize>order[i] * exampleBytes(1, CALIBRATOR_FEATURES)),
     );
   }
 }
 
-function calibrated(calibrator: Network, example: Example): f32 {
+function prospectOf(row: Floats): f32 {
+  return row[Feature.HeadTails] > 0 ? row[Feature.Crowded] : row[Feature.HeadFit];
+}
+
+/** The missing edges that are like this one, for each such candidate. Its query was drawn as often as its prospect. */
+function missingRatio(calibrator: Network, example: Example): f32 {
   const features = example.row(0, CALIBRATOR_FEATURES);
   setInput(calibrator, 0, features, example.peaks, 0);
   forward(calibrator, 1);
-  return sigmoid(logits[0] + features[CALIBRATOR_FEATURES]);
+  return Mathf.exp(min<f32>(logits[0] + features[CALIBRATOR_FEATURES], 8)) * (prospectOf(features) + 0.001);
+}
+
+/** An estimated ratio can pass 1. From SURE up, it is bent so that it only comes near. */
+function toProbability(ratio: f32): f32 {
+  return ratio < SURE ? ratio : 1 - ((1 - SURE) * (1 - SURE)) / (ratio + 1 - 2 * SURE);
 }
 
 /** Fills the shortlist for the query that is `slot`th in its task. */
@@ -292,8 +303,8 @@ function writeAnswer(batch: Batch, at: i32, tail: i32, place: i32, logit: f32, t
   const example = batch.examples ? stored : spareExample;
   example.found = i32(answer.tail == tail);
   describe(example, row, answer, logit);
-  answer.prospect = row[Feature.HeadTails] > 0 ? row[Feature.Crowded] : row[Feature.HeadFit];
-  if (batch.calibrator) answer.probability = calibrated(batch.calibrator, example);
+  answer.prospect = prospectOf(row);
+  if (batch.calibrator) answer.probability = toProbability(missingRatio(batch.calibrator, example));
   // The calibrator has seen no query that a search would not ask.
   if (answer.prospect < LEAST_PROSPECT) answer.probability = min(answer.probability, answer.share * LEAST_PROSPECT);
   if (batch.reasons) explain(recordAt(batch.reasons, at * REASONS), batch.ranker, row, logit);

@@ -1,8 +1,7 @@
 export { quantiseVectors } from "../links/meaning";
 export { packColumns } from "../product";
 export { addMean } from "../mean";
-export { estimateMissing } from "../links/missing";
-export { applyGradient, exampleBytes, initialise, weightCount } from "../links/ranker";
+export { applyGradient, exampleBytes, initialise, scaleOdds, weightCount } from "../links/ranker";
 export { answer, collect, findRules, learn, rate, scratchBytes } from "../links/tasks";
 export { enter, heapBase } from "../task";
 export { judge } from "../links/judge";

@@ -3,12 +3,26 @@
 import type { Query } from "../../generated/assembly/links/index.js";
 import { TASK_ROWS } from "../../generated/assembly/links/ranker.js";
 import { CALIBRATOR_FEATURES } from "../../generated/assembly/links/tasks.js";
-import { indicesWhere, joined, range } from "../../util/arrays.js";
+import { indicesWhere, joined } from "../../util/arrays.js";
 import { Random } from "../../util/random.js";
 import type { AskOptions, LinkIndex, PlacedNetwork } from "./kernels.js";
-import { findProspects, inOrder, openQuery } from "./queries.js";
+import { findProspects, inOrder, openQuery, type Prospects } from "./queries.js";
 import { SETTINGS } from "./settings.js";
 import { canHide, effortFor, train } from "./train.js";
+
+/**
+ * `count` queries at even steps through the prospects, each as likely as its chance: few of the others have a good
+ * candidate, and the estimate rests on those that do. `rate` is how often a query with a chance of 1 is drawn.
+ */
+function drawQueries({ heads, roles, chances }: Prospects, count: number, seed: number) {
+  const step = chances.reduce((sum, chance) => sum + chance + 0.5, 0) / count;
+  const open: Query[] = [];
+  let next = step * new Random(seed).unit();
+  for (const [i, chance] of chances.entries()) {
+    for (next -= chance + 0.5; next < 0; next += step) open.push(openQuery(heads[i], roles[i]));
+  }
+  return { open: open.sort(inOrder), rate: 100 / (step || 1) };
+}
 
 /** `sought` are queries whose tails the graph lacks or hides, drawn evenly from its edges in both directions. */
 export async function fitCalibrator(
@@ -19,12 +33,9 @@ export async function fitCalibrator(
 ): Promise<{ calibrator: PlacedNetwork; missing: number }> {
   const { engine, graph } = index;
   const top = SETTINGS.searchTop;
-  const { heads, roles, least } = findProspects(graph);
-  // Few of a search's queries have a good candidate, and the estimate rests on those.
-  const drawn = new Random(seed)
-    .shuffle(range(heads.length))
-    .subarray(0, Math.min(effortFor(index) * SETTINGS.searchedQueries, Math.max(graph.edgeCount, 1500)));
-  const open = Array.from(drawn, (i) => openQuery(heads[i], roles[i])).sort(inOrder);
+  const all = findProspects(graph);
+  const count = Math.min(effortFor(index) * SETTINGS.searchedQueries, Math.max(graph.edgeCount, 1500));
+  const { open, rate } = drawQueries(all, count, seed);
   const queries = [...sought.filter((query) => canHide(index, query)).sort(inOrder), ...open];
   const calibrator = await index.putNetwork("calibrator");
   return engine.scope(async () => {
@@ -39,25 +50,23 @@ export async function fitCalibrator(
     // An edge that no search would come upon says nothing of the candidates that it does.
     const hidden = indicesWhere(
       tails.length,
-      (place) => ranked(place) && tails[place] === queryOf(place).tail && prospects[place] >= least,
+      (place) => ranked(place) && tails[place] === queryOf(place).tail && prospects[place] >= all.least,
     );
     const candidates = indicesWhere(tails.length, (place) => ranked(place) && queryOf(place).tail < 0);
 
-    // How often a hidden edge was drawn, over how often a candidate was.
-    const drawing = sought.length / (2 * graph.edgeCount) / (drawn.length / heads.length || 1);
-    const lesson = { examples, rows: 1, chosen: joined(hidden, candidates), seed };
-    const rated = async (places: Int32Array) => {
-      const out = engine.alloc(Float32Array, places.length);
-      const tasks = Math.ceil(places.length / TASK_ROWS);
-      const order = await engine.put(places);
-      await engine.parallel("rate", tasks, index.record, out, calibrator.record, examples, order, places.length);
-      return [await engine.put((await engine.read(out)).sort().reverse()), places.length] as const;
-    };
+    const sureOdds = sought.length / (2 * graph.edgeCount) / rate / SETTINGS.missing;
     engine.run.towards(1);
-    await train(index, calibrator, { ...lesson, sureOdds: drawing / SETTINGS.missing });
-    const ratio = await engine.call("estimateMissing", ...(await rated(hidden)), ...(await rated(candidates)));
-    const missing = Math.min(Math.max(ratio * drawing, SETTINGS.fewestMissing), SETTINGS.missing);
-    if (missing < SETTINGS.missing) await train(index, calibrator, { ...lesson, sureOdds: drawing / missing });
+    await train(index, calibrator, { examples, rows: 1, chosen: joined(hidden, candidates), seed, sureOdds });
+
+    // A graph cannot lack more edges of any kind than it has candidates of that kind.
+    const out = engine.alloc(Float32Array, hidden.length);
+    const rated = [calibrator.record, examples, await engine.put(hidden), hidden.length] as const;
+    await engine.parallel("rate", Math.ceil(hidden.length / TASK_ROWS), index.record, out, ...rated);
+    const ratios = (await engine.read(out)).sort().reverse();
+    const highest = ratios[Math.floor(SETTINGS.surestShare * sought.length)] ?? 0;
+    const excess = Math.max(1, highest / SETTINGS.mostRatio);
+    const missing = Math.max(SETTINGS.missing / excess, SETTINGS.fewestMissing);
+    await engine.call("scaleOdds", calibrator.record, missing / SETTINGS.missing);
     return { calibrator, missing };
   });
 }

@@ -36,6 +36,8 @@ export function shuffledEdges(graph: LinkGraph, seed: number): Triples {
 export interface Prospects {
   heads: Int32Array;
   roles: Int32Array;
+  /** In per cent, rounded down. */
+  chances: Int32Array;
   /** The least chance of those that are listed. */
   least: number;
 }
@@ -93,8 +95,8 @@ export function findProspects(graph: LinkGraph): Prospects {
   const share = Math.min(1, (SETTINGS.searchQueries - (searched - levels[bar])) / levels[bar]);
   const random = new Random(0);
   const kept = found[2].map((chance) => chance > bar || (chance === bar && random.unit() < share));
-  const [heads, asked] = found.map((column) => Int32Array.from(column.filter((_, i) => kept[i])));
-  return { heads, roles: asked, least: bar / 100 };
+  const [heads, asked, percents] = found.map((column) => Int32Array.from(column.filter((_, i) => kept[i])));
+  return { heads, roles: asked, chances: percents, least: bar / 100 };
 }
 
 export function openQuery(head: number, role: number): Query {

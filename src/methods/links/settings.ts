@@ -44,8 +44,8 @@ export const SETTINGS = {
 
   /** The calibrator's queries: with a hidden edge, and as a search of the whole graph asks them. */
   soughtQueries: 3000,
-  searchedQueries: 4000,
-  calibratorRate: 0.02,
+  searchedQueries: 3000,
+  calibratorRate: 0.01,
   /** The logarithm of the least share in the softmax that the calibrator learns from. */
   leastScore: -6,
   /** The answers to each query that such a search keeps. */
@@ -55,4 +55,7 @@ export const SETTINGS = {
   /** Missing edges for each stated one: a tenth of the whole, unless the graph shows that there are fewer. */
   missing: 1 / 9,
   fewestMissing: 0.01,
+  /** It shows that if this share of the hidden edges get a ratio of missing edges to candidates above `mostRatio`. */
+  surestShare: 0.2,
+  mostRatio: 1.25,
 };
