@@ -33,6 +33,15 @@ test("the probabilities add up to about the number of right suggestions", () => 
   assert.ok(Math.abs(expected - right) < 0.35 * right, `${expected} expected, and ${right} right`);
 });
 
+test("where most edges are stated both ways, the other halves are nearly sure", async () => {
+  const friends = citizens(1500).filter(({ relation }) => relation === "knows");
+  const [kept, lost] = withhold([...friends, ...friends.map(({ head, tail }) => triple(tail, "knows", head))], 0.1);
+  const { rows } = await suggest(kept, { top: 100, threads: 1, vectors: "none" });
+  const mean = rows.reduce((sum, { probability }) => sum + probability, 0) / rows.length;
+  const right = rows.filter((row) => lost.some((edge) => keyOf(edge) === keyOf(row))).length / rows.length;
+  assert.ok(right > 0.9 && mean > right - 0.15, `${mean} expected, and ${right} right`);
+});
+
 test("every edge in the evidence is in the graph, and the planted rule is found", () => {
   let edges = 0;
   for (const { evidence } of result.rows) {

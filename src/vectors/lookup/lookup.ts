@@ -8,6 +8,7 @@ import type { Outcome } from "./coverage.js";
 import { type Keys, type Match, matcher, matchStrictly } from "./match.js";
 import type { TermQuery } from "./query.js";
 import { languageOf, spellings, termKey } from "./spelling.js";
+import { hashText, isAscii } from "./wanted.js";
 
 /** What one source has for a query. A term with no outcome has a row of zeros. */
 export interface TermVectors extends Omit<TermTable, "found"> {
@@ -20,6 +21,8 @@ export interface TermVectors extends Omit<TermTable, "found"> {
   sampleKeys?: string[];
 }
 
+const KEYS_PER_MISS = 32;
+
 /** A key with no language in it is taken to be in the job's, so it does not stand for a `foreign` term. */
 function keysOf(vectors: Lexicon, language: string, foreign: boolean): Keys {
   const prefix = `/c/${language}/`;
@@ -27,13 +30,19 @@ function keysOf(vectors: Lexicon, language: string, foreign: boolean): Keys {
     if (vectors.indexOf(text) >= 0 && (!foreign || text.startsWith(prefix))) return text;
     return vectors.indexOf(prefix + text) >= 0 ? prefix + text : undefined;
   };
+  // A phrase has some twenty spellings. Once misses have cost as much as hashing every key, one hash rules them all out.
+  let hashes: Set<number> | undefined;
+  let misses = 0;
   return {
     exact,
     spelled(text) {
+      if (hashes && isAscii(text) && !hashes.has(hashText(text))) return undefined;
       for (const spelling of spellings(text)) {
         const key = exact(spelling);
         if (key !== undefined) return key;
       }
+      if (++misses === Math.ceil(vectors.size / KEYS_PER_MISS))
+        hashes = new Set(Array.from({ length: vectors.size }, (_, row) => hashText(vectors.word(row))));
     },
     guessed: (word) => (!foreign && vectors.subwords?.(word) ? word : undefined),
   };

@@ -32,6 +32,9 @@ export function hashText(text: string): number {
   return hash >>> 2;
 }
 
+/** Whether all of the text's spellings have its hash. */
+export const isAscii = (text: string): boolean => !/[^ -~]/.test(text);
+
 export class KeyFilter {
   /** By `hashKey`: every key that look-up could ask for, and a few more. */
   readonly hashes = new Set<number>();
@@ -50,7 +53,7 @@ export class KeyFilter {
     const exact = (text: string): undefined => void this.hashes.add(hashText(text));
     const recorder: Keys = {
       exact,
-      spelled: (text) => void (/[^ -~]/.test(text) ? [...spellings(text)].forEach(exact) : exact(text)),
+      spelled: (text) => void (isAscii(text) ? exact(text) : [...spellings(text)].forEach(exact)),
       guessed: (word) => void this.guesses.add(word),
     };
     const match = strict ? (text: string) => matchStrictly(text, recorder) : matcher(recorder);
