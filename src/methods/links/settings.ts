@@ -57,5 +57,5 @@ export const SETTINGS = {
   fewestMissing: 0.01,
   /** It shows that if this share of the hidden edges get a ratio of missing edges to candidates above `mostRatio`. */
   surestShare: 0.2,
-  mostRatio: 1.25,
+  mostRatio: 1.7,
 };
