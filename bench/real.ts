@@ -2,6 +2,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
+import { count } from "../src/util/text.js";
 import { graph, HOME } from "./inputs.js";
 import {
   atLeast,
@@ -42,6 +43,12 @@ export function realJobs(data: string): Job[] {
     ...{ name, input, interfaces, size: "real" },
     prepare: async () => prepare(),
   });
+
+  const firstTriples = (size: number): string => {
+    const path = join(SCRATCH, `first-${size}.tsv`);
+    writeFileSync(path, readFileSync(wn18rr.pairs, "utf8").split("\n", size + 1).join("\n"));
+    return path;
+  };
 
   const clusterAll = (options: Record<string, unknown>): Trial => ({
     task: { command: "cluster", inputs: [wn18rr.pairs], options: { vectors: wn18rr.vectors, k: 11, ...options } },
@@ -122,6 +129,9 @@ export function realJobs(data: string): Job[] {
     job("cluster", "WN18RR, 69,366 pairs", () => clusterAll({})),
     job("train logistic --paper", "WN18RR, 69,366 triples", () => paperLogistic(wn18rr)),
     job("train mlp --paper", "WN18RR, 69,366 triples", () => network(wn18rr, { model: "mlp", paper: true })),
+    ...[400, 4000].map((size) =>
+      job("train", `WN18RR, ${count(size, "triple")}`, () => network({ ...wn18rr, pairs: firstTriples(size) }, {})),
+    ),
     job("train", "WN18RR, 69,366 triples", () => network(wn18rr, {})),
     ...sentenceJobs(data),
     job("predict, logistic", "WN18RR, 1,040,490 pairs", () => predictMany({ model: "logistic" }), ["CLI"]),

@@ -1,4 +1,4 @@
-// The ways to run a task: relvec's four interfaces, and the peers. Each run is a process or a browser of its own.
+// The ways to run a task: relvec's interfaces, and the peers. Each run is a process or a browser of its own.
 import { execFile, execFileSync } from "node:child_process";
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -36,6 +36,8 @@ const LIBRARY = new URL("../dist/index.js", import.meta.url).href;
 export const CLI: string = pathTo("../dist/cli.js");
 const DENO: string = pathTo(`../test/integration/node_modules/@deno/linux-${process.arch}-glibc/deno`);
 
+const LTS = 26;
+
 export const SCRATCH: string = mkdtempSync(join(tmpdir(), "relvec-bench-"));
 process.on("exit", () => rmSync(SCRATCH, { recursive: true, force: true }));
 
@@ -65,7 +67,7 @@ export function flagsOf(options: Record<string, unknown>): string[] {
 const OUTPUTS: Record<string, string | undefined> = { train: "out.model", word2vec: "out.bin", embed: "out.bin" };
 const FLAG_NAMES: Record<string, string> = { measures: "measure", models: "model" };
 
-/** The CLI, which also writes its output file. Above a second, the time is the whole process's. */
+/** The CLI, which also writes its output file. */
 export async function cli({ command, inputs, options }: Task): Promise<Outcome> {
   const named = Object.fromEntries(Object.entries(options).map(([name, value]) => [FLAG_NAMES[name] ?? name, value]));
   const output = (options.output as string) ?? join(SCRATCH, OUTPUTS[command] ?? "out.tsv");
@@ -74,7 +76,8 @@ export async function cli({ command, inputs, options }: Task): Promise<Outcome> 
     report: options.report && join(SCRATCH, "out.html"),
   };
   const args = [CLI, command, ...inputs, ...flagsOf({ ...named, ...files, json: true })];
-  const { answer, seconds, wall, megabytes } = await measure(process.execPath, args);
+  const outcome = await measure(process.execPath, args);
+  const { answer } = outcome;
 
   const relvec = await import(LIBRARY);
   if (output.endsWith(".bin")) answer.sample = sampleOf(await relvec.loadVectors(output, { context: false }));
@@ -83,12 +86,23 @@ export async function cli({ command, inputs, options }: Task): Promise<Outcome> 
     answer.rows = await relvec.readPairs(Buffer.from(lines.join("\n"), "latin1"));
   }
   rmSync(join(SCRATCH, "out.context.bin"), { force: true });
-  return { answer, seconds: seconds < 1 ? seconds : wall, wall, megabytes };
+  return outcome;
 }
 
-export function node(task: Task): Promise<Outcome> {
-  return measure(process.execPath, [pathTo("driver.js"), LIBRARY, JSON.stringify(task)]);
+export function node(task: Task, program: string = process.execPath): Promise<Outcome> {
+  return measure(program, [pathTo("driver.js"), LIBRARY, JSON.stringify(task)]);
 }
+
+/** The newest Node with long-term support: `$NODE_LTS`, or else conda-forge's, which is installed once. */
+export function ltsProgram(): string {
+  if (process.env.NODE_LTS) return process.env.NODE_LTS;
+  const folder = join(HOME, `node-${LTS}`);
+  if (!existsSync(join(folder, "bin/node")))
+    execFileSync("micromamba", ["create", "-y", "-q", "-p", folder, "-c", "conda-forge", `nodejs=${LTS}`]);
+  return join(folder, "bin/node");
+}
+
+export const nodeLts: Runner = (task) => node(task, ltsProgram());
 
 export function deno(task: Task): Promise<Outcome> {
   const permissions = ["--allow-read", "--allow-write", "--allow-env", "--allow-sys"];
@@ -121,18 +135,13 @@ export async function chromium(task: Task, headers: object = ISOLATED): Promise<
   }
 }
 
-export const INTERFACES: Record<string, Runner> = { CLI: cli, Node: node, Deno: deno, Chromium: chromium };
+export const INTERFACES: Record<string, Runner> = { CLI: cli, Node: node, LTS: nodeLts, Deno: deno, Chromium: chromium };
 
-const longRuns = new Map<string, Outcome>();
-
-/** A script in `peers`. Its time leaves out its interpreter's start-up and its imports. Jobs share a long run. */
-export async function peer(script: string, inputs: string[], options: Record<string, unknown> = {}): Promise<Outcome> {
+/** A script in `peers`. Its time leaves out its interpreter's start-up and its imports. */
+export function peer(script: string, inputs: string[], options: Record<string, unknown> = {}): Promise<Outcome> {
   const args = [pathTo(`peers/${script}`), ...inputs, ...flagsOf(options)];
   const [program, ...flags] = script.endsWith(".py") ? [join(HOME, "env/bin/python"), "-B"] : [process.execPath];
-  const outcome = longRuns.get(args.join()) ?? (await measure(program, [...flags, ...args]));
-  // The files of a run on scratch files may have changed by the next.
-  if (outcome.seconds > 5 && !args.join().includes(SCRATCH)) longRuns.set(args.join(), outcome);
-  return outcome;
+  return measure(program, [...flags, ...args]);
 }
 
 /** Installs the Python peers and, given the folder of data sets, writes the large real inputs. Both are kept. */

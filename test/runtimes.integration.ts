@@ -2,7 +2,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { graph } from "../bench/inputs.js";
-import { chromium, deno, node } from "../bench/runners.js";
+import { chromium, deno, node, nodeLts } from "../bench/runners.js";
 import { ISOLATED } from "./support/browser.js";
 import { scratch } from "./support/cli.js";
 
@@ -11,6 +11,7 @@ const NO_WORKERS = { "content-security-policy": "worker-src 'none'" };
 
 const RUNTIMES = {
   "Node on two threads": [node, 2],
+  "the newest LTS Node on two threads": [nodeLts, 2],
   "Deno on one thread": [deno, 1],
   "Deno on two threads": [deno, 2],
   "an isolated page on one thread": [(task) => chromium(task, ISOLATED), 1],
