@@ -123,5 +123,6 @@ for (const jobs of [data ? realJobs(data) : [], GENERATED]) {
     rows.push(await rowOf(job));
     console.error(rows.at(-1)?.join(" | "));
   }
-  if (rows.length) console.log(markdownTable(["Job", "Input", ...interfaces, "Peers", "Ratio", "Without start-up"], rows));
+  if (rows.length)
+    console.log(markdownTable(["Job", "Input", ...interfaces, "Peers", "Ratio", "Without start-up"], rows));
 }

@@ -46,7 +46,12 @@ export function realJobs(data: string): Job[] {
 
   const firstTriples = (size: number): string => {
     const path = join(SCRATCH, `first-${size}.tsv`);
-    writeFileSync(path, readFileSync(wn18rr.pairs, "utf8").split("\n", size + 1).join("\n"));
+    writeFileSync(
+      path,
+      readFileSync(wn18rr.pairs, "utf8")
+        .split("\n", size + 1)
+        .join("\n"),
+    );
     return path;
   };
 

@@ -135,7 +135,13 @@ export async function chromium(task: Task, headers: object = ISOLATED): Promise<
   }
 }
 
-export const INTERFACES: Record<string, Runner> = { CLI: cli, Node: node, LTS: nodeLts, Deno: deno, Chromium: chromium };
+export const INTERFACES: Record<string, Runner> = {
+  CLI: cli,
+  Node: node,
+  LTS: nodeLts,
+  Deno: deno,
+  Chromium: chromium,
+};
 
 /** A script in `peers`. Its time leaves out its interpreter's start-up and its imports. */
 export function peer(script: string, inputs: string[], options: Record<string, unknown> = {}): Promise<Outcome> {

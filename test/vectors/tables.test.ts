@@ -25,6 +25,7 @@ const WITH_WORDS = {
   "pandas with tabs": lines("\t0\t1\t2", (w, v) => [q(w), ...v].join("\t")),
   "a count before the dimensions": lines("word,count,d0,d1,d2", (w, v) => `${q(w)},7,${v}`),
   "a count and no header": lines("", (w, v, i) => [w, 90 - i, ...v].join("\t")),
+  "dimensions in another order": lines("word,d1,d10,d2", (w, [x, y, z]) => `${q(w)},${[x, z, y]}`),
   "R's write.csv": lines('"","V1","V2","V3"', (w, v) => `${q(w)},${v}`),
   "R's write.table": lines('"V1" "V2" "V3"', (w, v) => [q(w), ...v].join(" ")),
   "semicolons and decimal commas": lines(";1;2;3", (w, v) => `${q(w)};${v.join(";").replaceAll(".", ",")}`),
@@ -158,6 +159,7 @@ test("a fault names its line", async () => {
     ['w,v\na,"[1.5 ... 2.5]"\nb,"[1.5 ... 2.5]"\n', /line 2, word "a": "\.\.\." is not a number/],
     ["route 66\t0.5\t1.5\nb\t0.5\t1.5\nc\t0.5\t1.5\napollo 11\t0.5\n", /line 4, word "apollo 11"/],
     [",n/a,1,2\na,0.5,1.5,2.5\nb,1.5,1.5,2.5\n", /column 2 holds numbers, apart from the vector in columns 3 to 4/],
+    ["w,d0,d1,d2,oops,d4\na,0.5,1.5,2.5,0.5,1.5\nb,1.5,1.5,2.5,0.5,1.5\n", /column 6 holds numbers/],
     ["0.5 1.5\n2.5 3.5\n", /no words.*`vectorWords`/],
     ['{"w":"a","v":[1,2]}\n{"w":"b","v":[1', /line 2, is not valid JSON.*truncated/],
     ['{"w":"a","v":[1,2]}\n{"w":"b","v":[1]}\n', /line 2, word "b": expected 2 values/],
@@ -201,6 +203,14 @@ test("a changed or cut file gives finite vectors or a plain error", () => {
     },
   );
   return fc.assert(property, seeded(600));
+});
+
+test("a column of fractions that is left out of the vectors is named", async () => {
+  const warnings = [];
+  const text = lines("word,d0,d1,d2,share", (w, v) => `${q(w)},${v},0.25`);
+  const vectors = await loadVectors(new Blob([text]), { onWarning: (message) => warnings.push(message) });
+  assert.equal([vectors.dimensions, warnings.length], [3, 1]);
+  assert.match(warnings[0], 'left "share" out');
 });
 
 test.run();

@@ -14,6 +14,8 @@ export interface Columns {
   list: boolean;
   dimensions: number;
   hasHeader: boolean;
+  /** Each dimension's place among those columns, where the header numbers them in another order. */
+  order?: number[];
 }
 
 /** Columns and JSON fields that hold the word, the likeliest first. */
@@ -23,6 +25,7 @@ const TELLING_ROWS = 8;
 
 const isValue = (cell: string): boolean => VALUE.test(cell);
 const isFraction = (cell: string): boolean => isValue(cell) && /[.,e]/i.test(cell);
+const stemOf = (name = ""): string | undefined => /^(\D*)\d+$/.exec(name)?.[1];
 const most = (cells: string[], test: (cell: string) => boolean): boolean =>
   2 * cells.filter(test).length > cells.length;
 const countsUp = (cells: string[]): boolean =>
@@ -68,7 +71,7 @@ export function chooseKey(names: string[], window: Window, { vectorWordsColumns 
 function valueColumns(header: string[] | undefined, columns: string[][]): [number, number] {
   const numeric = columns.map((cells) => most(cells, isValue));
   if (header) {
-    const stems = header.map((name) => /^(\D*)\d+$/.exec(name)?.[1]);
+    const stems = header.map(stemOf);
     const numbered = numeric.map((fits, i) => fits && stems[i] !== undefined);
     const [first, last] = longestRun(numbered, (i) => stems[i] === stems[i - 1]);
     if (last > first) return [first, last];
@@ -83,6 +86,14 @@ function valueColumns(header: string[] | undefined, columns: string[][]): [numbe
   while (hasFractions && isSerial(columns[first])) first++;
   while (hasFractions && isSerial(columns[last])) last--;
   return [first, last];
+}
+
+/** A sort by name puts d10 before d2. */
+function orderOf(names: string[]): number[] | undefined {
+  if (!names.every((name) => stemOf(name) !== undefined && stemOf(name) === stemOf(names[0]))) return undefined;
+  const numbers = names.map((name) => Number(name.replace(/\D/g, "")));
+  const order = [...numbers.keys()].sort((a, b) => numbers[a] - numbers[b]);
+  return order.some((place, i) => place !== i) ? order : undefined;
 }
 
 /** Whether the first record names the columns: with words, or with 0, 1, 2 and so on, as pandas does. */
@@ -118,19 +129,33 @@ export function findColumns(
   const list = lengths[lengths.length >> 1] > numbers[1] - numbers[0];
   const [first, last] = list ? [listed, listed] : numbers;
   const dimensions = list ? lengths[lengths.length >> 1] : last - first + 1;
-  const found = { first, last, list, dimensions, hasHeader: Boolean(header) };
+  const found = {
+    first,
+    last,
+    list,
+    dimensions,
+    hasHeader: Boolean(header),
+    order: header && orderOf(header.slice(first, last + 1)),
+  };
   // "17 0.5 0.25" is a word and its values.
   const startsWithWord = list && width === 1 && !most(columns[0], (cell) => /^\S*[.e[]/i.test(cell));
   if (!dimensions || startsWithWord || !accept(found)) return undefined;
 
   const others = [...columns.keys()].filter((i) => (i < first || i > last) && columns[i].some(Boolean));
-  const stray = others.find(
-    (i) => !list && most(columns[i], isFraction) && !/^[A-Za-z][\w ]+$/.test(header?.[i] ?? ""),
-  );
+  const measures = others.filter((i) => !list && most(columns[i], isFraction));
+  const isOwnName = (name = ""): boolean =>
+    /^[A-Za-z][\w ]+$/.test(name) && (stemOf(name) ?? name) !== stemOf(header?.[first]);
+  const stray = measures.find((i) => !isOwnName(header?.[i]));
   if (stray !== undefined) {
     const vector = `the vector in columns ${first + 1} to ${last + 1}`;
     throw window.error(
       `column ${stray + 1} holds numbers, apart from ${vector}. Mend the header or the columns between.`,
+    );
+  }
+  if (measures.length) {
+    const names = measures.map((i) => quote(header?.[i] ?? "")).join(", ");
+    window.run.warn(
+      `${window.source.name}: left ${names} out of the vectors. If that is wrong, name it as the others are.`,
     );
   }
   const texts = others.filter((i) => !columns[i].every(isValue));

@@ -171,7 +171,7 @@ class TableRows extends TextRows {
     }
     const { bytes } = this.window;
     const { bounds, delimiter } = this.cells;
-    const { first, last, list, dimensions } = this.columns;
+    const { first, last, list, dimensions, order } = this.columns;
     const [start, end] = [bounds[first] + 1, bounds[last + 1]];
     const isOpen = list && /^\w*[[({].*[^\])}]$/s.test(this.cells.text(first).replace(/^"/, ""));
     if (isOpen) throw this.error("the list has no end. The file looks truncated.");
@@ -183,7 +183,10 @@ class TableRows extends TextRows {
     }
     bytes[end] = TAB;
     const found = this.countFields(start, TAB);
-    if (found === dimensions) return this.parse(start);
+    if (found === dimensions) {
+      const values = this.parse(start);
+      return order ? Float32Array.from(order, (place) => values[place]) : values;
+    }
     const advice = adviceFor(this.window.ended && end === this.window.end);
     throw this.error(`expected ${count(dimensions, "value")}, found ${found}. ${advice}.`);
   }
