@@ -2,19 +2,34 @@ import { once } from "node:events";
 import { createReadStream, existsSync, statSync } from "node:fs";
 import { createServer } from "node:http";
 import { delimiter, extname, join } from "node:path";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const ISOLATED = { "cross-origin-opener-policy": "same-origin", "cross-origin-embedder-policy": "require-corp" };
 
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".mjs": "text/javascript", ".css": "text/css" };
 
-/** The browser that CHROMIUM names, or the first on the PATH. */
-export function launchChromium() {
-  const names = ["chromium", "chromium-browser", "google-chrome"];
+/** The browser that the variable names, or the first of `names` on the PATH. */
+function findBrowser(variable, names) {
   const candidates = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
-  const executablePath = process.env.CHROMIUM ?? candidates.find((path) => existsSync(path));
-  if (!executablePath) throw new Error("Install Chromium, or set CHROMIUM to its path.");
+  const path = process.env[variable] ?? candidates.find((path) => existsSync(path));
+  if (!path) throw new Error(`Install ${names[0]}, or set ${variable} to its path.`);
+  return path;
+}
+
+export function launchChromium() {
+  const executablePath = findBrowser("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]);
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+}
+
+/**
+ * A stock Firefox, over WebDriver BiDi, which emulates neither touch nor a colour scheme. playwright-core is held at
+ * 1.64, since 1.66 sends a command that Firefox 153 ESR lacks.
+ */
+export function launchFirefox(options = {}) {
+  const executablePath = findBrowser("FIREFOX", ["firefox-esr", "firefox"]);
+  // That panel would take the keyboard from the page.
+  const firefoxUserPrefs = { "browser.download.alwaysOpenPanel": false };
+  return firefox.launch({ channel: "moz-firefox", executablePath, firefoxUserPrefs, ...options });
 }
 
 /** Serves folders on loopback, each under its URL prefix. `/blank` is an empty page. */
