@@ -83,6 +83,17 @@ function describeExports(path, module, { program, binaryen }, { ClassPrototype, 
   return `// Generated from ${path}\n${text.includes("RecordType") ? imports : ""}${text}`;
 }
 
+/** Lets the engine move an instance to another thread. It comes after the optimiser, so the code stays as it is. */
+function exportVariables(wasm, binaryen) {
+  const module = binaryen.readBinary(wasm);
+  module.setFeatures(binaryen.Features.All & ~binaryen.Features.GC);
+  for (let i = 0; i < module.getNumGlobals(); i++) {
+    const { name, mutable } = binaryen.getGlobalInfo(module.getGlobalByIndex(i));
+    if (mutable) module.addGlobalExport(name, `$${i}`);
+  }
+  return module.emitBinary();
+}
+
 function describeModule(name, files) {
   const wasm = Buffer.from(files["module.wasm"]);
   const memoryImport = "\x06memory\x02";
@@ -127,6 +138,7 @@ async function compileModule(name) {
     },
   });
   if (error) throw error;
+  files["module.wasm"] = exportVariables(files["module.wasm"], (await import("assemblyscript/binaryen")).default);
   for (const path of imported) {
     mkdirSync(dirname(generatedFrom(path)), { recursive: true });
     writeFileSync(generatedFrom(path), files[path]);

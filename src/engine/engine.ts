@@ -3,7 +3,7 @@ import { canShareMemory, collectSoon, onPage } from "../platform/runtime.js";
 import { RelvecError } from "../util/errors.js";
 import { Queue } from "../util/queue.js";
 import { type ArrayType, Block, bytesOf, type NumberArray } from "./block.js";
-import { type Host, localHost, startHelper, threadProgram, workerHost } from "./host.js";
+import { type Host, localHost, pageHost, startHelper, threadProgram } from "./host.js";
 import { newMemory, type ThreadSetup } from "./instance.js";
 import type { Kernels } from "./kernels.js";
 import { type RecordType, toNumber, type Value } from "./record.js";
@@ -75,21 +75,15 @@ export class Engine<K> {
     const left = addressSpaceLeft();
     const mostBytes = Math.min(bytes, left / (light ? 4 : 2));
     const threads = Math.min(run.threads, 1 + Math.floor(left / 4 / THREAD_BYTES));
-    const setUp = async (shared: boolean): Promise<ThreadSetup> => ({
+    const shared = !light && canShareMemory && threads > 1;
+    const setup: ThreadSetup = {
       module: await kernels.compile(shared),
       memory: shared ? newMemory(true, mostBytes) : undefined,
       mostBytes,
       queue: newQueueBuffer(shared),
       thread: 0,
-    });
-    let setup = await setUp(!light && canShareMemory && threads > 1);
-    let host: Host | undefined;
-    if (onPage && !light) {
-      host = await workerHost(setup);
-      // A page's own thread may not wait for others, so without a lead worker it works alone.
-      if (!host) setup = await setUp(false);
-    }
-    host ??= localHost(setup);
+    };
+    const host = onPage && !light ? pageHost(setup) : localHost(setup);
     const program = setup.memory ? await threadProgram() : "";
     return new Engine(host, setup, program, await host.ask("call", "heapBase", []), setup.memory ? threads : 1, run);
   }
@@ -161,8 +155,8 @@ export class Engine<K> {
 
   /** Like `read`, but with no copy where the memory is within reach. It is stale once the memory changes or grows. */
   async view<T extends NumberArray>(block: Block<T>): Promise<T> {
-    if (!this.host.instance) return this.read(block);
     await this.prepare();
+    if (!this.host.instance) return this.read(block);
     return new block.type(this.host.instance.view(0, 0).buffer, block.at, block.length);
   }
 
@@ -199,13 +193,13 @@ export class Engine<K> {
     const start = performance.now();
     let done = await this.host.ask("begin", stages, rounds, this.helpers ? SLICE_MS : SOLO_MS);
     if (stages.some(({ tasks }) => tasks > 1)) this.soloMs += performance.now() - start;
-    if (this.soloMs >= SOLO_MS) {
-      this.helpers ??= Array.from({ length: this.threads - 1 }, (_, i) =>
-        startHelper(this.program, { ...this.setup, thread: i + 1 }),
-      );
-    }
+    this.startHelpers();
     try {
-      for (; done < 1; done = await this.host.ask("resume", SLICE_MS)) await this.run.poll(done);
+      while (done < 1) {
+        await this.run.poll(done);
+        done = await this.host.ask("resume", SLICE_MS);
+        this.startHelpers();
+      }
     } catch (error) {
       await this.host.ask("abandon");
       throw error;
@@ -217,6 +211,14 @@ export class Engine<K> {
     this.host.stop();
     for (const stop of this.helpers ?? []) stop();
     if (this.setup.memory && this.untouched > LARGE_BYTES) collectSoon();
+  }
+
+  /** A page's own thread may not wait for others, so it works alone. */
+  private startHelpers(): void {
+    if (this.soloMs < SOLO_MS || (onPage && this.host.instance)) return;
+    this.helpers ??= Array.from({ length: this.threads - 1 }, (_, i) =>
+      startHelper(this.program, { ...this.setup, thread: i + 1 }),
+    );
   }
 
   private async prepare(): Promise<void> {

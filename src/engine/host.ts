@@ -1,8 +1,12 @@
-// Where a job's lead instance lives: on the calling thread, or in a worker when the calling thread draws a page.
+// Where a job's lead instance lives: on the calling thread, or in a worker when that would keep a page busy.
 import { startThread } from "../platform/worker.js";
 import { Instance, type ThreadSetup } from "./instance.js";
+import { SLICE_MS } from "./run.js";
 
-type Operation = "prepare" | "read" | "write" | "call" | "begin" | "resume" | "abandon";
+/** No call takes long on a memory of this size, and it is soon copied. */
+const SMALL_BYTES = 1 << 24;
+
+type Operation = "prepare" | "read" | "write" | "call" | "begin" | "resume" | "abandon" | "restore";
 
 export interface HostRequest {
   operation: Operation;
@@ -35,8 +39,38 @@ export function localHost(setup: ThreadSetup): Host {
   };
 }
 
+/**
+ * Starts on the page's thread, since a worker and its messages would take longer than a tiny job does. A job that grows
+ * or lasts moves to a worker between two operations. Where workers are blocked, it stays.
+ */
+export function pageHost(setup: ThreadSetup): Host {
+  let host = localHost(setup);
+  let busyMs = 0;
+  let isSettled = false;
+  const move = async (): Promise<void> => {
+    isSettled = true;
+    const worker = await workerHost(setup);
+    await worker?.ask("restore", (host.instance as Instance).save());
+    host = worker ?? host;
+  };
+  return {
+    get instance() {
+      return host.instance;
+    },
+    async ask(operation, ...args) {
+      const grows = operation === "prepare" && (args[0] as number) > SMALL_BYTES;
+      if (!isSettled && (grows || busyMs >= SLICE_MS)) await move();
+      const start = performance.now();
+      const answer = host.ask(operation, ...args);
+      busyMs += performance.now() - start;
+      return answer;
+    },
+    stop: () => host.stop(),
+  };
+}
+
 /** Resolves to undefined where workers are blocked. */
-export async function workerHost(setup: ThreadSetup): Promise<Host | undefined> {
+async function workerHost(setup: ThreadSetup): Promise<Host | undefined> {
   const waiting: ((reply: HostReply) => void)[] = [];
   const thread = startThread<HostReply>(
     await threadProgram(),

@@ -15,6 +15,11 @@ export interface ThreadSetup {
   thread: number;
 }
 
+interface Snapshot {
+  bytes: Uint8Array;
+  variables: unknown[];
+}
+
 /** A memory that can grow to `mostBytes`, or as near to that as the system will reserve. */
 export function newMemory(shared: boolean, mostBytes: number): WebAssembly.Memory {
   for (let maximum = Math.max(1, Math.ceil(mostBytes / PAGE_BYTES)); ; maximum >>= 1) {
@@ -55,6 +60,20 @@ export class Instance {
     return true;
   }
 
+  /** All that another instance needs to go on in this one's place. It must already have any memory that is shared. */
+  save(): Snapshot {
+    const { buffer } = this.memory;
+    const bytes = new Uint8Array(buffer instanceof ArrayBuffer ? buffer : new ArrayBuffer(0));
+    return { bytes, variables: this.variables().map(({ value }) => value) };
+  }
+
+  restore({ bytes, variables }: Snapshot): void {
+    this.prepare(bytes.length, 0, 0);
+    this.write(0, bytes);
+    for (const [i, variable] of this.variables().entries()) variable.value = variables[i];
+    this.queue.takeOver();
+  }
+
   view(at: number, bytes: number): Uint8Array {
     return new Uint8Array(this.memory.buffer, at, bytes);
   }
@@ -83,5 +102,12 @@ export class Instance {
 
   abandon(): void {
     this.queue.abandon();
+  }
+
+  /** The kernels' own variables, which the build exports as `$0`, `$1` and so on. */
+  private variables(): WebAssembly.Global[] {
+    return Object.entries<unknown>(this.kernels).flatMap(([name, value]) =>
+      name[0] === "$" ? [value as WebAssembly.Global] : [],
+    );
   }
 }

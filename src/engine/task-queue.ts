@@ -68,6 +68,11 @@ export class TaskQueue {
     this.adopt(plan);
   }
 
+  /** Lets this thread lead the pipeline that another has opened, if any. */
+  takeOver(): void {
+    this.adopt(this.plan.slice(0, Math.max(3, this.counters[PLAN_LENGTH])));
+  }
+
   /** The lead's part. Works until the pipeline ends or the clock passes `deadline`, and returns the share done. */
   lead(deadline: number): number {
     let open = true;
