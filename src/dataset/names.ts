@@ -1,7 +1,7 @@
 import type { Run } from "../engine/run.js";
 import { filesOf } from "../pairs/origin.js";
 import type { Pair } from "../pairs/pair.js";
-import { quote } from "../util/text.js";
+import { lastPart, quote } from "../util/text.js";
 import type { Dictionary } from "./triples.js";
 
 /** What an RDF graph calls its terms. */
@@ -42,28 +42,30 @@ export class Names {
     private readonly naming: Naming,
   ) {}
 
-  /** Whether the graph has labels or prefixes at all. */
-  private get any(): boolean {
-    return this.naming.labels.size + this.naming.prefixes.size > 0;
-  }
-
   /** The graph's own spelling of a term. A label of several terms is reported, and stays as it is. */
   resolve(text: string, run: Run): string {
-    if (!this.any || this.terms.indexOf(text) >= 0) return text;
+    if (this.terms.indexOf(text) >= 0) return text;
     const iri = expandName(text, this.naming.prefixes);
     if (iri !== text) return iri;
     const alike = this.withLabel(text);
-    const exact = alike.filter((term) => this.naming.labels.get(term) === text);
+    const exact = alike.filter((term) => this.labelOf(term) === text);
     const candidates = exact.length ? exact : alike;
     if (candidates.length > 1) this.report(text, candidates, run);
     return candidates.length === 1 ? candidates[0] : text;
   }
 
+  /** An IRI with no label is shown by its last part, and so can be written that way. */
+  private labelOf(term: string): string | undefined {
+    const short = lastPart(term);
+    return this.naming.labels.get(term) ?? (short === term ? undefined : short);
+  }
+
   private withLabel(label: string): string[] {
     if (!this.labelled) {
       this.labelled = new Map();
-      for (const [term, text] of this.naming.labels) {
-        if (this.terms.indexOf(term) < 0) continue;
+      for (const term of this.terms.names) {
+        const text = this.labelOf(term);
+        if (text === undefined) continue;
         if (!this.labelled.get(fold(text))?.push(term)) this.labelled.set(fold(text), [term]);
       }
     }
