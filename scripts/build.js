@@ -3,7 +3,7 @@
 import { execSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { extname, join, relative, resolve } from "node:path";
+import { basename, extname, join, relative, resolve } from "node:path";
 import { compileKernels } from "./kernels.js";
 
 process.chdir(join(import.meta.dirname, ".."));
@@ -49,10 +49,22 @@ export const ${name}Hash: string = "sha256-${createHash("sha256").update(text).d
   );
 }
 
+/** What the playground offers to try. */
+const SAMPLES = [
+  "src/pairs/sample/wordnet-pairs.tsv",
+  ...["atlas.ttl", "pairs.csv", "wildlife/glossary.csv"].map((name) => `docs/examples/${name}`),
+  ...["fields.txt", "water.txt", "woods.md"].map((name) => `docs/examples/wildlife/notes/${name}`),
+];
+
 /** The sample pairs and the built-in vectors as modules, which any bundler can follow. */
 function writeData() {
   const pairs = JSON.stringify(readFileSync("src/pairs/sample/wordnet-pairs.tsv", "utf8"));
   generate("sample.ts", `export const sampleTable: string = ${pairs};\n`);
+  const samples = SAMPLES.map((path) => [basename(path), readFileSync(path, "utf8")]);
+  generate(
+    "samples.ts",
+    `export const samples: Record<string, string> = ${JSON.stringify(Object.fromEntries(samples))};\n`,
+  );
   const text = readFileSync("src/vectors/sources/builtin/wordnet.rvq", "base64");
   generate("wordnet.js", `const text = "${text}";\nexport default text;\n`);
   generate("wordnet.d.ts", 'declare const text: Pick<string, "slice">;\nexport default text;\n');
@@ -159,8 +171,8 @@ if (!process.argv.includes("--kernels")) {
     ...modules,
     entryPoints: ["src/index.ts"],
     chunkNames: "chunks/[name]-[hash]",
-    // It is a chunk that imports them.
-    plugins: [vectorsAt("../playground/wordnet.js")],
+    // It is a chunk that imports the vectors.
+    plugins: [vectorsAt("../playground/wordnet.js"), inOneChunk("src/index.ts")],
   });
   await bundle({
     ...modules,

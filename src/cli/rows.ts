@@ -1,4 +1,3 @@
-import type { TestRow } from "../model/testing.js";
 import type { Pair } from "../pairs/pair.js";
 import { formatRows, outputColumns } from "../pairs/write.js";
 import type { Session } from "./session.js";
@@ -28,8 +27,4 @@ export function writeRows(
   path = session.rowsPath,
 ): Promise<void> {
   return writeTable(session, path, rows, outputColumns(rows, added));
-}
-
-export function roundProbabilities(rows: TestRow[]): TestRow[] {
-  return rows.map((row) => ({ ...row, probability: row.probability && Number(row.probability.toFixed(4)) }));
 }

@@ -42,6 +42,10 @@ export interface Scoring {
   stated: Triples[];
 }
 
+export function roundProbabilities(rows: TestRow[]): TestRow[] {
+  return rows.map((row) => ({ ...row, probability: row.probability && Number(row.probability.toFixed(4)) }));
+}
+
 export const TEST_COLUMNS = ["predicted", "probability", "correct"];
 
 /** The answers of a fit, and of the baselines, to test rows that index its own table. */

@@ -2,6 +2,9 @@
 import type { RunOptions } from "../engine/run.js";
 import type { Operation, OperationArguments, OperationResult, PageMessage, WorkbenchMessage } from "./messages.js";
 
+/** A table could not be read, but might be with another choice of columns. */
+export class ColumnsError extends Error {}
+
 /** Where a policy blocks the worker, the workbench shares the page's thread. */
 async function connect(): Promise<Worker | MessagePort> {
   try {
@@ -35,11 +38,11 @@ export async function ask<M extends Operation>(
   run.signal?.addEventListener("abort", cancel);
   port.postMessage({ id, call: { operation, args } } satisfies PageMessage);
   return new Promise<OperationResult<M>>((resolve, reject) => {
-    listeners.set(id, ({ progress, value, error }) => {
+    listeners.set(id, ({ progress, value, error, asksForColumns }) => {
       if (progress) return run.onProgress?.(progress);
       listeners.delete(id);
       run.signal?.removeEventListener("abort", cancel);
-      if (error) reject(new Error(error));
+      if (error) reject(asksForColumns ? new ColumnsError(error) : new Error(error));
       else resolve(value as OperationResult<M>);
     });
   });

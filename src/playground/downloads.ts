@@ -1,31 +1,37 @@
-import { byId, h } from "../report/views/dom.js";
-import { type Ask, job } from "./jobs.js";
-import type { Task } from "./workbench.js";
+// The buttons that download, and the guard against leaving with something that would be lost.
 
-const NAMES: Record<Task, [file: string, title: string]> = {
-  cluster: ["clusters", "Clusters of"],
-  train: ["test", "Training on"],
-  audit: ["audit", "Audit of"],
-};
+import { download } from "../report/views/dom.js";
+import { decisionsFile } from "../report/views/review.js";
+import type { Download } from "./files.js";
+import type { Inputs } from "./inputs.js";
+import { job } from "./jobs.js";
+import { dismissNotices } from "./notices.js";
+import { isCurrent, state } from "./state.js";
+import { describeWork, isWorkKept } from "./storage.js";
 
-/** `source` gives the name of the pairs' file. */
-export function setUpDownloads(source: () => string): void {
-  const offer = (id: string, ending: string, make: (ask: Ask) => Promise<Blob>): void => {
-    byId(id).onclick = () =>
-      job("Preparing the download", async (ask) => {
-        const href = URL.createObjectURL(await make(ask));
-        const stem = source()
-          .replace(/\.\w+(\.gz)?$/, "")
-          .replaceAll(" ", "-");
-        h("a", { href, download: `${stem}${ending}` }).click();
-        window.onbeforeunload = null;
-        setTimeout(() => URL.revokeObjectURL(href), 60_000);
-      });
-  };
-  for (const task of Object.keys(NAMES) as Task[]) {
-    const [file, title] = NAMES[task];
-    offer(`${task}-rows`, `-${file}.csv`, (ask) => ask("rows", task));
-    offer(`${task}-report`, `-${file}.html`, (ask) => ask("report", task, `${title} ${source()}`));
+/** The result of `train` whose model the user has. */
+let savedModel: Inputs | undefined;
+
+async function save(kind: Download | "decisions"): Promise<void> {
+  const { inputs } = state;
+  const { train } = state.results;
+  dismissNotices();
+  const file =
+    kind === "decisions"
+      ? new File([await decisionsFile(inputs.decisions)], "decisions.csv")
+      : await job("Preparing the download", (ask) => ask("download", inputs, kind));
+  if (!file) return;
+  const stem = inputs.pairs?.name.replace(/\.\w+(\.gz)?$/, "").replaceAll(" ", "-");
+  download(file, `${stem}-${file.name}`);
+  if (kind === "train-model") savedModel = train;
+}
+
+export function setUpDownloads(): void {
+  for (const button of document.querySelectorAll<HTMLElement>("[data-download]")) {
+    button.onclick = () => save(button.dataset.download as Download);
   }
-  offer("train-model", ".model", (ask) => ask("model"));
+  addEventListener("beforeunload", (event) => {
+    const losesModel = isCurrent("train") && state.results.train !== savedModel;
+    if (losesModel || (!isWorkKept() && describeWork(state.inputs))) event.preventDefault();
+  });
 }

@@ -1,79 +1,75 @@
-// The user's requests, one at a time, with the bar that shows their progress, their errors and the way to cancel.
+// Calls of the workbench, each with a bar that shows its progress and a way to cancel it.
 
-import type { RunOptions } from "../engine/run.js";
-import { byId, setStyles } from "../report/views/dom.js";
-import { Queue } from "../util/queue.js";
+import type { Progress } from "../engine/run.js";
+import { button, byId, h, setStyles } from "../report/views/dom.js";
 import { ask } from "./client.js";
 import type { Operation, OperationArguments, OperationResult } from "./messages.js";
+import { dismissNotices, showError, showNote } from "./notices.js";
 
 export type Ask = <M extends Operation>(operation: M, ...args: OperationArguments<M>) => Promise<OperationResult<M>>;
 
 const STAGES: Record<string, string> = {
   read: "reading",
+  glossary: "reading the glossary",
+  extract: "finding the terms",
   vectors: "looking the terms up",
   represent: "placing the pairs",
   prepare: "preparing",
   link: "building the tree",
   cut: "cutting the tree",
   map: "drawing the map",
+  pick: "choosing rows",
+  index: "indexing the graph",
+  check: "checking the graph",
   train: "fitting",
   refit: "fitting on all pairs",
   score: "scoring",
+  rank: "ranking",
 };
 
-const queue = new Queue();
-/** The jobs that run or wait, and whether each loads a file. */
-const pending = new Map<AbortController, boolean>();
+const running = new Set<AbortController>();
 
-/** For when the input changes: files that are being loaded are still wanted, but the work on the old ones is not. */
-export function cancelWork(): void {
-  for (const [controller, loading] of pending) if (!loading) controller.abort();
-}
-
-function cancelAll(): void {
-  for (const controller of pending.keys()) controller.abort();
-}
-
-function showError(message: string): void {
-  byId("error-text").textContent = message;
-  byId("error").hidden = !message;
-}
-
-function showProgress(title: string): RunOptions["onProgress"] {
-  byId("job-title").textContent = title;
-  const show: RunOptions["onProgress"] = ({ stage, fraction, detail }) => {
-    byId("job-stage").textContent = [STAGES[stage] ?? stage, detail].filter(Boolean).join(", ");
-    byId("progress").ariaValueNow = String(Math.round(100 * fraction));
-    setStyles(byId("progress"), { "--done": `${100 * fraction}%` });
-  };
-  show({ stage: "", fraction: 0 });
-  return show;
-}
-
-/** Runs `work` after the jobs before it. It never rejects: an error is shown on the page. */
-export async function job(title: string, work: (ask: Ask) => Promise<void>, { loading = false } = {}): Promise<void> {
-  const controller = new AbortController();
+/**
+ * It never rejects: an error is shown, and the result is then undefined. If `controller` aborts with a text for its
+ * reason, the page says that the job stopped, and why.
+ */
+export async function job<T>(
+  title: string,
+  work: (ask: Ask) => Promise<T>,
+  controller = new AbortController(),
+): Promise<T | undefined> {
   const { signal } = controller;
-  if (!pending.size) showError("");
-  pending.set(controller, loading);
-  byId("job").hidden = false;
+  const stage = h("span.aside");
+  const bar = h("div.progress", { role: "progressbar", "aria-label": title });
+  const onProgress = ({ stage: name, fraction, detail }: Progress): void => {
+    stage.textContent = [STAGES[name] ?? name, detail].filter(Boolean).join(", ");
+    bar.ariaValueNow = String(Math.round(100 * fraction));
+    setStyles(bar, { "--done": `${100 * fraction}%` });
+  };
+  const text = h("p", {}, h("strong", { role: "status" }, title), " ", stage);
+  const cancel = button("Cancel", () => controller.abort("it was cancelled"));
+  const notice = h("div.notice.job", {}, h("div", {}, text, bar), cancel);
+  byId("jobs").append(notice);
+  running.add(controller);
   try {
-    await queue.add(() => {
-      const run = { signal, onProgress: showProgress(title) };
-      return work((operation, ...args) => ask(run, operation, ...args));
-    }, signal);
+    return await work((operation, ...args) => ask({ signal, onProgress }, operation, ...args));
   } catch (error) {
     if (!signal.aborted) showError((error as Error).message);
+    else if (typeof signal.reason === "string") showNote(`${title} stopped: ${signal.reason}.`);
+    return undefined;
+  } finally {
+    running.delete(controller);
+    notice.remove();
   }
-  pending.delete(controller);
-  byId("job").hidden = !pending.size;
 }
 
 export function setUpJobs(): void {
-  byId("cancel").onclick = cancelAll;
-  byId("dismiss").onclick = () => showError("");
-  addEventListener("keydown", ({ key, target }) => {
-    // In a search box, Escape clears the search.
-    if (key === "Escape" && !(target as Element).matches("[type=search]")) cancelAll();
+  byId("error-dismiss").onclick = byId("note-dismiss").onclick = dismissNotices;
+  addEventListener("keydown", (event) => {
+    const target = event.target as Element;
+    if (event.key !== "Escape" || target.closest("dialog")) return;
+    if (dismissNotices()) event.preventDefault();
+    // In a field, Escape is meant for the field.
+    else if (!target.matches("input, select, textarea")) for (const each of running) each.abort("it was cancelled");
   });
 }

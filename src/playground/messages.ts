@@ -19,4 +19,6 @@ export interface WorkbenchMessage {
   progress?: Progress;
   value?: unknown;
   error?: string;
+  /** Whether another choice of columns could mend the error. */
+  asksForColumns?: boolean;
 }

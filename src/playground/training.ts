@@ -4,13 +4,11 @@ import { classifierView } from "../report/views/classifier.js";
 import { byId, type Child, fill, h } from "../report/views/dom.js";
 import { bar, GREY, summaryView, term, warningList } from "../report/views/parts.js";
 import { percent } from "../report/wording.js";
-import type { TrainOptions } from "../tasks/train.js";
 import { ask } from "./client.js";
-import { job } from "./jobs.js";
-import { showResult } from "./tabs.js";
-import type { Lesson, Loaded, PairAnswer } from "./workbench.js";
-
-const OF_CLUSTERS = "These scores tell how well the model repeats the clusters, not whether the clusters are right.";
+import type { Work } from "./inputs.js";
+import { state, update, watch, watchInput } from "./state.js";
+import { setUpTask, showResult } from "./tabs.js";
+import type { PairAnswer } from "./workbench.js";
 
 function answerView({ answers, plausibility, warnings }: PairAnswer): Child {
   const row = ({ relation, probability }: PairAnswer["answers"][number], i: number) =>
@@ -23,42 +21,49 @@ function answerView({ answers, plausibility, warnings }: PairAnswer): Child {
   ];
 }
 
-/** Returns the way to start again with other pairs. */
-export function setUpTraining(): (pairs: Loaded) => void {
+export function setUpTraining(): void {
   const [lesson, model] = [byId<HTMLSelectElement>("lesson"), byId<HTMLSelectElement>("model")];
-  const [head, tail] = [byId<HTMLInputElement>("head"), byId<HTMLInputElement>("tail")];
+  const [head, tail, sentence] = ["head", "tail", "sentence"].map((id) => byId<HTMLInputElement>(id));
   let asked = 0;
 
   const predict = async (): Promise<void> => {
     const turn = ++asked;
-    const pair = { head: head.value.trim(), tail: tail.value.trim() };
+    const pair = { head: head.value.trim(), tail: tail.value.trim(), sentence: sentence.value };
     const view =
       pair.head && pair.tail
-        ? await ask({}, "predict", pair).then(answerView, (error: Error) => warningList([error.message]))
+        ? await ask({}, "predict", state.inputs, pair).then(answerView, (error: Error) => warningList([error.message]))
         : h("p.aside", {}, "Type both terms.");
     if (turn === asked) fill(byId("answer"), view);
   };
 
-  head.oninput = tail.oninput = predict;
+  head.oninput = tail.oninput = sentence.oninput = predict;
   byId("swap").onclick = () => {
     [head.value, tail.value] = [tail.value, head.value];
     predict();
   };
-  byId("train-run").onclick = () => {
-    const settings = [lesson.value as Lesson, model.value as TrainOptions["model"]] as const;
-    job("Training", async (ask) => {
-      const data = await ask("train", ...settings);
-      const warnings = settings[0] === "clusters" && data.test ? [OF_CLUSTERS, ...data.warnings] : data.warnings;
-      showResult("train", summaryView({ ...data, warnings }), classifierView(data));
+  lesson.onchange = () => update({ lesson: lesson.value as Work["lesson"] });
+  model.onchange = () => update({ model: model.value as Work["model"] });
+  watchInput("pairs", () => {
+    head.value = tail.value = sentence.value = "";
+  });
+  watch(() => {
+    const { inputs } = state;
+    const known = [inputs.pairs?.relations && "the file's relations", inputs.labels.length && "my labels"].filter(
+      Boolean,
+    );
+    lesson.options[0].text = known.join(" and ") || "my labels";
+    lesson.options[0].disabled = !known.length;
+    [lesson.value, model.value] = [inputs.lesson, inputs.model];
+  });
+  setUpTask("train", {
+    title: "Training",
+    compute: (ask, inputs) => ask("train", inputs),
+    show(data) {
+      showResult("train", summaryView(data), classifierView(data));
+      sentence.hidden = !data.readsSentences;
       byId("train-rows").hidden = !data.test;
       if (!head.value && !tail.value) [head.value, tail.value] = [data.example.head, data.example.tail];
-      await predict();
-    });
-  };
-  return ({ relations }) => {
-    lesson.options[0].disabled = relations < 2;
-    lesson.selectedIndex = Number(relations < 2);
-    head.value = tail.value = "";
-    showResult("train");
-  };
+      predict();
+    },
+  });
 }

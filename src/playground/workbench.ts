@@ -1,43 +1,41 @@
-// The playground's state and all its work. It knows nothing of the page, so it can live in a worker.
+// The playground's work. It knows nothing of the page, so it can live in a worker. Each call brings its inputs.
 
 import { type Labels, labelsOf } from "../dataset/labels.js";
-import type { RunOptions } from "../engine/run.js";
-import type { Measure } from "../methods/upgma/measures.js";
+import { Review } from "../dataset/review.js";
+import { graphPairs } from "../dataset/rows.js";
+import { Run, type RunOptions } from "../engine/run.js";
+import type { QuestionOptions } from "../model/questions.js";
 import { TEST_COLUMNS, type TestRow } from "../model/testing.js";
-import { readTerms, type TermTable } from "../pairs/mapping.js";
+import type { TermTable } from "../pairs/mapping.js";
 import { withFields } from "../pairs/origin.js";
 import type { Pair } from "../pairs/pair.js";
 import { readPairs } from "../pairs/read.js";
-import { samplePairs } from "../pairs/sample/pairs.js";
-import { formatRows, outputColumns } from "../pairs/write.js";
 import { type AuditData, auditData } from "../report/data/audit.js";
 import { type ClassifierData, trainData } from "../report/data/classifier.js";
 import { type ClusterData, type CutData, clusterData, cutData } from "../report/data/cluster.js";
+import type { Decided } from "../report/data/decisions.js";
 import { nameRelations } from "../report/data/labels.js";
-import { report } from "../report/index.js";
-import { AUDIT_COLUMNS, type AuditResult, audit } from "../tasks/audit.js";
+import { type PairColumns, pairColumns } from "../report/data/pairs.js";
+import { type SuggestData, suggestData } from "../report/data/suggest.js";
+import { audit } from "../tasks/audit.js";
 import { cluster, clusterColumns } from "../tasks/cluster.js";
-import type { ClusterResult, ClusterRow } from "../tasks/cluster-result.js";
-import { type TrainOptions, type TrainResult, train } from "../tasks/train.js";
+import type { ClusterResult } from "../tasks/cluster-result.js";
+import { PICK_COLUMNS, type PickRow, pick } from "../tasks/pick.js";
+import { suggest } from "../tasks/suggest.js";
+import { train } from "../tasks/train.js";
 import { RelvecError } from "../util/errors.js";
 import { loadVectors } from "../vectors/load.js";
 import type { VectorOptions } from "../vectors/terms.js";
-import { withControls } from "./controls.js";
-import { ClusterNames } from "./names.js";
-
-export type Task = "cluster" | "train" | "audit";
-export type Lesson = "relations" | "clusters";
-
-export interface Loaded {
-  name: string;
-  pairs: number;
-  relations: number;
-  warnings: string[];
-}
+import { asksForColumns } from "./controls.js";
+import { DOWNLOADS, type Download, labelsFile, type Results } from "./files.js";
+import type { Inputs, Loaded, LoadedPairs, TableFile, VectorFiles } from "./inputs.js";
+import { namesOf } from "./names.js";
+import { openPairs, openTerms, type PairTable, type Preview, preview } from "./tables.js";
 
 export interface Trained extends ClassifierData {
   /** A pair to start from. */
   example: Pair;
+  readsSentences: boolean;
 }
 
 export interface PairAnswer {
@@ -47,12 +45,22 @@ export interface PairAnswer {
   warnings: string[];
 }
 
-const ADDED: Record<Task, readonly string[]> = {
-  cluster: ["cluster", "name", ...clusterColumns()],
-  train: TEST_COLUMNS,
-  audit: AUDIT_COLUMNS,
-};
+export interface Round {
+  rows: PickRow[];
+  pairs: PairColumns;
+  /** Those that have labels so far, the commonest first. */
+  relations: string[];
+  warnings: string[];
+}
+
+export interface LabelScore {
+  labels: number;
+  accuracy: number;
+  majority: number;
+}
+
 const ANSWERS = 5;
+const ROUND = 10;
 
 function needed<T>(value: T | undefined, step: string): T {
   if (value === undefined) throw new RelvecError(`${step} first.`);
@@ -61,137 +69,197 @@ function needed<T>(value: T | undefined, step: string): T {
 
 /** Each method takes the options of its run first. One that fails or is cancelled changes nothing. */
 export class Workbench {
-  private input?: Pair[];
-  private vectors: VectorOptions = {};
-  private terms?: TermTable;
-  private names = new ClusterNames();
-  private results: { cluster?: ClusterResult; train?: TrainResult; audit?: AuditResult } = {};
+  private readonly tables = new Map<number, PairTable | TermTable>();
+  private loads = 0;
+  private readonly results: Results = {};
+  /** The last clustering, whose tree any k can cut. */
+  private tree?: { key: string; result: ClusterResult };
 
-  /** Without a file, the sample. */
-  async loadPairs(run: RunOptions, file?: File): Promise<Loaded> {
-    const warnings: string[] = [];
-    const options = { ...run, reserved: Object.values(ADDED).flat(), onWarning: (text: string) => warnings.push(text) };
-    const pairs = file ? await readPairs(file, options) : samplePairs();
-    const name = file?.name ?? "WordNet sample";
-    this.input = pairs;
-    this.names = new ClusterNames();
-    this.results = {};
-    const relations = new Set(pairs.map(({ relation }) => relation).filter(Boolean)).size;
-    return { name, pairs: pairs.length, relations, warnings };
+  async loadPairs(run: RunOptions, inputs: Inputs, source: TableFile): Promise<LoadedPairs> {
+    const loaded = await this.load(run, inputs, source, openPairs);
+    const { relations, fingerprint } = this.tables.get(loaded.id) as PairTable;
+    return { ...loaded, relations, fingerprint };
   }
 
-  /** A vector file, perhaps with its context vectors or, for .npy, its words. With none, the built-in vectors. */
-  async loadVectors(run: RunOptions, files: File[]): Promise<number | undefined> {
-    const isCompanion = ({ name }: File): boolean =>
-      /\.context\.|\.vocab$|\bout(put)?\b/i.test(name.replaceAll("_", " "));
-    const isMatrix = ({ name }: File): boolean => /\.npy(\.gz)?$/i.test(name);
-    const rank = (file: File): number => Number(isCompanion(file)) - 2 * Number(isMatrix(file));
-    const [vectors, other, ...more] = files.toSorted((a, b) => rank(a) - rank(b));
-    if (more.length || (other && rank(other) === rank(vectors))) {
-      throw new RelvecError("Give one vector file: alone, as x.bin with x.context.bin, or as x.npy with its words.");
-    }
-    const options = vectors && (isMatrix(vectors) ? { vectorWords: other } : { contextVectors: other });
-    const checked = vectors && (await loadVectors(vectors, { ...run, ...options, pairs: [] }));
-    this.vectors = { vectors, ...options };
-    this.results = {};
-    return checked?.dimensions;
+  loadTerms(run: RunOptions, inputs: Inputs, source: TableFile): Promise<Loaded> {
+    return this.load(run, inputs, source, openTerms);
   }
 
-  /** A table of terms and the text to look up for each. */
-  async loadTerms(run: RunOptions, file?: File): Promise<number | undefined> {
-    this.terms = file && (await readTerms(file, run));
-    this.results = {};
-    return this.terms?.labels.size;
+  async loadVectors(run: RunOptions, files: VectorFiles): Promise<Inputs["vectors"]> {
+    const { vectors, ...companions } = files;
+    const { dimensions } = await loadVectors(vectors, { ...run, ...companions, pairs: [] });
+    return { id: ++this.loads, files, dimensions };
   }
 
-  async cluster(run: RunOptions, settings: { measure?: Measure; k?: number }): Promise<ClusterData> {
-    const result = await cluster(this.pairs, { ...this.options(run), ...settings });
-    const data = await clusterData(result, { ...run, names: this.names.of(result), labels: this.labels });
-    this.results.cluster = result;
-    return nameRelations(data, this.labels);
+  preview(_: RunOptions, source: TableFile, understood?: string[]): Promise<Preview> {
+    return preview(source, understood);
   }
 
-  async cut(run: RunOptions, k: number): Promise<CutData> {
-    const cut = await this.clustering.cut(k, run);
-    this.results.cluster = { ...this.clustering, ...cut };
-    return nameRelations(cutData(cut, { names: this.names.of(this.clustering), labels: this.labels }), this.labels);
+  /** The decisions in a reviewed file, as the graph spells them. */
+  async loadDecisions(run: RunOptions, inputs: Inputs, file: File): Promise<{ rows: Decided[]; warnings: string[] }> {
+    const own = new Run(run);
+    const graph = graphPairs(this.table(inputs).pairs, new Run());
+    const { decisions } = await Review.of(graph, await readPairs(file, run), own);
+    const rows = decisions.map(({ pair: { head, relation = "", tail }, accepted }): Decided => {
+      return { head, relation, tail, decision: accepted ? "yes" : "no" };
+    });
+    return { rows, warnings: own.warnings };
   }
 
-  /** `members` are the pairs of the cluster that the user saw. */
-  async rename(_: RunOptions, members: number[], name: string): Promise<void> {
-    this.names.add(
-      members.map((member) => this.clustering.used[member]),
-      name,
-    );
+  async loadLabels(run: RunOptions, file: File): Promise<Pair[]> {
+    const rows = (await readPairs(file, run)).filter(({ relation }) => relation);
+    if (!rows.length) throw new RelvecError(`${file.name} has no labels. Fill in its column "relation".`);
+    return rows;
   }
 
-  async train(run: RunOptions, lesson: Lesson, model: TrainOptions["model"]): Promise<Trained> {
-    const pairs = lesson === "clusters" ? this.namedPairs() : this.pairs;
-    this.results.train = await train(pairs, { ...this.options(run), model });
-    const { rows = pairs } = this.results.train;
+  /** Rows as the views show them. */
+  async describe(_: RunOptions, inputs: Inputs, rows: readonly Pair[]): Promise<PairColumns> {
+    const labels = this.labels(inputs);
+    return nameRelations(pairColumns(rows, labels), labels);
+  }
+
+  async cluster(run: RunOptions, inputs: Inputs): Promise<ClusterData & { used: Int32Array }> {
+    const [result, labels] = [await this.clustering(run, inputs), this.labels(inputs)];
+    const data = await clusterData(result, { ...run, names: namesOf(inputs.names, result), labels });
+    return { ...nameRelations(data, labels), used: result.used };
+  }
+
+  /** The part of `cluster` that k and the names change. */
+  async cut(run: RunOptions, inputs: Inputs): Promise<CutData> {
+    const [result, labels] = [await this.clustering(run, inputs), this.labels(inputs)];
+    return nameRelations(cutData(result, { names: namesOf(inputs.names, result), labels }), labels);
+  }
+
+  async pick(run: RunOptions, inputs: Inputs): Promise<Round> {
+    const pairs = await this.labelledPairs(run, inputs, PICK_COLUMNS);
+    const { rows, relations, warnings } = await pick(pairs, { ...this.options(run, inputs), top: ROUND });
+    const names = relations.map(({ relation }) => relation);
+    return { rows, pairs: pairColumns(rows, this.labels(inputs)), relations: names, warnings };
+  }
+
+  /** How well the default model does on the labels so far. Undefined while they are too few to tell. */
+  async scoreLabels(run: RunOptions, inputs: Inputs): Promise<LabelScore | undefined> {
+    const pairs = await this.labelledPairs(run, inputs, TEST_COLUMNS);
+    const relations = pairs.flatMap(({ relation }) => relation || []);
+    if (relations.length < ROUND / 2 || new Set(relations).size < 2) return undefined;
+    const { scores, pairs: counts } = await train(pairs, this.options(run, inputs));
+    return { labels: counts.used, accuracy: scores.accuracy, majority: scores.baselines.majority.accuracy };
+  }
+
+  async train(run: RunOptions, inputs: Inputs): Promise<Trained> {
+    const ofClusters = inputs.lesson === "clusters";
+    const pairs = await (ofClusters ? this.namedPairs(run, inputs) : this.labelledPairs(run, inputs, TEST_COLUMNS));
+    const labels = this.labels(inputs);
+    const result = await train(pairs, { ...this.options(run, inputs), model: inputs.model });
+    this.results.train = result;
+    const { rows = pairs } = result;
     const { head, tail } = rows.find((row: TestRow) => row.correct) ?? rows[0];
-    return { ...nameRelations(trainData(this.results.train, this.labels), this.labels), example: { head, tail } };
+    const readsSentences = result.features.includes("sentence");
+    return { ...nameRelations(trainData(result, labels), labels), example: { head, tail }, readsSentences };
   }
 
-  async predict(run: RunOptions, pair: Pair): Promise<PairAnswer> {
+  async predict(run: RunOptions, inputs: Inputs, pair: Pair): Promise<PairAnswer> {
     const { model } = needed(this.results.train, "Train a model");
     const warnings: string[] = [];
     const options = { ...run, probabilities: true, onWarning: (text: string) => warnings.push(text) };
     const [{ probabilities, plausibility }] = await model.predict([pair], options);
     const relations = Object.entries(probabilities ?? {}).sort((a, b) => b[1] - a[1]);
     const answers = relations.slice(0, ANSWERS).map(([relation, probability]) => ({ relation, probability }));
-    return { answers: nameRelations(answers, this.labels), plausibility, warnings };
+    return { answers: nameRelations(answers, this.labels(inputs)), plausibility, warnings };
   }
 
-  async audit(run: RunOptions): Promise<AuditData> {
-    this.results.audit = await audit(this.pairs, this.options(run));
-    return nameRelations(auditData(this.results.audit, this.labels), this.labels);
+  async audit(run: RunOptions, inputs: Inputs): Promise<AuditData> {
+    const labels = this.labels(inputs);
+    this.results.audit = await audit(this.table(inputs).pairs, this.reviewOptions(run, inputs));
+    return nameRelations(auditData(this.results.audit, labels), labels);
   }
 
-  async rows(_: RunOptions, task: Task): Promise<Blob> {
-    const rows = task === "cluster" ? this.clusterRows() : needed(this.results[task]?.rows, "Get a result");
-    const parts: BlobPart[] = [];
-    for await (const text of formatRows(rows, { path: ".csv", columns: outputColumns(rows, ADDED[task]) }))
-      parts.push(text);
-    return new Blob(parts, { type: "text/csv" });
+  async suggest(run: RunOptions, inputs: Inputs): Promise<SuggestData> {
+    const labels = this.labels(inputs);
+    this.results.suggest = await suggest(this.table(inputs).pairs, this.reviewOptions(run, inputs));
+    return nameRelations(suggestData(this.results.suggest, labels), labels);
   }
 
-  async model(_: RunOptions): Promise<Blob> {
-    return new Blob([needed(this.results.train, "Train a model").model.toBytes()]);
+  /** Asks the model of the last `suggest`, which does not learn again. */
+  async query(run: RunOptions, inputs: Inputs, question: QuestionOptions): Promise<SuggestData> {
+    const { model } = needed(this.results.suggest, "Suggest edges");
+    const labels = this.labels(inputs);
+    return nameRelations(suggestData(await suggest(model, { ...run, ...question }), labels), labels);
   }
 
-  async report(run: RunOptions, task: Task, title: string): Promise<Blob> {
-    const names = this.results.cluster && this.names.of(this.results.cluster);
-    const result = needed(this.results[task], "Get a result");
-    const shown = { ...result, warnings: result.warnings.map(withControls) };
-    return new Blob([await report(shown, { ...run, title, names, labels: this.labels })], { type: "text/html" });
+  async download(run: RunOptions, inputs: Inputs, kind: Download): Promise<File> {
+    const cluster = kind.startsWith("cluster") ? await this.clustering(run, inputs) : undefined;
+    const results = { ...this.results, cluster } as Required<Results>;
+    return DOWNLOADS[kind]({ run, inputs, results, table: this.table(inputs), labels: this.labels(inputs) });
   }
 
-  private get pairs(): Pair[] {
-    return needed(this.input, "Add some pairs");
+  /** The page may yet decline a table, so those of `inputs` stay until a later load finds them replaced. */
+  private async load(
+    run: RunOptions,
+    { pairs, terms }: Inputs,
+    source: TableFile,
+    open: typeof openPairs | typeof openTerms,
+  ): Promise<Loaded> {
+    const warnings = new Set<string>();
+    const [table, description] = await open(source, { ...run, onWarning: (text) => warnings.add(text) });
+    for (const id of this.tables.keys()) if (id !== pairs?.id && id !== terms?.id) this.tables.delete(id);
+    this.tables.set(++this.loads, table);
+    return {
+      ...description,
+      id: this.loads,
+      source,
+      warnings: [...warnings],
+      guessed: [...warnings].some(asksForColumns),
+    };
   }
 
-  private get clustering(): ClusterResult {
-    return needed(this.results.cluster, "Cluster the pairs");
+  private table({ pairs }: Inputs): PairTable {
+    return needed(this.tables.get(pairs?.id ?? 0), "Add some pairs") as PairTable;
   }
 
-  private get labels(): Labels {
-    return labelsOf(this.terms, this.pairs);
+  private terms({ terms }: Inputs): TermTable | undefined {
+    return this.tables.get(terms?.id ?? 0) as TermTable | undefined;
   }
 
-  private options(run: RunOptions): RunOptions & VectorOptions {
-    return { ...run, ...this.vectors, terms: this.terms };
+  private labels(inputs: Inputs): Labels {
+    return labelsOf(this.terms(inputs), this.table(inputs).pairs);
   }
 
-  private clusterRows(): (ClusterRow & { name?: string })[] {
-    const names = this.names.of(this.clustering);
-    return this.clustering.rows.map((row) => (row.cluster ? withFields(row, { name: names[row.cluster - 1] }) : row));
+  private options(run: RunOptions, inputs: Inputs): RunOptions & VectorOptions {
+    return { ...run, ...inputs.vectors?.files, terms: this.terms(inputs) };
+  }
+
+  private reviewOptions(run: RunOptions, inputs: Inputs) {
+    return { ...this.options(run, inputs), reviewed: inputs.decisions.length ? inputs.decisions : undefined };
+  }
+
+  private async clustering(run: RunOptions, inputs: Inputs): Promise<ClusterResult> {
+    const { pairs, terms, vectors, measure, k } = inputs;
+    const key = [pairs?.id, terms?.id, vectors?.id, measure].join();
+    let result = this.tree?.key === key ? this.tree.result : undefined;
+    const wanted = k ?? result?.choice?.k;
+    if (!result || !wanted) {
+      const given = await this.table(inputs).reserving(clusterColumns(), run);
+      result = await cluster(given, { ...this.options(run, inputs), measure, k });
+    } else if (result.k !== wanted) result = { ...result, ...(await result.cut(wanted, run)) };
+    this.tree = { key, result };
+    return result;
+  }
+
+  /** The file's pairs and the user's labels, as a command has them that is given both files. */
+  private async labelledPairs(run: RunOptions, inputs: Inputs, reserved: readonly string[]): Promise<Pair[]> {
+    const pairs = await this.table(inputs).reserving(reserved, run);
+    if (!inputs.labels.length) return pairs;
+    return [...pairs, ...(await readPairs(await labelsFile(inputs.labels, "labels.tsv"), { reserved }))];
   }
 
   /** The pairs with their cluster as their relation. Clusters of the same name become one relation. */
-  private namedPairs(): Pair[] {
-    return this.clusterRows()
-      .filter(({ cluster }) => cluster)
-      .map((row) => withFields(row, { relation: row.name || `Cluster ${row.cluster}` }));
+  private async namedPairs(run: RunOptions, inputs: Inputs): Promise<Pair[]> {
+    const result = await this.clustering(run, inputs);
+    const names = namesOf(inputs.names, result);
+    const pairs = await this.table(inputs).reserving([...clusterColumns(), ...TEST_COLUMNS], run);
+    return result.rows.flatMap(({ cluster, fit }, i) =>
+      cluster ? withFields(pairs[i], { cluster, fit, relation: names[cluster - 1] || `Cluster ${cluster}` }) : [],
+    );
   }
 }

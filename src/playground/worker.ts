@@ -1,7 +1,7 @@
 // The workbench, behind messages.
 
 import { RelvecError } from "../util/errors.js";
-import { withControls } from "./controls.js";
+import { asksForColumns, withControls } from "./controls.js";
 import type { PageMessage, WorkbenchMessage } from "./messages.js";
 import { Workbench } from "./workbench.js";
 
@@ -22,10 +22,8 @@ export function serve(port: MessagePort): void {
       if (value?.warnings) value.warnings = value.warnings.map(withControls);
       reply({ id, value });
     } catch (error) {
-      reply({
-        id,
-        error: error instanceof RelvecError ? withControls(error.message) : `Something went wrong: ${error}`,
-      });
+      const message = error instanceof RelvecError ? error.message : `Something went wrong: ${error}`;
+      reply({ id, error: withControls(message), asksForColumns: asksForColumns(message) });
     }
     running.delete(id);
   };

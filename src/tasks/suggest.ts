@@ -71,7 +71,9 @@ export interface SuggestResult {
   warnings: string[];
 }
 
-export const SUGGEST_COLUMNS = ["head", "relation", "tail", "probability", "evidence"];
+export function suggestColumns(rows: readonly Suggestion[]): string[] {
+  return [...new Set(["head", "relation", "tail", "probability", "evidence", ...Object.keys(rows[0] ?? {})])];
+}
 
 const SHOWN_RULES = 5;
 /** Built-in vectors that fewer of the terms have are more likely to have matched by chance than to help. */

@@ -1,176 +1,180 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+// Each kind of user's way through the playground, in each kind of browser and host.
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { cluster, loadModel, readPairs } from "../../dist/index.js";
-import { samplePairs } from "../../src/pairs/sample/pairs.js";
-import { assertDrawn, onCleanPage, panel, rowsOf } from "../report/browser.js";
+import { changes, loadModel, readPairs } from "../../dist/index.js";
+import { assertDrawn, assertReadable, onCleanPage, panel } from "../report/browser.js";
 import { dataOf, HOSTILE, HOSTILE_RELATION, plantedFiles } from "../report/support.js";
-import { launchChromium, serve } from "../support/browser.js";
-import { scratch } from "../support/cli.js";
+import { launchChromium, launchFirefox, serve } from "../support/browser.js";
 import { startPlayground } from "../support/playground.js";
+import {
+  activate,
+  clusters,
+  current,
+  download,
+  drop,
+  enter,
+  example,
+  FIREFOX_DOWNLOADS,
+  field,
+  openTab,
+  press,
+  setK,
+  text,
+} from "./page.js";
 
-const browser = launchChromium();
-test.after(async () => (await browser).close());
-const files = plantedFiles({ flipped: 4 });
-const folder = scratch(files);
+const chromium = launchChromium();
+test.after(async () => (await chromium).close());
 
-const press = (page, name) => page.getByRole("button", { name, exact: true }).press("Enter");
-const idle = (page) => page.locator("#job").waitFor({ state: "hidden" });
+const sample = (page, name) => activate(page.getByRole("button", { name }));
 
-/** Presses a button, and gives the file that it downloads. */
-async function download(page, name) {
-  const [file] = await Promise.all([page.waitForEvent("download"), press(page, name)]);
-  return new File([readFileSync(await file.path())], file.suggestedFilename());
-}
-
-async function drop(page, selector, name, content = files[name]) {
-  const dataTransfer = await page.evaluateHandle(
-    ([name, content]) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([content], name));
-      return transfer;
-    },
-    [name, content],
-  );
-  await page.dispatchEvent(selector, "drop", { dataTransfer });
-  await idle(page);
+async function assertShown(page, task, lastPanel) {
+  await current(page, task);
+  await assertDrawn(page, lastPanel);
+  await assertReadable(page);
 }
 
 async function answerTo(page, head, tail, relation) {
-  await page.getByLabel("Head", { exact: true }).fill(head);
-  await page.getByLabel("Tail", { exact: true }).fill(tail);
+  await field(page, "Head").fill(head);
+  await field(page, "Tail").fill(tail);
   await page.locator(".answers li:first-child").getByText(relation, { exact: true }).waitFor();
 }
 
-async function withTheSample(page) {
-  await press(page, "Try the sample");
-  await assertDrawn(page, "Number of clusters");
-  await page.getByLabel("k", { exact: true }).fill("4");
-  await page.keyboard.press("Enter");
-  for (let i = 0; i < 3; i++) await page.getByRole("slider").press("ArrowRight");
-  await idle(page);
-  await page.waitForFunction(() => document.querySelectorAll(".card").length === 7);
-  await page.getByLabel("Name of cluster 1").fill(HOSTILE);
-  await page.keyboard.press("Tab");
-  await page.locator(".landmarks").getByText(HOSTILE).waitFor();
-
-  const expected = await cluster(samplePairs(), { k: 7 });
-  const csv = await download(page, "Rows");
-  assert.is(csv.name, "WordNet-sample-clusters.csv");
-  assert.equal(
-    (await readPairs(csv)).map(({ cluster, name }) => cluster + name).join(),
-    expected.rows.map(({ cluster }) => (cluster === 1 ? `1${HOSTILE}` : cluster)).join(),
-  );
-  assert.is(dataOf(await (await download(page, "Report")).text()).cut.names[0], HOSTILE);
-
-  await page.getByRole("tab", { name: "Cluster" }).press("ArrowRight");
-  await page.getByLabel("Learn").selectOption("the clusters");
-  await page.getByLabel("Model", { exact: true }).selectOption("logistic regression");
-  await press(page, "Train");
-  await assertDrawn(page, "Weight of each dimension");
-  const [typical] = expected.clusters[0].typical;
-  await answerTo(page, typical.head, typical.tail, HOSTILE);
-  const model = await loadModel(await download(page, "Model"));
-  assert.is((await model.predict([typical]))[0].predicted, HOSTILE);
+/** Decides on the first row that has these words. */
+async function decide(page, table, words, answer) {
+  const row = panel(page, table).locator("tbody tr").filter({ hasText: words }).first();
+  if (await page.evaluate(() => navigator.maxTouchPoints)) await row.getByRole("button", { name: answer }).tap();
+  else await row.press(answer[0].toLowerCase());
 }
 
-async function withWrongFiles(page) {
-  await drop(page, "#pairs", "ragged.csv", `head,tail\na,b\n${HOSTILE_RELATION}\n`);
-  assert.match(await page.getByRole("alert").textContent(), /ragged\.csv.*line 3/);
-  await drop(page, "#vectors", `${HOSTILE_RELATION}.txt`, "no vectors\nin this file at all\n");
-  assert.match(await page.getByRole("alert").textContent(), HOSTILE_RELATION);
+async function asGraphEngineer(page) {
+  await sample(page, "Check a graph");
+  await assertShown(page, "audit", "Spread of suspicion");
+  await decide(page, "Triples, worst first", /Peru.*inCountry.*Lima/, "No");
+  const atlas = "http://example.org/atlas/";
+  await field(page, "Audit")
+    .locator("[type=file]")
+    .setInputFiles({
+      name: "reviewed.tsv",
+      mimeType: "text/plain",
+      buffer: Buffer.from(
+        `head\ttail\trelation\tsuspicion\tdecision\n${atlas}Italy\t${atlas}euro\t${atlas}language\t0.9\tno\n`,
+      ),
+    });
+  await text(page, "0 true, 2 false");
   await press(page, "Dismiss");
-  assert.match(await (await download(page, "Test rows")).text(), /^head,tail,relation,predicted,probability,correct/);
+
+  await openTab(page, "Suggest");
+  await press(page, "Find missing triples");
+  await assertShown(page, "suggest", "Scores by relation");
+  await field(page, "Relation").fill("onContinent");
+  await enter(page, "Head", "Milan");
+  await text(page, "Milan –onContinent→ ?");
+  await decide(page, "Suggestions", /Milan.*Europe/, "Yes");
+  await text(page, "Your 3 decisions");
+
+  await page.reload();
+  await text(page, "Your 3 decisions");
+  const graph = await readPairs(new Blob(Object.values(example("atlas.ttl"))));
+  const { add, remove } = await changes(graph, await readPairs(await download(page, "Decisions")));
+  assert.equal([add.length, remove.length], [1, 2]);
+  assert.match(await (await download(page, "Triples to add")).text(), /\n:Milan :onContinent :Europe \.\n$/);
 }
 
-async function withOwnFiles(page) {
-  await drop(page, "body", "triples.jsonl");
-  assert.match(await page.getByRole("alert").textContent(), "built-in vectors");
-  await drop(page, "#vectors", "vectors.txt");
-  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), press(page, "Names for terms…")]);
-  await chooser.setFiles(join(folder, "terms.tsv"));
-  await page.getByText("terms.tsv: 1 name").waitFor();
-  await page.getByLabel("Model", { exact: true }).selectOption("a neural network");
+async function asAnalyst(page) {
+  await press(page, "More samples…");
+  await sample(page, "Start from documents");
+  await press(page, "Open the new pairs");
+  await text(page, "110 pairs");
+  await assertShown(page, "cluster", "Dendrogram");
+  await openTab(page, "Label");
+  await press(page, "Pick rows to label");
+  await assertShown(page, "label", "Rows to label");
+  const rows = page.locator(".round li");
+  assert.is(await rows.locator("mark").count(), 20);
+  for (const [i, sentence] of (await rows.locator(".sentence").allTextContents()).entries()) {
+    const relation = / by /.test(sentence) ? "^eats" : /live|nest/.test(sentence) ? "lives in" : "eats";
+    if (i) await enter(page, `Relation of pair ${i + 1}`, relation);
+  }
+  await rows.first().getByRole("button", { name: "none" }).click();
+  await press(page, "Score, and pick more");
+  await panel(page, "Score so far").getByText("commonest relation").waitFor();
+  const labels = await readPairs(await download(page, "Labels"));
+  assert.equal([labels.length, labels.at(-1).relation], [10, "none"]);
+  assert.not.ok((await rows.locator(".sentence").allTextContents()).includes(labels[0].sentence));
+}
+
+/** With the user's own files, whose text must stay text. */
+async function asResearcher(page) {
+  const files = plantedFiles({ each: 15 });
+  await openTab(page, "Cluster");
+  await drop(page, "body", { "triples.jsonl": files["triples.jsonl"] });
+  await press(page, "Open the new pairs");
+  await page.locator("#error").getByText("built-in vectors").waitFor();
+  await drop(page, "#vectors", { "vectors.txt": files["vectors.txt"] });
+  const terms = { name: "terms.tsv", mimeType: "text/plain", buffer: Buffer.from(files["terms.tsv"]) };
+  await page.locator("#terms-choose-file").setInputFiles(terms);
+  await text(page, "found all 120 terms");
+  await setK(page, 3);
+  await page.getByRole("slider").press("ArrowRight");
+  await clusters(page, 4);
+  await enter(page, "Name of cluster 1", HOSTILE);
+  await assertShown(page, "cluster", "Dendrogram");
+  assert.is(dataOf(await (await download(page, "Report")).text()).cut.names[0], HOSTILE);
+}
+
+async function asDeveloper(page) {
+  await page.getByRole("tab", { name: "Cluster" }).press("ArrowLeft");
+  await openTab(page, "Train");
+  await field(page, "Model").selectOption("logistic regression");
   await press(page, "Train");
-  await assertDrawn(page, "Weight of each dimension");
+  await assertShown(page, "train", "Weight of each dimension");
   await answerTo(page, HOSTILE, "t8x", HOSTILE_RELATION);
-  assert.is(dataOf(await (await download(page, "Report")).text()).kind, "train");
-
-  await page.getByRole("tab", { name: "Audit" }).click();
-  await press(page, "Find wrong triples");
-  await assertDrawn(page, "Spread of suspicion");
-  assert.equal(
-    (await rowsOf(panel(page, "Triples, worst first")))
-      .slice(0, 4)
-      .map(([line]) => line)
-      .sort(),
-    ["1", "2", "3", "4"],
-  );
-  assert.is((await readPairs(await download(page, "Rows"))).length, 240);
+  const vectors = new File([plantedFiles({ each: 15 })["vectors.txt"]], "vectors.txt");
+  const model = await loadModel(await download(page, "Model"), { vectors });
+  assert.is((await model.predict([{ head: "h4x", tail: "t4x" }]))[0].predicted, HOSTILE_RELATION);
 }
 
-async function withPastedPairs(page) {
-  await page.getByRole("tab", { name: "Cluster" }).click();
-  await press(page, "Use the built-in ones");
-  await press(page, "Paste…");
-  const sample = samplePairs();
-  const many = Array.from({ length: 30_000 }, (_, i) => `${sample[i % 3000].head}\t${sample[Math.floor(i / 10)].tail}`);
-  await page
-    .getByLabel("Pairs, one to a line")
-    .evaluate((box, text) => Object.assign(box, { value: text, hidden: true }), many.join("\n"));
-  await press(page, "Use these pairs");
-  await page.getByText("30,000 pairs").waitFor();
-  await page.locator("#progress:not([aria-valuenow='0'])").waitFor();
-  await press(page, "Cancel");
-  await idle(page);
-  assert.equal([await page.locator(".card").count(), await page.getByRole("alert").count()], [0, 0]);
-
-  await press(page, "Paste…");
-  await page.locator("textarea").evaluate((box) => Object.assign(box, { value: "", hidden: false }));
-  await page
-    .getByLabel("Pairs, one to a line")
-    .fill("wheel, car\npage, book\noak, tree\ntrout, fish\nhot, cold\nup, down");
-  await press(page, "Use these pairs");
-  await page.setViewportSize({ width: 360, height: 700 });
-  await assertDrawn(page, "Dendrogram");
-  assert.is((await rowsOf(panel(page, "Map"))).length, 6);
-}
-
-async function tour(server, path, { isolated, inWorker, allowed }) {
+async function tour(browser, server, path, { isolated, ...options }) {
   const visit = async (page) => {
     assert.is(await page.evaluate(() => crossOriginIsolated), isolated);
-    await withTheSample(page);
-    assert.is(
-      page.workers().some((worker) => worker.url().endsWith("/worker.js")),
-      inWorker,
-    );
-    await withWrongFiles(page);
-    await withOwnFiles(page);
-    await withPastedPairs(page);
+    for (const user of [asGraphEngineer, asAnalyst, asResearcher, asDeveloper]) await user(page);
   };
-  await onCleanPage(await browser, server.url + path, visit, { allowed }).finally(server.close);
+  await onCleanPage(browser, server.url + path, visit, options).finally(server.close);
 }
 
+const FOLDER = "/some/folder/index.html";
 const staticHost = (headers) => serve({ "/some/folder/": "dist/playground" }, headers);
 
-test("the whole playground works from its own server, with cross-origin isolation", async () => {
-  await tour(await startPlayground(), "", { isolated: true, inWorker: true });
+test("every user gets through in Firefox, from the playground's own server", async () => {
+  const firefox = await launchFirefox({ downloadsPath: FIREFOX_DOWNLOADS });
+  await tour(firefox, await startPlayground(), "", { isolated: true }).finally(() => firefox.close());
 });
 
-test("it works in a folder of a static host that sends no headers", async () => {
-  await tour(await staticHost(), "/some/folder/index.html", { isolated: false, inWorker: true });
+test("every user gets through by touch on a phone, from a static host that sends no headers", async () => {
+  const phone = { viewport: { width: 390, height: 800 }, hasTouch: true, isMobile: true };
+  await tour(await chromium, await staticHost(), FOLDER, { isolated: false, ...phone });
 });
 
 test("it works under a policy that allows no worker and no markup from strings", async () => {
   const policy =
     "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self'; worker-src 'none'; require-trusted-types-for 'script'";
   const server = await staticHost({ "content-security-policy": policy });
-  await tour(server, "/some/folder/index.html", {
-    isolated: false,
-    inWorker: false,
-    allowed: /TrustedScriptURL|worker-src/,
-  });
+  const visit = async (page) => {
+    await press(page, "Paste…");
+    await field(page, "Pairs, one to a line").fill(
+      "wheel, car\npage, book\noak, tree\ntrout, fish\nhot, cold\nup, down",
+    );
+    await press(page, "Use these pairs");
+    await assertShown(page, "cluster", "Dendrogram");
+    await press(page, "More samples…");
+    await sample(page, "Make a model for a page");
+    await assertShown(page, "train", "Weight of each dimension");
+    await answerTo(page, "door", "house", "part of");
+    assert.equal(page.workers(), []);
+  };
+  await onCleanPage(await chromium, server.url + FOLDER, visit, { allowed: /TrustedScriptURL|worker-src/ }).finally(
+    server.close,
+  );
 });
 
 test.run();

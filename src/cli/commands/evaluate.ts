@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import type { Command } from "commander";
-import { TEST_COLUMNS } from "../../model/testing.js";
+import { roundProbabilities, TEST_COLUMNS } from "../../model/testing.js";
 import type { ModelVectors } from "../../model/vocabulary.js";
 import type { EvaluateOptions } from "../../tasks/evaluate.js";
 import { evaluate } from "../../tasks/evaluate.js";
@@ -11,7 +11,7 @@ import { openModel } from "../model.js";
 import type { Flags } from "../options.js";
 import { addOptions } from "../options.js";
 import { addReport, writeReport } from "../report.js";
-import { roundProbabilities, writeRows } from "../rows.js";
+import { writeRows } from "../rows.js";
 import { Session } from "../session.js";
 import { showInput, showScores } from "../summaries.js";
 

@@ -7,7 +7,7 @@ import { isRdfPath } from "../../pairs/write-rdf.js";
 import { openSource } from "../../platform/source.js";
 import { capital, describeCounts, RANK_SCORES } from "../../report/wording.js";
 import { OPTIONS } from "../../tasks/options.js";
-import { SUGGEST_COLUMNS, type SuggestOptions, type SuggestResult, suggest } from "../../tasks/suggest.js";
+import { type SuggestOptions, type SuggestResult, suggest, suggestColumns } from "../../tasks/suggest.js";
 import { RelvecError } from "../../util/errors.js";
 import { READ_OPTIONS } from "../../util/options.js";
 import { count } from "../../util/text.js";
@@ -74,7 +74,7 @@ async function run(
     reviewed: options.reviewed,
   });
   if (flags.saveModel) await saveModel(session, model, flags.saveModel);
-  const columns = [...new Set([...SUGGEST_COLUMNS, ...Object.keys(rows[0] ?? {})])];
+  const columns = suggestColumns(rows);
   if (rows.length || flags.output || !flags.test)
     await writeEdges(session, session.rowsPath, rows, { columns, graph: pairs });
   await session.finish({ ...rest, suggestions: rows.length }, (summary) => describe(summary, result, flags));

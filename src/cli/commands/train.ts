@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { TEST_COLUMNS } from "../../model/testing.js";
+import { roundProbabilities, TEST_COLUMNS } from "../../model/testing.js";
 import { describeSplit, MODEL_NAMES } from "../../report/wording.js";
 import { OPTIONS } from "../../tasks/options.js";
 import { type TrainOptions, train } from "../../tasks/train.js";
@@ -10,7 +10,7 @@ import { saveModel } from "../model.js";
 import type { Flags } from "../options.js";
 import { addOptions } from "../options.js";
 import { addReport, writeReport } from "../report.js";
-import { readAll, roundProbabilities, writeRows } from "../rows.js";
+import { readAll, writeRows } from "../rows.js";
 import { Session } from "../session.js";
 import { showInput, showScores } from "../summaries.js";
 
