@@ -42,10 +42,15 @@ function auc({ rows }: AuditResult, wrong: Pair[]): number | undefined {
   );
 }
 
-/** Of the rows that the threshold accepts, the share that is true. */
-function precision({ rows, threshold }: AuditResult, wrong: Pair[]): number {
+function scoreCandidates(result: AuditResult, wrong: Pair[]): Figure[] {
+  const { rows, threshold } = result;
   const accepted = rows.filter(({ suspicion = 1 }) => suspicion <= (threshold?.suspicion ?? 0));
-  return 1 - accepted.filter(among(wrong)).length / accepted.length;
+  const right = accepted.length - accepted.filter(among(wrong)).length;
+  return [
+    ["AUC", auc(result, wrong)],
+    ["precision at the threshold for 0.9", right / accepted.length],
+    ["recall at that threshold", right / (rows.length - wrong.length)],
+  ];
 }
 
 /** Draws wrong parents. None is above or below the head already. */
@@ -99,30 +104,21 @@ async function spoiled(
   }
   const { rows, suspects } = await audit(pairs, { ...common, vectors: join(HOME, "english.bin") });
   const isWrong = among(wrong);
-  const found = rows.slice(0, wrong.length).filter(isWrong);
-  const others = rows.filter((row) => row.reason !== "redundant" || isWrong(row));
+  const caught = rows.slice(0, suspects).filter(isWrong);
   return [
-    ["found in the worst 5%", found.length / wrong.length],
-    [
-      "the same, without WordNet's own redundant edges",
-      others.slice(0, wrong.length).filter(isWrong).length / wrong.length,
-    ],
+    ["found in the worst 5%", rows.slice(0, wrong.length).filter(isWrong).length / wrong.length],
+    ["spoiled, of the suspects", caught.length / suspects],
     [
       "of those, with the right reason",
-      found.filter(({ reason = "" }) => reasons.includes(reason)).length / found.length,
+      caught.filter(({ reason = "" }) => reasons.includes(reason)).length / caught.length,
     ],
-    ["spoiled, of the suspects", rows.slice(0, suspects).filter(isWrong).length / suspects],
   ];
 }
 
 async function candidates(reviewed?: Pair[]): Promise<Figure[]> {
   const wrong = await codex(`${values.split}_negatives`);
   const proposed = [...(await codex(values.split)), ...wrong];
-  const result = await audit(await codex("train"), { ...common, candidates: proposed, reviewed });
-  return [
-    ["AUC", auc(result, wrong)],
-    ["precision at the threshold for 0.9", precision(result, wrong)],
-  ];
+  return scoreCandidates(await audit(await codex("train"), { ...common, candidates: proposed, reviewed }), wrong);
 }
 
 const CHECKS: Record<string, () => Promise<Figure[]>> = {
@@ -146,11 +142,7 @@ const CHECKS: Record<string, () => Promise<Figure[]>> = {
 
   async pato() {
     const { graph, held, misses } = await patoNearMisses();
-    const result = await audit(graph, { ...common, candidates: [...held, ...misses] });
-    return [
-      ["AUC", auc(result, misses)],
-      ["precision at the threshold for 0.9", precision(result, misses)],
-    ];
+    return scoreCandidates(await audit(graph, { ...common, candidates: [...held, ...misses] }), misses);
   },
 
   async plausibility() {
@@ -177,9 +169,9 @@ const CHECKS: Record<string, () => Promise<Figure[]>> = {
     const isUpward = ({ relation }: Pair): boolean => !relation?.endsWith("#narrower");
     const figures: Figure[] = [];
     for (const [how, graph] of Object.entries({ "both ways": both, "one way": both.filter(isUpward) })) {
-      const rows = (await audit(graph, common)).rows.filter((row) => isUpward(row) && row.reason !== "redundant");
+      const rows = (await audit(graph, common)).rows.filter(isUpward);
       figures.push([
-        `stated ${how}: wrong parents in the 40 worst edges that are not redundant`,
+        `stated ${how}: wrong parents in the 40 worst edges`,
         rows.slice(0, 40).filter(among(wrong)).length,
       ]);
     }

@@ -5,5 +5,5 @@ export { applyGradient, exampleBytes, initialise, scaleOdds, weightCount } from 
 export { answer, collect, findRules, learn, rate, scratchBytes } from "../links/tasks";
 export { enter, heapBase } from "../task";
 export { judge } from "../links/judge";
-export { findPosteriors, toProbabilities, updateOdds, weigh } from "../audit/posterior";
+export { findPosteriors, toProbabilities, weigh } from "../audit/posterior";
 export { applyReview, convertOdds, learnReview, prepareReview } from "../audit/review";

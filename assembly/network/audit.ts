@@ -20,12 +20,8 @@ export class Audit {
   likeliest: Ints;
   /** The share of the networks that judge each of the rows from `edges` on. */
   share: f32;
-  /** How often training showed unrelated terms. */
-  swap: f32;
-  /** A network that learns from faulty triples learns to expect some. These powers restore its surprise. */
-  relationPower: f32;
-  reversalPower: f32;
-  unrelatedPower: f32;
+  /** Whether training showed unrelated terms. With sentences it does not. */
+  knowsUnrelated: bool;
 }
 
 /** The first index of the largest of values[n]. */
@@ -53,7 +49,7 @@ export function findRatios(
   for (let i = 0; i < held.count / 2; i++) {
     for (let way = 0; way < 2; way++) {
       const logits = held.logits.from((2 * i + way) * width);
-      softmax(stated.at(way * width), logits.at(0), relations, audit.relationPower * scale);
+      softmax(stated.at(way * width), logits.at(0), relations, scale);
       softmax(links.at(way * width), logits.at(relations), LINKS, linkScale);
       audit.likeliest[2 * rows[i] + way] = argmax(stated.from(way * width), relations);
     }
@@ -67,18 +63,17 @@ export function findRatios(
     // Each way round gives the odds of a reversal. In their geometric mean, training's share of reversals cancels.
     const forReversal = links[Link.Reversed] * turnedLinks[Link.AsTyped];
     const reversal = sqrt<f32>(forReversal / (links[Link.AsTyped] * turnedLinks[Link.Reversed]));
-    const unrelated = links[Link.Unrelated] / (links[Link.AsTyped] * audit.swap);
+    const unrelated = audit.knowsUnrelated ? links[Link.Unrelated] / links[Link.AsTyped] : 1;
 
     const ratios = audit.ratios.from(LINKS * rows[i]);
     const share: f32 = rows[i] < audit.edges ? 1 : audit.share;
     ratios[Link.AsTyped] += share * logarithm(((1 - fits) * mistaken) / right);
-    ratios[Link.Reversed] += share * logarithm((Mathf.pow(reversal, audit.reversalPower) * turned[relation]) / right);
-    ratios[Link.Unrelated] +=
-      share * logarithm((Mathf.pow(unrelated, audit.unrelatedPower) * (fits + mistaken)) / (2 * right));
+    ratios[Link.Reversed] += share * logarithm((reversal * turned[relation]) / right);
+    ratios[Link.Unrelated] += share * logarithm(unrelated * Mathf.pow((fits + mistaken) / (2 * right), 0.65));
   }
 }
 
 /** Finite for any ratio. */
 function logarithm(ratio: f32): f32 {
-  return Mathf.log(min<f32>(max<f32>(ratio, 1e-9), 1e12));
+  return Mathf.log(min<f32>(max<f32>(ratio, 1e-6), 1e9));
 }

@@ -8,6 +8,7 @@ import { at, row, scale } from "../vector";
 import { addNgrams, listFeatures } from "./features";
 import { addProducts, combineRounded, integerRow, listedDots, quantiseRow, quantiseRows, roundList } from "./integers";
 import { activateRow, blend, CHUNK, dropOut, LINKS, Network, sumInputs } from "./layers";
+import { addLikeness } from "./likeness";
 import { sampleAt } from "./sampler";
 import { Trainer } from "./trainer";
 
@@ -34,6 +35,7 @@ function enterRows(
     const head = trainer.vector(sample.headVector);
     const tail = trainer.vector(sample.tailVector);
     listFeatures(network.input.list(first + i), network, sample.head, sample.tail, head, tail);
+    if (trainer.spellings) addLikeness(network.input.list(first + i), trainer, sample, changetype<Ints>(sums));
     for (let block = 0; block < trainer.blocks; block++) {
       const mix = trainer.mixes.from(3 * block);
       blend(row(input, block, dimensions), head, tail, dimensions, mix[0], mix[1], mix[2]);

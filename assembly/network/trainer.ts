@@ -1,5 +1,5 @@
 import { Mentions } from "../mentions";
-import { Floats } from "../pointer";
+import { Floats, Ints } from "../pointer";
 import { thread } from "../task";
 import { row } from "../vector";
 import { Network } from "./layers";
@@ -13,6 +13,8 @@ export class Trainer {
   /** Null in a network for bare pairs. Their blocks follow the others in the dense input. */
   mentions: Mentions;
   ngramDropout: f32;
+  /** For likeness.ts. Null but in an audit. */
+  spellings: Ints;
   classWeights: Floats;
   batchSize: i32;
   /** [blocks × 3]: the dense input is blocks of a · head + b · tail + c · head ∘ tail. */

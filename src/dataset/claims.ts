@@ -12,6 +12,7 @@ import {
   embedDataset,
   type RowRules,
 } from "./dataset.js";
+import { Graph, type RoleGroups } from "./graph.js";
 import { Inverses } from "./inverses.js";
 import { Review } from "./review.js";
 import { graphPairs, type RowSet, SOLE_RELATION, triplePairs } from "./rows.js";
@@ -40,6 +41,7 @@ export interface Claims {
   /** Of two inverse relations, they have only one. The first `edges` are the graph. */
   triples: Triples;
   edges: number;
+  groups: RoleGroups;
   /** For each of them, the first that states the same edge. */
   firsts: Int32Array;
   /** Those of the candidates if there are any, and otherwise the graph's. */
@@ -150,5 +152,7 @@ export async function loadClaims(
     const row = rows[ofOthers[candidates.length + k]];
     if (row !== undefined) decisions.set(firsts[row], review?.decisionOn(pair)?.accepted as boolean);
   }
-  return { data, inverses, triples, edges, firsts, claims, proposed: Boolean(proposed), decisions, review };
+  const indexed = await Graph.of(selectRows(triples, range(edges)), data.relations.length, run);
+  const groups = indexed.byRole(data.terms.length, 2 * data.relations.length);
+  return { data, inverses, triples, edges, groups, firsts, claims, proposed: Boolean(proposed), decisions, review };
 }

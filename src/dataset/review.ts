@@ -15,8 +15,6 @@ export interface Decision {
   /** The reviewed row, with its triple as the graph spells it. */
   pair: Pair;
   accepted: boolean;
-  /** Whether the graph has the edge, from either end. */
-  stated: boolean;
   line: number;
 }
 
@@ -26,18 +24,16 @@ const ANSWERS = new Map([
 ]);
 
 const decisionField = (row: Pair) => Object.entries(row).find(([name]) => name.trim().toLowerCase() === "decision");
+const decisionOf = (row: Pair): string => String(decisionField(row)?.[1] ?? "").trim();
 
 /** Whether a reviewed row says that its triple is true, if it says anything. */
-export const answerOf = (row: Pair): boolean | undefined =>
-  ANSWERS.get(
-    String(decisionField(row)?.[1] ?? "")
-      .trim()
-      .toLowerCase(),
-  );
+export const answerOf = (row: Pair): boolean | undefined => ANSWERS.get(decisionOf(row).toLowerCase());
 
 export class Review {
   /** One for each edge. */
   readonly decisions: Decision[] = [];
+  /** The accepted rows that the graph lacks, also where it has their other half. */
+  readonly additions: Pair[] = [];
   private readonly byEdge = new Map<string, Decision>();
 
   private readonly names: Names;
@@ -68,13 +64,12 @@ export class Review {
     const inverses = new Inverses(rows, relations.names, filesOf(graph)?.axioms).of;
     const byName = new Map(relations.names.map((name, k) => [name, relations.names[inverses[k]]]));
     const review = new Review(terms, byName, namingOf(graph));
-    const stated = new Set(graph.map((pair) => review.edgeOf(pair)));
+    const stated = new Set(graph.map(tripleKey));
     for (const [i, row] of reviewed.entries()) {
       const line = lineOf(row) || i + 1;
       const refuse = (problem: string) => lineError(fileOf(row)?.name ?? file, line, problem);
-      const written = String(decisionField(row)?.[1] ?? "").trim();
+      const [written, accepted] = [decisionOf(row), answerOf(row)];
       if (!written) continue;
-      const accepted = ANSWERS.get(written.toLowerCase());
       if (accepted === undefined) throw refuse(`has the decision ${quote(written)}. Write yes, no or nothing`);
       if (!row.relation && !byName.has(SOLE_RELATION)) throw refuse("has a decision but no relation");
       const pair = review.respell(row, run);
@@ -82,8 +77,10 @@ export class Review {
       if (earlier && earlier.accepted !== accepted) {
         throw refuse(`says ${quote(written)} of an edge that line ${earlier.line} ${accepted ? "rejects" : "accepts"}`);
       }
+      if (accepted && !stated.has(tripleKey(pair))) review.additions.push(pair);
+      stated.add(tripleKey(pair));
       if (earlier) continue;
-      const decision = { pair, accepted, stated: stated.has(review.edgeOf(pair)), line };
+      const decision = { pair, accepted, line };
       review.byEdge.set(review.edgeOf(pair), decision);
       review.decisions.push(decision);
     }
@@ -93,11 +90,6 @@ export class Review {
     if (unknown.size)
       run.warn(`${file} has ${count(unknown.size, "term")} that the graph lacks: ${listNames(unknown)}.`);
     return review;
-  }
-
-  /** The reviewed rows that were accepted, and that the graph lacks. */
-  get additions(): Pair[] {
-    return this.decisions.filter(({ accepted, stated }) => accepted && !stated).map(({ pair }) => pair);
   }
 
   rejects(pair: Pair): boolean {

@@ -9,9 +9,9 @@ import { describeEvidence } from "./evidence.js";
 export type Reason = (typeof FAULTS)[number] | (typeof FINDINGS)[number];
 
 export interface Verdict {
-  /** From 0 to 1: an estimate of the probability that the triple is wrong. It is 1 for an exact finding. */
+  /** From 0 to 1: an estimate of the probability that the triple is wrong. An exact finding has 1, or 0 if `redundant`. */
   suspicion?: number;
-  /** What is wrong with a suspect. */
+  /** What is wrong with a suspect, or that a true edge is `redundant`. */
   reason?: Reason;
   /** The likeliest relation: that of the reversed pair, if the triple is probably the wrong way round. */
   predicted?: string;
@@ -53,7 +53,7 @@ export function verdictFinder(claims: Claims, examined: Examined): (claim: Claim
       return `${term(better.tail)} fits better than ${term(query.tail)}: ${why}`;
     }
     const support = describeEvidence(query, reasons, wording);
-    return isDoubted && reasons.length ? `little speaks for it, at best that ${support}` : support;
+    return isDoubted && reasons.length ? `weak support: ${support}` : support;
   }
 
   return ({ row: own, turned }) => {
@@ -61,22 +61,16 @@ export function verdictFinder(claims: Claims, examined: Examined): (claim: Claim
     const row = firsts[own];
     const asStated = (number = -1): string | undefined =>
       relations[turned && inverses.of[number] >= 0 ? inverses.of[number] : number];
-    const [finding, implied, blank] = [checks.findings.get(own), checks.implied.get(own), unknown(own)];
+    const [finding, blank] = [checks.findings.get(own), unknown(own)];
+    if (finding?.reason === "redundant")
+      return { ...finding, suspicion: 0, predicted: asStated(triples.relations[own]), priority: -TIER };
     const logOdds = verdicts && blank === undefined ? verdicts.logOdds[row] : 0;
     if (finding) {
-      const { reason, evidence } = finding;
       const predicted = asStated(finding.predicted ?? (blank === undefined ? classified?.likeliest[2 * row] : -1));
       // Of a cycle's edges, the one that the models doubt most comes first.
-      return {
-        suspicion: 1,
-        reason,
-        predicted,
-        evidence,
-        priority: TIER * (FINDINGS.length - FINDINGS.indexOf(reason)) + logOdds,
-      };
+      const priority = TIER * (FINDINGS.length - FINDINGS.indexOf(finding.reason)) + logOdds;
+      return { ...finding, suspicion: 1, predicted, priority };
     }
-    if (implied)
-      return { suspicion: 0, predicted: asStated(triples.relations[own]), evidence: implied, priority: -TIER };
     if (blank !== undefined) return { evidence: `nothing is known of ${say(blank)}`, priority: -2 * TIER };
     if (!verdicts || !classified) return { priority: -2 * TIER };
 

@@ -1,5 +1,4 @@
 import { type ClaimOptions, type Claims, loadClaims } from "../dataset/claims.js";
-import { Graph } from "../dataset/graph.js";
 import type { RowLabels } from "../dataset/labels.js";
 import { protocolOf } from "../dataset/protocol.js";
 import type { PairCounts } from "../dataset/rows.js";
@@ -7,9 +6,10 @@ import { selectRows } from "../dataset/triples.js";
 import { Run, type Seconds } from "../engine/run.js";
 import { ExactChecks, FINDINGS } from "../methods/audit/checks.js";
 import { FAULTS, judgeTriples } from "../methods/audit/judge.js";
+import { SETTINGS } from "../methods/audit/settings.js";
 import { type Feature, orderFeatures, usesSentences } from "../methods/features.js";
 import { termTextOf } from "../methods/links/words.js";
-import { classifyTriples } from "../methods/network/audit.js";
+import { classifyTriples, spellingsOf } from "../methods/network/audit.js";
 import { checkNetworkOptions, type NetworkOptions, networkFeatures } from "../methods/network/settings.js";
 import { type Reason, type Verdict, verdictFinder } from "../model/verdicts.js";
 import { filesOf, lineOf, tripleKey, withFields } from "../pairs/origin.js";
@@ -48,13 +48,16 @@ export interface AuditResult {
   rows: AuditRow[];
   /** How many rows have a suspicion above a half. They are the first of `rows`. */
   suspects: number;
-  /** The suspects by their reason, and by their stated relation. */
+  /** The rows by their reason, and the suspects by their stated relation. `redundant` rows are no suspects: they come last. */
   reasons: Record<Reason, number>;
   relations: { relation: string; triples: number; suspects: number }[];
   /** The relations that state each other's edges from the other end. A symmetric one is its own inverse. */
   inverses: [string, string][];
-  /** With `candidates`: so many rows have at most this suspicion, and `precision` of them are expected to be true. */
-  threshold?: { precision: number; suspicion: number; rows: number };
+  /**
+   * With `candidates`: so many rows have at most this suspicion, and at least `precision` of them should be true.
+   * That rests on `falseShare`, the estimated share of all the candidates that are false.
+   */
+  threshold?: { precision: number; suspicion: number; rows: number; falseShare: number };
   /** With `reviewed`: the edges that had a decision. */
   decisions?: { accepted: number; rejected: number };
   /** The share of the graph's edges whose relation and direction the networks gave, without having learned them. */
@@ -93,13 +96,14 @@ function carried(pair: Pair): Pair {
 /** The most rows, from the least suspect on, whose suspicions promise the precision. Equal ones go together. */
 function thresholdFor(rows: AuditRow[], precision: number): AuditResult["threshold"] {
   const rising = rows.flatMap(({ suspicion }) => suspicion ?? []).reverse();
-  let [found, wrong] = [{ precision, suspicion: 0, rows: 0 }, 0];
+  const falseShare = rising.reduce((sum, suspicion) => sum + suspicion / rising.length, 0);
+  let [found, wrong] = [{ suspicion: 0, rows: 0 }, 0];
   for (const [i, suspicion] of rising.entries()) {
-    wrong += suspicion;
+    wrong += (SETTINGS.caution * suspicion) / (SETTINGS.caution * suspicion + 1 - suspicion);
     const holds = suspicion <= 0.5 && wrong <= (1 - precision) * (i + 1);
-    if (holds && suspicion !== rising[i + 1]) found = { precision, suspicion, rows: i + 1 };
+    if (holds && suspicion !== rising[i + 1]) found = { suspicion, rows: i + 1 };
   }
-  return found;
+  return { precision, ...found, falseShare };
 }
 
 function summarise(rows: AuditRow[], relationOf: (row: number) => string | undefined) {
@@ -109,18 +113,17 @@ function summarise(rows: AuditRow[], relationOf: (row: number) => string | undef
     const relation = relationOf(i);
     if (suspicion === undefined || relation === undefined) continue;
     const own = relations.get(relation) ?? { relation, triples: 0, suspects: 0 };
-    relations.set(relation, { relation, triples: own.triples + 1, suspects: own.suspects + Number(Boolean(reason)) });
+    relations.set(relation, { relation, triples: own.triples + 1, suspects: own.suspects + Number(suspicion > 0.5) });
     if (reason) reasons[reason]++;
   }
   const inOrder = [...relations.keys()].sort().flatMap((name) => relations.get(name) ?? []);
-  return { suspects: rows.filter(({ reason }) => reason).length, reasons, relations: inOrder };
+  return { suspects: rows.filter(({ suspicion = 0 }) => suspicion > 0.5).length, reasons, relations: inOrder };
 }
 
 async function examine(loaded: Claims, options: AuditOptions & { folds: number }, features: Feature[], run: Run) {
-  const { data, triples, edges, firsts, inverses, claims, decisions } = loaded;
+  const { data, triples, edges, groups, firsts, claims, decisions } = loaded;
   const { terms, relations, relationCount, table, mentions } = data;
   const train = selectRows(triples, range(edges));
-  const groups = (await Graph.of(train, relations.length, run)).byRole(terms.length, 2 * relations.length);
   const file = filesOf(data.given.pairs, options.candidates);
   const names = mergeTerms({ labels: file?.labels ?? new Map(), texts: file?.texts }, options.terms);
   const texts = terms.map((term) => termTextOf(term, names));
@@ -159,24 +162,17 @@ async function examine(loaded: Claims, options: AuditOptions & { folds: number }
   const training = { table, relationCount, train, features, mentions, paper: false, seed: seedOf(options) };
   // Many triples get little regularisation, so a longer course would learn their mistakes.
   const epochs = options.epochs ?? (edges < MANY_TRIPLES ? undefined : 4);
-  const classified = await classifyTriples(training, usable, { ...options, epochs }, run);
+  const spellings = spellingsOf(terms, texts);
+  const classified = await classifyTriples(training, usable, { ...options, epochs, spellings }, run);
   if (!classified) {
     const cause = `${count(edges, "triple")} are too few to audit in ${options.folds} folds: each needs a pair of its own.`;
     if (!checks.findings.size) throw new RelvecError(cause);
     run.warn(`${cause} Only the exact checks were made.`);
   }
-  const trial = {
-    training,
-    triples: usable,
-    groups,
-    inverses,
-    firsts,
-    texts,
-    wanted,
-    proposed: Boolean(options.candidates),
-  };
-  const known = new Map([...decisions].filter(([row]) => isWanted(row)));
-  const verdicts = classified && (await judgeTriples({ ...trial, decisions: known }, classified, run));
+  // A decision on an exact finding says nothing of the models: a redundant edge is rejected though it is true.
+  const lessons = new Map([...decisions].filter(([row]) => isWanted(row) && !checks.findings.has(row)));
+  const trial = { ...loaded, triples: usable, decisions: lessons, training, texts, wanted };
+  const verdicts = classified && (await judgeTriples(trial, classified, run));
   const isTurned = (i: number) =>
     verdicts && verdicts.logOdds[i] > 0 && FAULTS[verdicts.faults[i]] === "wrong way round";
   return {

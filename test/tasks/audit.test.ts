@@ -129,7 +129,7 @@ test("a candidate that the hierarchy implies is true, and one that would close a
     rows.map(({ line, suspicion, reason }) => [line, suspicion, reason]),
     [
       [2, 1, "cycle"],
-      [1, 0, undefined],
+      [1, 0, "redundant"],
     ],
   );
 });

@@ -34,6 +34,11 @@ test("decisions as a spreadsheet saves them give the triples to add and to remov
   );
 });
 
+test("an accepted half is added where the graph has only the other", async () => {
+  const { add } = await changes(thesaurus.slice(1), thesaurus.slice(0, 4).toReversed().map(decide("yes")));
+  assert.equal(add.map(keyOf), [keyOf(thesaurus[0])]);
+});
+
 test("a contradiction, an unknown decision and a missing column are refused", async () => {
   const refused = async (rows, pattern) =>
     rejects(changes(thesaurus, await read(`head,relation,tail,${rows}`)), pattern);
@@ -95,12 +100,16 @@ test("the commands go from suggestions to RDF, and never change their inputs", a
   assert.is(text("new.ttl"), "@prefix ex: <http://e.org/> .\n\nex:tall_oak ex:kindOf ex:oak .\n");
 
   succeeds("audit", "g.ttl", "--folds", "2", "-o", "out.csv");
-  const [header, worst, ...rest] = text("out.csv").trim().split("\n");
+  const [header, ...rest] = text("out.csv").trim().split("\n");
+  const redundant = rest.pop();
   writeFileSync(
     join(folder, "done.csv"),
-    [`${header},decision`, `${worst},no`, ...rest.map((row) => `${row},`), "ex:moss,ex:being,ex:kindOf,,,,,,,yes"].join(
-      "\n",
-    ),
+    [
+      `${header},decision`,
+      `${redundant},no`,
+      ...rest.map((row) => `${row},`),
+      "ex:moss,ex:being,ex:kindOf,,,,,,,yes",
+    ].join("\n"),
   );
   succeeds("audit", "g.ttl", "--reviewed", "done.csv", "--add", "add.nt", "--remove", "remove.ttl");
   assert.is(text("add.nt"), "<http://e.org/moss> <http://e.org/kindOf> <http://e.org/being> .\n");

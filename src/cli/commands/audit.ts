@@ -76,37 +76,41 @@ async function writeChanges(session: Session, graph: Pair[], reviewed: Pair[], f
 }
 
 function describe(summary: Summary, result: AuditResult): void {
-  const { rows, suspects, reasons, relations, inverses, threshold, decisions, agreement, majority } = result;
+  const { rows, suspects, relations, inverses, threshold, decisions, agreement, majority } = result;
+  const { redundant, ...reasons } = result.reasons;
   showInput(summary, result);
-  if (inverses.length) {
-    const names = inverses.slice(0, SHOWN).map((both) => [...new Set(both)].map(summary.name).join(" and "));
-    summary.line(
-      `An edge that is stated from both ends is judged once: ${names.join("; ")}${inverses.length > SHOWN ? "; …" : "."}`,
-    );
-  }
-  if (decisions)
-    summary.line(
-      `Learnt from and left out: ${count(decisions.accepted)} accepted, ${count(decisions.rejected)} rejected.`,
-    );
+  const names = inverses.map((both) => [...new Set(both)].map(summary.name).join(" and "));
+  names.splice(SHOWN, Infinity, ...(names.length > SHOWN ? ["others"] : []));
+  if (names.length) summary.line(`An edge that is stated from both ends is judged once: ${names.join("; ")}.`);
+  const [accepted, rejected] = [decisions?.accepted, decisions?.rejected].map((n = 0) => count(n));
+  if (decisions) summary.line(`Learnt from and left out: ${accepted} accepted, ${rejected} rejected.`);
   if (relations.length > 1 && majority < 1 && agreement > 0) {
     const [own, base] = [agreement, majority].map(percent);
-    summary.line(`Out of fold, the networks agree with ${own} of the relations; the commonest relation with ${base}.`);
+    summary.line(
+      `A classifier gave ${own} of the edges their relation, unseen; always giving the commonest gets ${base}.`,
+    );
   }
   const kinds = Object.entries(reasons).flatMap(([reason, n]) => (n ? [`${count(n)} ${reason}`] : []));
   summary.line(`Suspicion is above 0.5 for ${count(suspects, "row")}${suspects ? `: ${kinds.join(", ")}` : ""}.`);
   if (threshold) {
-    const choice = `accept suspicion up to ${threshold.suspicion}: ${count(threshold.rows)} of ${count(rows.length, "row")}`;
-    summary.line(
-      `For an estimated precision of ${percent(threshold.precision)}, ${threshold.rows ? choice : "no threshold is low enough"}.`,
+    const { precision, suspicion, falseShare, rows: passing } = threshold;
+    const choice = `accept suspicion up to ${suspicion}: ${count(passing)} of ${count(rows.length, "row")}`;
+    summary.line(`For a precision of ${percent(precision)}, ${passing ? choice : "no threshold is low enough"}.`);
+    summary.aside(
+      `That takes ${percent(falseShare)} of the rows to be false. Check a sample, and give it to --reviewed.`,
     );
   }
-  summary.heading("Most suspect");
+  const worst = rows.slice(0, 2 * SHOWN).filter(({ suspicion }) => suspicion);
+  showRows(summary, "Most suspect", worst, SHOWN);
+  const needless = rows.filter(({ reason }) => reason === "redundant");
+  showRows(summary, `True but redundant: ${count(redundant, "row")}, listed last`, needless, 3);
+}
+
+function showRows(summary: Summary, heading: string, rows: AuditResult["rows"], most: number): void {
+  if (rows.length) summary.heading(heading);
   // The two halves of an edge are next to each other.
-  const worst = rows
-    .slice(0, 2 * SHOWN)
-    .filter(({ head, tail }, i) => head !== rows[i - 1]?.tail || tail !== rows[i - 1].head);
-  for (const { line, head, relation = "", tail, suspicion, reason, evidence } of worst.slice(0, SHOWN)) {
-    if (suspicion === undefined) break;
+  const edges = rows.filter(({ head, tail }, i) => head !== rows[i - 1]?.tail || tail !== rows[i - 1].head);
+  for (const { line, head, relation = "", tail, suspicion = 0, reason, evidence } of edges.slice(0, most)) {
     const triple = `${summary.name(head)} –${summary.name(relation)}→ ${summary.name(tail)}`;
     summary.line(`  ${suspicion.toFixed(2)}  ${triple} (line ${line}${reason ? `, ${reason}` : ""})`);
     if (evidence) summary.aside(`        ${evidence}`);

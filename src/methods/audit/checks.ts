@@ -42,8 +42,8 @@ export interface CheckedGraph {
 /** Names of relations that make a hierarchy, in lower case and with only their letters. */
 const HIERARCHY =
   /^(isa|(rdfs)?subclass(of)?|(is|has)?(hyper|hypo)nym(of)?|(skos)?(broader|narrower)(term)?|(is)?(part|kind|subtype|subcategory)of|haspart|(has)?(parent|child)|(parent|child)of)$/;
-/** Any other relation is a hierarchy if it has so many edges, so few parents to a term, and next to no cycles. */
-const TREE = { fewestEdges: 30, parents: 1.5, innerShare: 0.1, cycleShare: 0.05 };
+/** Any other relation is a hierarchy if it has so many edges, so few parents to a term, so many children to a parent, and next to no cycles. */
+const TREE = { fewestEdges: 30, parents: 1.5, children: 2, innerShare: 0.1, cycleShare: 0.05 };
 /** With more than this share of its edges redundant, a hierarchy states what it implies on purpose. */
 const CLOSURE_SHARE = 0.25;
 /** A misspelling has at most this share of the edges of the relation that it stands for. */
@@ -69,8 +69,6 @@ function isSlip(a: string, b: string): boolean {
 export class ExactChecks {
   /** By row of `triples`. A triple keeps its gravest. */
   readonly findings = new Map<number, Finding>();
-  /** The added triples that a hierarchy implies, with the path. */
-  readonly implied = new Map<number, string>();
   private readonly byRelation: Groups;
 
   private constructor(private readonly graph: CheckedGraph) {
@@ -137,6 +135,7 @@ export class ExactChecks {
     const isTree =
       stated.length >= TREE.fewestEdges &&
       stated.length <= TREE.parents * Math.max(heads.size, tails.size) &&
+      stated.length >= TREE.children * Math.min(heads.size, tails.size) &&
       stated.filter((row) => groups.find(parents[row], role) >= 0).length >= TREE.innerShare * stated.length;
     if (!transitive && !isTree) return;
 
@@ -164,7 +163,9 @@ export class ExactChecks {
       });
       if (row % 256 === 0) await run.poll();
       if (!above.has(parent)) continue;
-      (row < edges ? redundant : this.implied).set(row, `follows from ${this.describePath(above, parent, role)}`);
+      const evidence = `follows from ${this.describePath(above, parent, role)}`;
+      if (row < edges) redundant.set(row, evidence);
+      else this.find(row, "redundant", evidence);
     }
     if (redundant.size > Math.max(CLOSURE_SHARE * stated.length, 10)) {
       const share = `${count(redundant.size)} of the ${count(stated.length)} edges of "${say(name)}"`;
@@ -233,10 +234,13 @@ export class ExactChecks {
     const { relations, say } = this.graph;
     const sizes = relations.map((_, relation) => this.statedRows(relation).length);
     const spellings = relations.map((name) => letters(name.replace(/^.*[/#]/, "")));
+    const spaces = relations.map((name) => name.replace(/^https?|[^/#]*$/g, ""));
     const commonest = [...relations.keys()].sort((a, b) => sizes[b] - sizes[a]);
     for (const [relation, spelling] of spellings.entries()) {
       const isMeant = (other: number): boolean =>
-        Math.max(sizes[relation], 0.5) <= MISSPELT_SHARE * sizes[other] && isSlip(spelling, spellings[other]);
+        spaces[relation] === spaces[other] &&
+        Math.max(sizes[relation], 0.5) <= MISSPELT_SHARE * sizes[other] &&
+        isSlip(spelling, spellings[other]);
       const meant = commonest.find(isMeant);
       if (meant === undefined) continue;
       const name = spelling === spellings[meant] ? String : say;

@@ -1,7 +1,6 @@
 // How likely each triple is to be wrong, by the relation classifier and the suggester's ranker. docs/audit.md tells the method.
-import type { RoleGroups } from "../../dataset/graph.js";
-import type { Inverses } from "../../dataset/inverses.js";
-import { joinRows, selectRows, type Triples } from "../../dataset/triples.js";
+import type { Claims } from "../../dataset/claims.js";
+import { joinRows, selectRows } from "../../dataset/triples.js";
 import { runJob } from "../../engine/engine.js";
 import type { Run } from "../../engine/run.js";
 import { Evidence } from "../../generated/assembly/audit/posterior.js";
@@ -14,27 +13,19 @@ import { LinkGraph } from "../links/graph.js";
 import { SETTINGS as LINK_SETTINGS } from "../links/settings.js";
 import type { TermText } from "../links/words.js";
 import type { Classified } from "../network/audit.js";
-import { type Grounds, Ranking } from "./ranking.js";
+import { fitRanking, type Grounds } from "./ranking.js";
 import { learnDecisions } from "./review.js";
-import { PRIORS, SETTINGS, WEIGHTS } from "./settings.js";
+import { PRIORS, SETTINGS } from "./settings.js";
 
 /** The first three are in the order of the network's links. */
 export const FAULTS = ["another relation", "wrong way round", "unrelated terms", "near miss"] as const;
 
-export interface Trial {
+export interface Trial extends Claims {
+  /** Its rows are the graph's edges. */
   training: Training;
-  /** They start with the training rows, which are the graph's edges, as `groups` holds them. */
-  triples: Triples;
-  groups: RoleGroups;
-  inverses: Inverses;
-  /** For each triple, the one whose verdict it takes: itself, or its other half. */
-  firsts: Int32Array;
   texts: TermText[];
-  /** The triples whose verdicts are wanted, and whether they are proposed ones. */
+  /** The triples whose verdicts are wanted. */
   wanted: Int32Array;
-  proposed: boolean;
-  /** Whether each reviewed triple was accepted. */
-  decisions: Map<number, boolean>;
 }
 
 /** One value for each triple. */
@@ -50,21 +41,16 @@ export interface Verdicts {
 
 const FEWEST_EXPLAINED = 100;
 
-/** Where people state a symmetric relation from both ends, an edge that lacks its other half is the odd one out. */
-function weighHalves({ training, triples, groups, inverses }: Trial): Float32Array {
+/** See `halves` in assembly/audit/posterior.ts. */
+function findHalves({ training: { train, relationCount }, triples, groups, inverses, edges }: Trial): Int32Array {
   const { heads, relations, tails } = triples;
-  const { train, relationCount } = training;
   const isMirrored = (i: number): boolean => groups.has(tails[i], 2 * relations[i], heads[i]);
   const sizes = tally(train.relations, relationCount);
-  const oneWay = tally(
-    train.relations.filter((_, i) => !isMirrored(i)),
-    relationCount,
-  );
-  return Float32Array.from(relations, (relation, i) => {
-    const share = oneWay[relation] / sizes[relation];
-    if (inverses.of[relation] !== relation || share > 0.5 || share < SETTINGS.oneWayShare) return 0;
-    if (isMirrored(i)) return -SETTINGS.bothHalves;
-    return i < train.heads.length ? SETTINGS.oneHalf : 0;
+  const mirrored = tally(pick(relations, indicesWhere(edges, isMirrored)), relationCount);
+  return relations.map((relation, i) => {
+    const oneWay = 1 - mirrored[relation] / sizes[relation];
+    if (inverses.of[relation] !== relation || oneWay > 0.5 || oneWay < SETTINGS.oneWayShare) return 0;
+    return isMirrored(i) ? -1 : Number(i < edges);
   });
 }
 
@@ -73,22 +59,17 @@ function usualEdges({ training: { train, relationCount }, triples, wanted, propo
   const some = spaced(wanted, SETTINGS.sampledEdges);
   if (!proposed) return some;
   const byRelation = groupBy(train.relations, relationCount);
-  const counts = Array.from(tally(pick(triples.relations, some), relationCount));
-  const each = (count: number): number => Math.ceil((count * SETTINGS.sampledEdges) / some.length);
-  return joined(
-    range(0),
-    ...counts.flatMap((count, relation) => (count ? spaced(membersOf(byRelation, relation), each(count)) : [])),
-  );
+  const counts = tally(pick(triples.relations, some), relationCount);
+  const quotas = counts.map((count) => Math.ceil((count * SETTINGS.sampledEdges) / some.length));
+  return joined(...Array.from(quotas, (quota, k) => (quota ? spaced(membersOf(byRelation, k), quota) : range(0))));
 }
 
 /** The ranker is slower than the classifier, so in a large graph it takes the edges that the classifier doubts most. */
-function worthRanking({ training, wanted, proposed }: Trial, { ratios }: Classified): Int32Array {
-  const cost = 1 + training.table.input.length / SETTINGS.dearVectors;
-  const most = Math.max(SETTINGS.judgedEdges / cost, SETTINGS.judgedShare * wanted.length);
+function worthRanking({ wanted, proposed }: Trial, { ratios }: Classified): Int32Array {
+  const most = Math.max(SETTINGS.judgedEdges, SETTINGS.judgedShare * wanted.length);
   if (proposed || wanted.length <= most) return wanted;
-  const doubts = Float32Array.from(range(ratios.length / LINKS), (i) =>
-    Math.max(...ratios.subarray(LINKS * i, LINKS * (i + 1))),
-  );
+  const doubts = new Float32Array(ratios.length / LINKS);
+  for (const row of wanted) doubts[row] = Math.max(...ratios.subarray(LINKS * row, LINKS * (row + 1)));
   return wanted.toSorted((a, b) => doubts[b] - doubts[a] || a - b).subarray(0, most);
 }
 
@@ -105,33 +86,28 @@ export async function judgeTriples(trial: Trial, classified: Classified, run: Ru
   const count = firsts.length;
   const graph = await linkGraph(trial, run);
   return runJob(linksKernels, run, async (engine) => {
+    const chosen = pick(firsts, worthRanking(trial, classified));
     const canRank = graph.edgeCount >= LINK_SETTINGS.fewestEdges;
-    const ranking = canRank ? await Ranking.fit(engine, graph, training.table, triples, training.seed) : undefined;
+    const ranking = canRank ? await fitRanking(engine, graph, training, triples, chosen.length) : undefined;
     const sample = ranking?.inOrder(pick(firsts, usualEdges(trial))) ?? range(0);
-    const asked =
-      ranking?.inOrder([...sample, ...pick(firsts, worthRanking(trial, classified)), ...decisions.keys()]) ?? range(0);
+    const asked = ranking?.inOrder([...sample, ...chosen, ...decisions.keys()]) ?? range(0);
     const judged = (await ranking?.judge(asked)) ?? engine.alloc(Float32Array, 0);
     const rows = await engine.read(judged);
     const slots = placesOf(asked, count);
 
     const results = { logOdds: engine.alloc(Float32Array, count), faults: engine.alloc(Int32Array, count) };
     const evidence = await engine.putRecords(Evidence, {
-      ...{ ...WEIGHTS, ...PRIORS[proposed ? "proposed" : "stated"], ...results, count, judged },
+      ...{ ...PRIORS[proposed ? "proposed" : "stated"], ...results, count, judged },
       ratios: await engine.put(classified.ratios),
       slots: await engine.put(slots),
-      halves: await engine.put(weighHalves(trial)),
-      odds: engine.alloc(Float32Array, LINKS),
+      halves: await engine.put(findHalves(trial)),
     });
     await engine.call("weigh", evidence, await engine.put(sample), sample.length);
-    const [mixed, totals] = [await engine.put(wanted), engine.alloc(Float64Array, LINKS)];
-    for (let i = 0; i < SETTINGS.priorSteps; i++)
-      await engine.call("updateOdds", evidence, mixed, wanted.length, totals);
-    await engine.call("findPosteriors", evidence);
+    const [odds, totals] = [engine.alloc(Float32Array, LINKS), engine.alloc(Float64Array, LINKS)];
+    await engine.call("findPosteriors", evidence, await engine.put(wanted), wanted.length, odds, totals);
     const logOdds = await engine.read(results.logOdds);
 
-    const decided = Int32Array.from(decisions.keys())
-      .filter((row) => slots[row] >= 0)
-      .sort();
+    const decided = indicesWhere(count, (row) => decisions.has(row) && slots[row] >= 0);
     if (decided.length) {
       const learnt = await learnDecisions(engine, {
         rows: judged,

@@ -7,7 +7,7 @@ import { Judged } from "../../generated/assembly/links/judge.js";
 import { TASK_QUERIES } from "../../generated/assembly/links/meaning.js";
 import type { Reason } from "../../generated/assembly/links/reasons.js";
 import { LONG_LIST } from "../../generated/assembly/links/view.js";
-import type { TermTable } from "../../vectors/table.js";
+import type { Training } from "../learner.js";
 import type { LinkGraph } from "../links/graph.js";
 import { type LinkEngine, LinkIndex, type PlacedNetwork, unitVectors } from "../links/kernels.js";
 import { isSearched, shuffledEdges } from "../links/queries.js";
@@ -20,9 +20,6 @@ export interface Grounds {
   reasons: Reason[];
   better?: { tail: number; reasons: Reason[] };
 }
-
-/** Hiding an edge takes as long as its head has edges. */
-const isAffordable = ({ degrees }: LinkGraph, { head }: Query): boolean => degrees[head] <= 4 * LONG_LIST;
 
 /** From the end that has fewer answers. From the other, a child whose parent is hidden would be the only orphan. */
 export function queriesOf(graph: LinkGraph, { heads, relations, tails }: Triples): Query[] {
@@ -43,78 +40,55 @@ export async function judgeQueries(
   const tasks = Math.ceil(queries.length / TASK_QUERIES);
   engine.run.stage("judge");
   engine.run.towards(1);
-  await engine.parallel(
-    "judge",
-    tasks,
-    record,
-    out,
-    await engine.put(Query.encode(queries)),
-    queries.length,
-    ranker.record,
-  );
+  const encoded = await engine.put(Query.encode(queries));
+  await engine.parallel("judge", tasks, record, out, encoded, queries.length, ranker.record);
   return out;
 }
 
-export class Ranking {
-  private constructor(
-    private readonly index: LinkIndex,
-    private readonly ranker: PlacedNetwork,
-    /** One for each of the triples. */
-    private readonly queries: Query[],
-  ) {}
-
-  static async fit(
-    engine: LinkEngine,
-    graph: LinkGraph,
-    table: TermTable,
-    triples: Triples,
-    seed: number,
-  ): Promise<Ranking> {
-    const unit = table.found.includes(1) ? await unitVectors(engine, table) : undefined;
-    const features = unit ? Feature.Count : graph.words.length ? Feature.Cosine : Feature.NameInName;
-    const index = await LinkIndex.put(engine, graph, features, unit?.vectors);
-    const edges = shuffledEdges(graph, seed);
-    engine.run.stage("rules");
-    engine.run.towards(1);
-    await findRules(index, edges);
-    const lessons = queriesOf(graph, firstRows(edges, SETTINGS.rankerQueries));
-    const ranker = await trainRanker(
-      index,
-      [],
-      lessons.filter((query) => isAffordable(index.graph, query)),
-      seed,
-    );
-    return new Ranking(index, ranker, queriesOf(graph, triples));
-  }
+/** Trains a ranker to judge about `expected` of the triples. Its functions take rows of `triples`. */
+export async function fitRanking(
+  engine: LinkEngine,
+  graph: LinkGraph,
+  training: Training,
+  triples: Triples,
+  expected: number,
+) {
+  const { table, seed } = training;
+  const cost = table.input.length * (expected + SETTINGS.rankerQueries);
+  const unit = table.found.includes(1) && cost < SETTINGS.vectorBudget ? await unitVectors(engine, table) : undefined;
+  const features = unit ? Feature.Count : graph.words.length ? Feature.Cosine : Feature.NameInName;
+  const index = await LinkIndex.put(engine, graph, features, unit?.vectors);
+  const edges = shuffledEdges(graph, seed);
+  engine.run.stage("rules");
+  engine.run.towards(1);
+  await findRules(index, edges);
+  // Hiding an edge takes as long as its head has edges.
+  const isAffordable = ({ head }: Query): boolean => graph.degrees[head] <= 4 * LONG_LIST;
+  const lessons = queriesOf(graph, firstRows(edges, SETTINGS.rankerQueries)).filter(isAffordable);
+  const ranker = await trainRanker(index, [], lessons, seed);
+  const queries = queriesOf(graph, triples);
+  const queriesAt = (rows: Int32Array): Query[] => Array.from(rows, (row) => queries[row]);
 
   /** Those of the rows that can be judged, in the order that is quickest. */
-  inOrder(rows: Iterable<number>): Int32Array {
-    const { index, queries } = this;
-    const affordable = Int32Array.from(new Set(rows)).filter((row) => isAffordable(index.graph, queries[row]));
+  function inOrder(rows: Iterable<number>): Int32Array {
+    const affordable = Int32Array.from(new Set(rows)).filter((row) => isAffordable(queries[row]));
     return affordable.sort((a, b) => queries[a].role - queries[b].role || a - b);
   }
 
-  judge(rows: Int32Array): Promise<Block<Float32Array>> {
-    return judgeQueries(
-      this.index,
-      this.ranker,
-      Array.from(rows, (row) => this.queries[row]),
-    );
-  }
-
-  async explain(wanted: Iterable<number>): Promise<Map<number, Grounds>> {
-    const rows = this.inOrder(wanted);
-    const queries = Array.from(rows, (row) => this.queries[row]);
-    this.index.engine.run.stage("explain");
-    this.index.engine.run.towards(1);
-    const asking = { top: 2, ranker: this.ranker, validation: false, judge: true, consistent: true, explain: true };
-    const { tails, shares, reasonsAt } = await this.index.ask(queries, asking);
-    const groundsAt = (query: Query, i: number): [number, Grounds] => {
+  async function explain(wanted: Int32Array): Promise<Map<number, Grounds>> {
+    const rows = inOrder(wanted);
+    engine.run.stage("explain");
+    engine.run.towards(1);
+    const asking = { top: 2, ranker, validation: false, judge: true, consistent: true, explain: true };
+    const { tails, shares, reasonsAt } = await index.ask(queriesAt(rows), asking);
+    const groundsAt = (row: number, i: number): [number, Grounds] => {
       const [own, other] = [2 * i, 2 * i + 1];
       const isBetter = tails[other] >= 0 && shares[other] > Math.max(shares[own], SETTINGS.betterShare);
       const better = isBetter ? { tail: tails[other], reasons: reasonsAt(other) } : undefined;
-      return [rows[i], { query, reasons: reasonsAt(own), better }];
+      return [row, { query: queries[row], reasons: reasonsAt(own), better }];
     };
-    return new Map(queries.map(groundsAt));
+    return new Map(Array.from(rows, groundsAt));
   }
+
+  return { inOrder, explain, judge: (rows: Int32Array) => judgeQueries(index, ranker, queriesAt(rows)) };
 }

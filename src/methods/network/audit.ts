@@ -1,28 +1,47 @@
 // Tests each triple with networks that did not learn from it.
 
 import { crossFolds } from "../../dataset/split.js";
-import { firstInstances, selectRows, type Triples } from "../../dataset/triples.js";
+import { Dictionary, firstInstances, selectRows, type Triples } from "../../dataset/triples.js";
 import { runJob } from "../../engine/engine.js";
 import type { Run } from "../../engine/run.js";
 import { Audit } from "../../generated/assembly/network/audit.js";
 import { LINKS } from "../../generated/assembly/network/layers.js";
+import { NAMESPACES, TRIGRAM_WORDS } from "../../generated/assembly/network/likeness.js";
 import { HeldOut } from "../../generated/assembly/network/validation.js";
 import { networkKernels } from "../../generated/network.js";
 import { joined, range, tally } from "../../util/arrays.js";
+import { localName } from "../../vectors/lookup/spelling.js";
 import type { Training } from "../learner.js";
 import { TrainingLoop } from "./loop.js";
 import { Sampler } from "./sampler.js";
-import { mentionSettings, type NetworkOptions, networkSettings, SAMPLING } from "./settings.js";
+import { mentionSettings, type NetworkOptions, networkSettings } from "./settings.js";
 import { Trainer } from "./trainer.js";
 
-/** Chosen on WN18RR's training file, with other triples spoiled than those that are scored. */
-const POWERS = { relationPower: 1.7, reversalPower: 1.7, unrelatedPower: 1.2 };
+/** Near misses are for the ranker, and an audit meets few new terms. */
+const AUDIT_SAMPLING = { near: 0, bothNew: 0.1, reversal: 0.35 };
 const BATCH = 4096;
 
 /** See `Audit` in assembly/network/audit.ts. */
 export interface Classified {
   ratios: Float32Array;
   likeliest: Int32Array;
+}
+
+/** See assembly/network/likeness.ts. A namespace is what an identifier has besides its name and digits, as `GO:`. */
+export function spellingsOf(terms: string[], texts: { name: string }[]): Int32Array {
+  const spellings = new Int32Array(terms.length * (TRIGRAM_WORDS + 1));
+  const namespaces = new Dictionary();
+  for (const [i, term] of terms.entries()) {
+    const own = spellings.subarray(i * (TRIGRAM_WORDS + 1));
+    const name = ` ${texts[i].name.toLowerCase()} `;
+    for (let at = 2; at < name.length; at++) {
+      const trigram = (name.charCodeAt(at - 2) * 131 + name.charCodeAt(at - 1)) * 131 + name.charCodeAt(at);
+      const bit = (Math.imul(trigram, 0x9e3779b1) >>> 16) % (32 * TRIGRAM_WORDS);
+      own[bit >> 5] |= 1 << (bit & 31);
+    }
+    own[TRIGRAM_WORDS] = namespaces.add(term.replace(localName(term), "").replace(/\d/g, "")) % NAMESPACES;
+  }
+  return spellings;
 }
 
 /**
@@ -32,7 +51,7 @@ export interface Classified {
 export function classifyTriples(
   training: Training,
   triples: Triples,
-  options: NetworkOptions & { folds: number },
+  options: NetworkOptions & { folds: number; spellings: Int32Array },
   run: Run,
 ): Promise<Classified | undefined> {
   const { train, relationCount } = training;
@@ -40,8 +59,15 @@ export function classifyTriples(
   const pairs = firstInstances(triples);
   const stated = tally(pairs.subarray(0, edges), n);
   const usual = (training.mentions ? mentionSettings : networkSettings)(training, options);
-  // Near misses are for the ranker, and would blunt what the network says of unrelated terms.
-  const settings = { ...usual, sampling: { ...usual.sampling, near: 0 } };
+  const withLikeness = usual.shape.features.includes("graph");
+  // The likenesses do much of the work of a wide layer.
+  const isNarrowed = withLikeness && !options.hidden && !options.depth && !training.mentions;
+  const settings = {
+    ...usual,
+    shape: { ...usual.shape, withLikeness, hidden: usual.shape.hidden.map((size) => (isNarrowed ? size / 2 : size)) },
+    sampling: { ...usual.sampling, ...AUDIT_SAMPLING },
+    spellings: withLikeness ? options.spellings : undefined,
+  };
   return runJob(networkKernels, run, async (engine) => {
     const trainer = await Trainer.open(engine, training, settings);
     const loop = new TrainingLoop(trainer, training);
@@ -50,7 +76,7 @@ export function classifyTriples(
     const sampler = await Sampler.open(trainer, triples);
     const [ratios, likeliest] = [engine.alloc(Float32Array, LINKS * n), engine.alloc(Int32Array, 2 * n)];
     const audit = await engine.putRecords(Audit, {
-      ...{ ...POWERS, edges, ratios, likeliest, swap: SAMPLING.swap, share: 1 / splits.length },
+      ...{ edges, ratios, likeliest, knowsUnrelated: settings.sampling.swap > 0, share: 1 / splits.length },
       stated: await engine.put(pairs.map((pair, i) => stated[pair] + Number(i >= edges))),
       sizes: await engine.put(tally(train.relations, relationCount)),
     });

@@ -4,6 +4,7 @@ import type { Engine } from "../../engine/engine.js";
 import { MOST_NGRAMS } from "../../generated/assembly/mentions.js";
 import { FIXED_FEATURES, MOST_PATH_FEATURES, ROLE_GROUPS } from "../../generated/assembly/network/features.js";
 import { Layer, LINKS, Network } from "../../generated/assembly/network/layers.js";
+import { LIKENESS_FEATURES } from "../../generated/assembly/network/likeness.js";
 import { type Architecture, MENTIONS } from "./settings.js";
 
 export interface LayerSize {
@@ -17,8 +18,8 @@ export function padded(length: number): number {
   return Math.ceil(length / 16) * 16;
 }
 
-function pairFeatures({ relations, withGraph }: Architecture): number {
-  return FIXED_FEATURES + (withGraph ? ROLE_GROUPS * 2 * relations : 0);
+function pairFeatures({ relations, withGraph, withLikeness }: Architecture): number {
+  return FIXED_FEATURES + (withGraph ? ROLE_GROUPS * 2 * relations : 0) + (withLikeness ? LIKENESS_FEATURES : 0);
 }
 
 /** The hidden layers and the output layer. The first one's inputs are the sparse features. */
@@ -43,7 +44,9 @@ export async function putNetwork(
   const lists = (most: number) => ({ lists: engine.alloc(Float64Array, rows * (most + 2)), capacity: most + 1 });
   // Each term may have every role, twice over, and the reverse edge every relation.
   const features = lists(
-    FIXED_FEATURES + (withGraph ? 9 * relations + MOST_PATH_FEATURES : 0) + (ngrams ? MOST_NGRAMS : 0),
+    FIXED_FEATURES +
+      (withGraph ? 9 * relations + MOST_PATH_FEATURES + LIKENESS_FEATURES : 0) +
+      (ngrams ? MOST_NGRAMS : 0),
   );
   const layers = layersOf(architecture).map(({ units, width }, i) => {
     return { ...own[i], ...lists(units + 1), units, width, outputs: engine.alloc(Float32Array, rows * width) };

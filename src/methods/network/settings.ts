@@ -36,6 +36,8 @@ export interface NetworkShape {
   paper: boolean;
   /** In a network for mentions: how many n-grams have weights. */
   ngrams?: number;
+  /** In an audit, whose networks are not saved: it has the features of assembly/network/likeness.ts. */
+  withLikeness?: boolean;
 }
 
 /** What a shape means for the inputs and outputs. */
@@ -56,6 +58,8 @@ export interface Architecture extends Omit<NetworkShape, "paper"> {
 export interface NetworkSettings
   extends Required<Pick<NetworkOptions, "learningRate" | "epochs" | "batchSize" | "dropout">> {
   shape: NetworkShape;
+  /** For `withLikeness`. */
+  spellings?: Int32Array;
   inputDropout: number;
   sampling: typeof SAMPLING;
   /** Weight decay, per unit of learning rate. */

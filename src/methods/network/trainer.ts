@@ -117,6 +117,7 @@ export class Trainer {
       mentions: this.reading?.mentions,
       ngramDropout: MENTIONS.ngramDropout,
       vectors,
+      spellings: this.settings.spellings && (await engine.put(this.settings.spellings)),
       classWeights: await engine.put(classWeights ?? new Float32Array(relations).fill(1)),
       batchSize,
       mixes: await engine.put(Float32Array.from(blocks.flat())),

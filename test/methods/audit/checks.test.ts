@@ -4,13 +4,13 @@ import * as assert from "uvu/assert";
 import { Graph } from "../../../src/dataset/graph.js";
 import { Run } from "../../../src/engine/run.js";
 import { audit, readPairs } from "../../../src/index.js";
-import { ExactChecks } from "../../../src/methods/audit/checks.js";
+import { ExactChecks, FINDINGS } from "../../../src/methods/audit/checks.js";
 import { keyOf, taxonomy, triple } from "../../support/graphs.js";
 import { seeded } from "../../support/random.js";
 
 const quick = { threads: 1, epochs: 1, folds: 2, hidden: [8] };
 const local = (text) => text.replaceAll("http://e.org/", "").replace(/http\S*#/g, "");
-const certain = (rows) => rows.filter(({ suspicion }) => suspicion === 1);
+const certain = (rows) => rows.filter(({ reason }) => FINDINGS.includes(reason));
 const findings = async (pairs, options = {}) =>
   certain((await audit(pairs, { ...quick, ...options })).rows)
     .map((row) => `${row.reason}: ${local(keyOf(row))}`)
@@ -58,7 +58,7 @@ test("cycles and redundant edges are those that a naive search finds", async () 
   await fc.assert(property, seeded());
 });
 
-test("exact findings come first, the gravest first, with their paths", async () => {
+test("exact findings come first, the gravest first, and redundant edges last, with their paths", async () => {
   const added = [
     triple("red oak", "is_a", "tree"),
     triple("bird", "is_a", "grey owl"),
@@ -67,15 +67,15 @@ test("exact findings come first, the gravest first, with their paths", async () 
   ];
   const { rows, suspects, reasons } = await audit([...taxonomy(), ...added], { threads: 1, folds: 2 });
   assert.equal(
-    rows.slice(0, 6).map(({ reason }) => reason),
+    [...rows.slice(0, 5), rows.at(-1)].map(({ reason }) => reason),
     ["self-loop", "cycle", "cycle", "cycle", "misspelt relation", "redundant"],
   );
   assert.equal(
     [keyOf(rows[1]), rows[1].evidence],
     ["bird is_a grey owl", "bird –is_a→ grey owl –is_a→ owl –is_a→ bird"],
   );
-  assert.equal([rows[4].predicted, rows[5].evidence], ["is_a", "follows from red oak –is_a→ oak –is_a→ tree"]);
-  assert.ok(suspects >= 6 && reasons.cycle === 3);
+  assert.equal([rows[4].predicted, rows.at(-1).evidence], ["is_a", "follows from red oak –is_a→ oak –is_a→ tree"]);
+  assert.equal([suspects, reasons.cycle, reasons.redundant, rows.at(-1).suspicion], [5, 3, 1, 0]);
 });
 
 test("a relation of any name is a hierarchy by its shape, and one with many cycles is none", async () => {
@@ -93,6 +93,11 @@ test("a relation of any name is a hierarchy by its shape, and one with many cycl
   assert.equal(found, ["cycle: oak under red oak", "cycle: red oak under oak"]);
 });
 
+test("a sparse sample of a relation between equals is no hierarchy", async () => {
+  const chains = Array.from({ length: 60 }, (_, i) => triple(`P${i + (i >> 1)}`, "works with", `P${i + (i >> 1) + 1}`));
+  assert.equal(await findings([...chains, triple("P1", "works with", "P0")]), []);
+});
+
 test("a hierarchy that states all it implies has no redundant edges, and like names are no misspellings", async () => {
   const tree = taxonomy();
   const closure = tree.slice(1).flatMap(({ head, tail }) => (tail === "being" ? [] : triple(head, "is_a", "being")));
@@ -104,6 +109,8 @@ test("a hierarchy that states all it implies has no redundant edges, and like na
     ["lives", 1],
     ["role12", 20],
     ["role1", 1],
+    ["/film/actor/film", 20],
+    ["/film/director/film", 1],
   ];
   const others = alike.flatMap((both) => named(...both));
   const { rows, warnings } = await audit([...tree, ...closure, ...others, ...named("emlpoyer", 1)], quick);

@@ -6,8 +6,10 @@ import { Evidence } from "../../../src/generated/assembly/audit/posterior.js";
 import { Judged } from "../../../src/generated/assembly/links/judge.js";
 import { linksKernels } from "../../../src/generated/links.js";
 import { learnDecisions } from "../../../src/methods/audit/review.js";
-import { PRIORS, WEIGHTS } from "../../../src/methods/audit/settings.js";
+import { PRIORS } from "../../../src/methods/audit/settings.js";
+import { classifyTriples, spellingsOf } from "../../../src/methods/network/audit.js";
 import { range } from "../../../src/util/arrays.js";
+import { Random } from "../../../src/util/random.js";
 import { randomValues } from "../../support/random.js";
 
 const run = new Run({ threads: 1 });
@@ -26,7 +28,6 @@ test("the odds settle where each fault's share is its mean posterior", () =>
       faults: engine.alloc(Int32Array, n),
     };
     const fields = {
-      ...WEIGHTS,
       ...PRIORS.stated,
       ...out,
       count: n,
@@ -34,14 +35,13 @@ test("the odds settle where each fault's share is its mean posterior", () =>
     };
     const evidence = await engine.putRecords(Evidence, fields);
     const [all, totals] = [await engine.put(range(n)), engine.alloc(Float64Array, 3)];
-    for (let i = 0; i < 30; i++) await engine.call("updateOdds", evidence, all, n, totals);
-    await engine.call("findPosteriors", evidence);
+    await engine.call("findPosteriors", evidence, all, n, out.odds, totals);
 
     const [odds, logOdds, faults] = await Promise.all(Object.values(out).map((block) => engine.read(block)));
     const weights = ratios.map((own) => own.map((ratio, fault) => ratio * odds[fault]));
     for (const [fault, share] of [0.03, 0.01, 0.005].entries()) {
       const found = sum(weights.map((own) => own[fault] / (1 + sum(own))));
-      near(odds[fault] / (1 + sum(odds)), 0.001 + (found + 2) / (n + 100), 1e-5);
+      near(odds[fault] / (1 + sum(odds)), 0.0005 + (found + 1) / (n + 100), 1e-5);
       near(odds[fault], share, 0.003);
     }
     for (const [i, own] of weights.entries()) {
@@ -49,6 +49,42 @@ test("the odds settle where each fault's share is its mean posterior", () =>
       assert.is(faults[i], own.indexOf(Math.max(...own)));
     }
   }));
+
+test("the classifier tells a wrong tail by the spelling of the terms' names, and by their neighbours' vectors", async () => {
+  const random = new Random(1);
+  const n = 400;
+  const stems = Array.from({ length: n }, () => String.fromCharCode(...range(7).map(() => 97 + random.below(26))));
+  // Term 3i leads to 3i + 1, which leads to 3i + 2. The last 20 triples join two such chains.
+  const heads = Int32Array.from([
+    ...range(n).map((i) => 3 * i),
+    ...range(n - 20).map((i) => 3 * i + 1),
+    ...range(20).map((i) => 3 * (n - 1 - i) + 1),
+  ]);
+  const tails = heads.map((head, row) => (row < 2 * n - 20 ? head + 1 : 3 * (n - 1 - ((row + 1) % 20)) + 2));
+  const train = { heads, tails, relations: heads.map((head) => head % 3) };
+  const terms = Array.from(range(3 * n), String);
+  const found = async (nameOf, seedOf) => {
+    const input = Float32Array.from(terms.flatMap((_, i) => [...randomValues(32, 1 + seedOf(i))]));
+    const table = { dimensions: 32, input, found: new Uint8Array(3 * n).fill(1) };
+    const spellings = spellingsOf(
+      terms,
+      terms.map((_, i) => ({ name: nameOf(i) })),
+    );
+    const { ratios } = await classifyTriples(
+      { table, train, relationCount: 2, paper: false, seed: 1 },
+      train,
+      { folds: 2, spellings },
+      run,
+    );
+    const worst = range(2 * n).sort((a, b) => ratios[3 * b + 2] - ratios[3 * a + 2]);
+    // By vectors alone, the other edge of a broken chain is as suspect.
+    return worst.subarray(0, 45).filter((row) => row >= 2 * n - 20).length;
+  };
+  const [unnamed, unlike] = [() => "", (i) => i];
+  assert.ok((await found(unnamed, unlike)) < 6);
+  assert.ok((await found((i) => stems[Math.floor(i / 3)] + "xyz"[i % 3], unlike)) > 16);
+  assert.ok((await found(unnamed, (i) => (i % 3 === 2 ? i - 2 : i))) > 16);
+});
 
 test("many decisions teach a rule for each relation, and one changes little", () =>
   runJob(linksKernels, run, async (engine) => {
