@@ -52,24 +52,4 @@ test("no files import each other in a circle", () => {
   assert.equal([...circlesIn(importsIn("src")), ...circlesIn(importsIn("assembly"))], []);
 });
 
-test("every link in the manual leads to a file and a heading", () => {
-  const anchors = (file) =>
-    matches(file, /^#+ (.+)/gm).map((heading) =>
-      heading
-        .toLowerCase()
-        .replace(/[^\w -]/g, "")
-        .replaceAll(" ", "-"),
-    );
-  const broken = ["README.md", ...filesIn("docs", ".md")].flatMap((page) =>
-    matches(page, /\]\((?!https?:)([^)]+)\)/g)
-      .filter((link) => {
-        const [path, anchor] = link.split("#");
-        const file = path ? join(dirname(page), path) : page;
-        return !existsSync(file) || (anchor && !anchors(file).includes(anchor));
-      })
-      .map((link) => `${page}: ${link}`),
-  );
-  assert.equal(broken, []);
-});
-
 test.run();

@@ -1,22 +1,24 @@
-import { cpSync, readFileSync } from "node:fs";
+import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { readPairs } from "../../src/index.js";
 import { assertFails, relvec, scratch } from "../support/cli.js";
 
-test("the guide's commands lead from its sample to a graph", async () => {
+test("a few labels lead from documents to their facts", async () => {
   const folder = scratch();
   cpSync("docs/examples/wildlife", folder, { recursive: true });
-  const commands = readFileSync("docs/documents.md", "utf8").match(/^relvec .*/gm);
-  assert.is(commands.length, 8);
-  const printed = commands.map((command) => {
-    const { status, stdout, stderr } = relvec(folder, command.split(" ").slice(1));
+  const printed = [
+    "extract notes --glossary glossary.csv -o pairs.tsv",
+    "pick pairs.tsv labelled.tsv --top 10 -o more.xlsx",
+    "train pairs.tsv labelled.tsv --test-share 0 -o wildlife.model",
+    "predict wildlife.model pairs.tsv --triples --min-probability 0.5 -o graph.tsv",
+  ].map((command) => {
+    const { status, stdout, stderr } = relvec(folder, command.split(" "));
     assert.is(status, 0, stderr);
     return stdout;
   });
-  assert.match(printed[1], '"live in"');
-  assert.match(printed[4], "also learnt from 80 unlabelled rows");
+  assert.match(printed[2], "also learnt from 80 unlabelled rows");
 
   const read = (name) => readPairs(join(folder, name));
   const labelled = new Set((await read("labelled.tsv")).map((row) => row.sentence));

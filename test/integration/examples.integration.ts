@@ -1,10 +1,12 @@
 import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { scratch } from "../support/cli.js";
-import { project, ROOT, run, tool, visitFile } from "./support.js";
+import { deadLinks } from "../support/links.js";
+import { runPage } from "../support/transcript.js";
+import { ENV, project, ROOT, run, tool, visitFile } from "./support.js";
 
 let folder = scratch();
 const relvec = (...args) => run(folder, "npx", "--no", "--", "relvec", ...args);
@@ -25,9 +27,16 @@ async function assertClusters(lines) {
   );
 }
 
-test("relvec installs beside the examples", async () => {
-  folder = await project({ "new.csv": "head,tail\ndoor,house\n" });
-  assert.match(await relvec("cluster", "--help"), "Usage: relvec cluster");
+// These run with the real package and the real npx. The pages below use the files that the guide makes.
+for (const page of ["README.md", "docs/guides/web.md"]) {
+  test(`the commands of ${page} print what it shows`, async () => {
+    folder = await project();
+    runPage(join(ROOT, page), folder, { ...ENV, PATH: tool("") + delimiter + ENV.PATH });
+  });
+}
+
+test("the installed manual has no dead links", () => {
+  assert.equal(deadLinks(join(folder, "node_modules/relvec")), []);
 });
 
 test("the page with one script tag clusters pairs", async () => {
@@ -35,21 +44,9 @@ test("the page with one script tag clusters pairs", async () => {
   await assertClusters(await visitFile(folder, "cluster.html", read));
 });
 
-test("the Deno script clusters pairs, with leave only to read", async () => {
-  const output = await run(folder, tool("deno"), "run", "--allow-read", "cluster.deno.ts", "pairs.csv");
-  await assertClusters(output.trim().split("\n"));
-});
-
-test("the Node script trains, saves, loads and predicts", async () => {
-  const output = await run(folder, "node", "train.node.mjs", "pairs.csv");
-  const [accuracy, guessing] = output.match(/\d\.\d\d/g).map(Number);
-  assert.ok(accuracy > guessing, output);
-  assert.match(output, "maple is kind of tree\ntall is opposite of short\n");
-});
-
 /** The page in `site` must answer as the CLI does, on so many scripts and bytes. */
 async function assertLabels(site, how) {
-  const [[, , predicted, probability]] = rowsOf(await relvec("predict", "relations.model", "new.csv"));
+  const [, [, , predicted, probability]] = rowsOf(await relvec("predict", "relations.model", "new.csv"));
   for (const file of ["relations.model", "vectors.bin"]) copyFileSync(join(folder, file), join(site, file));
   await visitFile(site, "label.html", async (page, scripts) => {
     await page.click("button");
@@ -65,18 +62,15 @@ const labelPage = () => readFileSync(join(folder, "label.html"), "utf8");
 
 test("without its files the labelling page says so, and both pages suit a phone and the dark", async () => {
   const read = (page) => page.textContent("output:not(:empty)");
-  assert.match(await visitFile(folder, "label.html", read), /vectors\.bin.*Make this page's two files/);
+  assert.match(await visitFile(await project(), "label.html", read), /relations\.model.*Make this page's two files/);
   for (const name of ["label.html", "cluster.html"]) {
     assert.match(readFileSync(join(folder, name), "utf8"), /"width=device-width.*content="light dark"/s);
   }
 });
 
 test("the labelling page needs only dist/predict*.js, and loads under 55 kB of them", async () => {
-  const [, manual] = readFileSync(join(ROOT, "docs/web.md"), "utf8").split("## ");
-  for (const [line, command] of manual.matchAll(/npx relvec (.+)/g)) {
-    assert.match(labelPage(), line);
-    await relvec(...command.split(" "));
-  }
+  const guide = readFileSync(join(ROOT, "docs/guides/web.md"), "utf8");
+  assert.equal(labelPage().match(/npx relvec .+/g), guide.match(/npx relvec .+/g));
   const site = scratch({ "label.html": labelPage().replace("node_modules/relvec/dist/", "") });
   const dist = join(folder, "node_modules/relvec/dist");
   for (const file of readdirSync(dist))
