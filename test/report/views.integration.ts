@@ -5,7 +5,7 @@ import { pathToFileURL } from "node:url";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { audit, cluster, compare, evaluate, explain, report, suggest, train } from "../../dist/index.js";
-import { launchChromium } from "../support/browser.js";
+import { launchChromium, launchFirefox } from "../support/browser.js";
 import { relvec, scratch } from "../support/cli.js";
 import { citizens, keyOf, triple, withhold } from "../support/graphs.js";
 import { assertDrawn, assertReadable, onCleanPage, panel, rowsOf } from "./browser.js";
@@ -70,18 +70,20 @@ const shownColumns = (scope) =>
     .filter({ visible: true })
     .evaluateAll((cells) => cells.map((cell) => cell.dataset.title));
 
-for (const [kind, [, lastPanel]] of Object.entries(RESULTS)) {
+async function assertFits(page, kind) {
+  const columns = async () => Promise.all((await page.locator(".table").all()).map(shownColumns));
+  await assertReadable(page);
+  const wide = await columns();
+  await resize(page, 390);
+  await assertDrawn(page, RESULTS[kind][1]);
+  await assertReadable(page);
+  assert.equal(await columns(), wide);
+  assert.not.match(await page.locator("main").innerText(), /\/m\/0/);
+}
+
+for (const kind of Object.keys(RESULTS)) {
   test(`${kind}: no text is clipped without a way to read it, and no column is lost, at 1,280 and 390 px`, () =>
-    open(kind, async (page) => {
-      const columns = async () => Promise.all((await page.locator(".table").all()).map(shownColumns));
-      await assertReadable(page);
-      const wide = await columns();
-      await resize(page, 390);
-      await assertDrawn(page, lastPanel);
-      await assertReadable(page);
-      assert.equal(await columns(), wide);
-      assert.not.match(await page.locator("main").innerText(), /\/m\/0/);
-    }));
+    open(kind, (page) => assertFits(page, kind)));
 }
 
 test("the test of clipping fails on a text that is cut", () =>
@@ -287,5 +289,29 @@ const EARLIER = {
 
 test("suggestions are drawn and reviewed by tap, and the download keeps the earlier decisions", () =>
   open("suggest", reviewByTap, { ...PHONE, ...EARLIER }));
+
+test("in Firefox the views fit too, and are searched and reviewed", async () => {
+  const browser = launchFirefox();
+  const work = {
+    async cluster(page) {
+      await page.getByLabel("Search pairs").fill("/m/0h0");
+      await panel(page, "Map").locator("tbody").getByTitle(DEFINITION).click();
+      assert.is(await page.locator(".whole").textContent(), DEFINITION);
+    },
+    async suggest(page) {
+      await page.locator("tbody tr").first().focus();
+      for (const key of ["y", "n", "Enter"]) await page.keyboard.press(key);
+      assert.equal(await page.locator(".decision [aria-pressed=true]").allTextContents(), ["Yes", "No"]);
+      assert.is(await page.locator(".paths").count(), 2);
+    },
+  };
+  try {
+    for (const [kind, use] of Object.entries(work)) {
+      await open(kind, (page) => use(page).then(() => assertFits(page, kind)), { browser });
+    }
+  } finally {
+    await (await browser).close();
+  }
+});
 
 test.run();

@@ -29,8 +29,8 @@ function revealOnTap(text: string) {
     whole.ontoggle = (event) => event.newState === "closed" && whole.remove();
     document.body.append(whole);
     whole.showPopover();
-    const left = Math.max(4, Math.min(clientX - 20, innerWidth - whole.offsetWidth - 4));
-    setStyles(whole, { left: scrollX + left, top: scrollY + clientY + 16 });
+    const left = `clamp(4px, ${clientX - 20}px, 100% - ${whole.offsetWidth + 4}px)`;
+    setStyles(whole, { left, top: scrollY + clientY + 16 });
   };
   return { title: text, onclick };
 }
