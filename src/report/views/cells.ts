@@ -31,7 +31,7 @@ export function matrixWithPairs(options: CellsOptions): { element: HTMLElement; 
   matrix.select(first);
   return {
     element: h(
-      "div.cells",
+      options.columns.length > 4 ? "div.cells" : "div.cells.few",
       {},
       h("div", {}, matrix.element, matrix.hint),
       h("div.cell-pairs", {}, caption, table.element),
