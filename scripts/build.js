@@ -40,7 +40,9 @@ function dropStaleFiles() {
  */
 async function inlineScript(name, entry) {
   const { outputFiles } = await bundle({ entryPoints: [entry], format: "iife", minify: true, write: false });
-  const [{ text }] = outputFiles;
+  // esbuild leaves other characters in regular expressions, and a page that is all ASCII is decoded twice as fast.
+  const unicode = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  const text = outputFiles[0].text.replace(/[\x80-\uffff]/g, unicode);
   generate(
     `${name}.ts`,
     `export const ${name}Source: string = ${JSON.stringify(text)};

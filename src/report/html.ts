@@ -16,11 +16,22 @@ const TITLES: Record<ReportData["kind"], string> = {
 /** The page may run its own script and style, and may load and send nothing. */
 const POLICY = `default-src 'none'; script-src '${reportHash}'; style-src '${styleHash}'; base-uri 'none'; form-action 'none'`;
 
+/** No text can end the script. A browser decodes ASCII twice as fast, so text that has little else is made all ASCII. */
+function escaped(json: string): string {
+  const unicode = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  const safe = json.replaceAll("<", unicode);
+  const ascii = safe.replace(/[^ -~]/g, unicode);
+  return ascii.length < 1.25 * safe.length ? ascii : safe;
+}
+
 export async function reportHtml(result: Reportable, options: ReportOptions): Promise<string> {
   const data = await reportData(result, options);
-  const title = (options.title ?? TITLES[data.kind]).replace(/[&<>]/g, (character) => `&#${character.charCodeAt(0)};`);
+  const title = (options.title ?? TITLES[data.kind]).replace(
+    /[&<>]|[^ -~]/gu,
+    (character) => `&#${character.codePointAt(0)};`,
+  );
   const scripts = toParts(data).map(
-    (json, i) => `<script type="application/json"${i ? "" : ' id="data"'}>${json.replaceAll("<", "\\u003c")}</script>`,
+    (json, i) => `<script type="application/json"${i ? "" : ' id="data"'}>${escaped(json)}</script>`,
   );
   return `<!doctype html>
 <html lang="en">

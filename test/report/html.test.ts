@@ -45,6 +45,12 @@ test("a report is the same on any number of threads, and leaves out the input's 
   assert.not.match(html, "not for the page");
 });
 
+test("a page with a few other characters is written in ASCII, and they come back", async () => {
+  const html = await report(await clusters(), { title: "Café 😀", names: ["naïve → 😀"] });
+  assert.not.match(html, /[\x80-\uffff]/);
+  assert.equal([parseHTML(html).document.title, dataOf(html).cut.names[0]], ["Café 😀", "naïve → 😀"]);
+});
+
 test("anything but a whole result is refused", async () => {
   const result = await clusters();
   for (const wrong of [undefined, "text", pairs, result.scores, JSON.parse(JSON.stringify(result))]) {

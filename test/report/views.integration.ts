@@ -33,7 +33,7 @@ const RESULTS = {
   evaluate: [model.then(({ model }) => evaluate(model, pairs, { ...options, relation: relations[0] })), "Calibration"],
   explain: [explain(bare, { ...options, relation: relations[0] }), "Scores by relation"],
   audit: [audit([...pairs, stray], { ...options, features: ["concat"] }), "Spread of suspicion"],
-  suggest: [suggest(graph, { terms: places, vectors: "none" }), "Scores by relation"],
+  suggest: [suggest(graph, { terms: places, vectors: "none", relation: "citizen_of" }), "Scores by relation"],
   compare: [compare(bare, { ...options, measures: ["add", "diff"], k: [2, 3, 4, 5, 6] }), "Vectors"],
 };
 
