@@ -305,6 +305,8 @@ function writeAnswer(batch: Batch, at: i32, tail: i32, place: i32, logit: f32, t
   describe(example, row, answer, logit);
   answer.prospect = prospectOf(row);
   if (batch.calibrator) answer.probability = toProbability(missingRatio(batch.calibrator, example));
+  // Several answers may be missing and divide the share, but one that the ranker all but rules out is not among them.
+  answer.probability = min(answer.probability, 3 * sqrt(answer.share));
   // The calibrator has seen no query that a search would not ask.
   if (answer.prospect < LEAST_PROSPECT) answer.probability = min(answer.probability, answer.share * LEAST_PROSPECT);
   if (batch.reasons) explain(recordAt(batch.reasons, at * REASONS), batch.ranker, row, logit);

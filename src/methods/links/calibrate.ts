@@ -12,7 +12,7 @@ import { canHide, effortFor, train } from "./train.js";
 
 /**
  * `count` queries at even steps through the prospects, each as likely as its chance: few of the others have a good
- * candidate, and the estimate rests on those that do. `rate` is how often a query with a chance of 1 is drawn.
+ * candidate, and the estimate rests on those that do. `draws` is how often a query with a chance of 1 is drawn.
  */
 function drawQueries({ heads, roles, chances }: Prospects, count: number, seed: number) {
   const step = chances.reduce((sum, chance) => sum + chance + 0.5, 0) / count;
@@ -21,7 +21,7 @@ function drawQueries({ heads, roles, chances }: Prospects, count: number, seed: 
   for (const [i, chance] of chances.entries()) {
     for (next -= chance + 0.5; next < 0; next += step) open.push(openQuery(heads[i], roles[i]));
   }
-  return { open: open.sort(inOrder), rate: 100 / (step || 1) };
+  return { open: open.sort(inOrder), draws: 100 / (step || 1) };
 }
 
 /** `sought` are queries whose tails the graph lacks or hides, drawn evenly from its edges in both directions. */
@@ -35,7 +35,7 @@ export async function fitCalibrator(
   const top = SETTINGS.searchTop;
   const all = findProspects(graph);
   const count = Math.min(effortFor(index) * SETTINGS.searchedQueries, Math.max(graph.edgeCount, 1500));
-  const { open, rate } = drawQueries(all, count, seed);
+  const { open, draws } = drawQueries(all, count, seed);
   const queries = [...sought.filter((query) => canHide(index, query)).sort(inOrder), ...open];
   const calibrator = await index.putNetwork("calibrator");
   return engine.scope(async () => {
@@ -54,9 +54,10 @@ export async function fitCalibrator(
     );
     const candidates = indicesWhere(tails.length, (place) => ranked(place) && queryOf(place).tail < 0);
 
-    const sureOdds = sought.length / (2 * graph.edgeCount) / rate / SETTINGS.missing;
+    const sureOdds = sought.length / (2 * graph.edgeCount) / draws / SETTINGS.missing;
     engine.run.towards(1);
-    await train(index, calibrator, { examples, rows: 1, chosen: joined(hidden, candidates), seed, sureOdds });
+    const rate = SETTINGS.calibratorRate * Math.min(1, sought.length / SETTINGS.fewestSought);
+    await train(index, calibrator, { examples, rows: 1, chosen: joined(hidden, candidates), seed, sureOdds, rate });
 
     // A graph cannot lack more edges of any kind than it has candidates of that kind.
     const out = engine.alloc(Float32Array, hidden.length);

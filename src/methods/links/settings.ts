@@ -45,7 +45,9 @@ export const SETTINGS = {
   /** The calibrator's queries: with a hidden edge, and as a search of the whole graph asks them. */
   soughtQueries: 3000,
   searchedQueries: 3000,
-  calibratorRate: 0.01,
+  calibratorRate: 0.03,
+  /** With fewer hidden edges than this the rate is lower in proportion, or the calibrator would learn them by heart. */
+  fewestSought: 800,
   /** The logarithm of the least share in the softmax that the calibrator learns from. */
   leastScore: -6,
   /** The answers to each query that such a search keeps. */

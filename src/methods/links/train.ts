@@ -63,12 +63,13 @@ export interface Lesson {
   chosen: Int32Array;
   seed: number;
   sureOdds?: number;
+  rate?: number;
 }
 
 /** Trains a network from scratch. */
 export function train(index: LinkIndex, network: PlacedNetwork, lesson: Lesson): Promise<void> {
   const { engine } = index;
-  const { examples, rows, chosen, seed, sureOdds = 0 } = lesson;
+  const { examples, rows, chosen, seed, sureOdds = 0, rate = SETTINGS.rate } = lesson;
   const perStep = (STEP_TASKS * TASK_ROWS) / rows;
   const epochs = Math.min(Math.max(SETTINGS.epochs, Math.ceil((SETTINGS.fewestSteps * perStep) / chosen.length)), 12);
   const random = new Random(seed);
@@ -77,7 +78,7 @@ export function train(index: LinkIndex, network: PlacedNetwork, lesson: Lesson):
     const { weights } = network;
     await engine.write(weights.subarray(0, 3 * weights.length), new Float32Array(3 * weights.length));
     const training = await engine.putRecords(Training, {
-      ...{ examples, rows, sureOdds, rate: sureOdds ? SETTINGS.calibratorRate : SETTINGS.rate, decay: SETTINGS.decay },
+      ...{ examples, rows, sureOdds, rate, decay: SETTINGS.decay },
       network: network.record,
       order: await engine.put(order),
       count: order.length,
