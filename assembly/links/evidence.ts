@@ -117,8 +117,10 @@ export function proposeByRules(): void {
       v128.store(row.at(Feature.ConfidenceTop), addTop(v128.load(row.at(Feature.ConfidenceTop)), sure));
       v128.store(row.at(Feature.MassTop), addTop(v128.load(row.at(Feature.MassTop)), mass));
       row[byLength] += mass;
-      if (sure + mass <= row[Witness.RuleScore]) continue;
-      row[Witness.RuleScore] = sure + mass;
+      // Of rules that are about as good, the shortest is the plainest evidence.
+      const score = (sure + mass) * (1 - 0.05 * <f32>rule.length);
+      if (score <= row[Witness.RuleScore]) continue;
+      row[Witness.RuleScore] = score;
       witnesses(row)[Witness.Rule] = number;
     }
   }

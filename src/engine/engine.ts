@@ -1,7 +1,6 @@
 import { addressSpaceLeft, addressSpaceLimit } from "../platform/limits.js";
 import { canShareMemory, collectSoon, onPage } from "../platform/runtime.js";
 import { RelvecError } from "../util/errors.js";
-import { Queue } from "../util/queue.js";
 import { type ArrayType, Block, bytesOf, type NumberArray } from "./block.js";
 import { type Host, localHost, pageHost, startHelper, threadProgram } from "./host.js";
 import { newMemory, type ThreadSetup } from "./instance.js";
@@ -9,6 +8,7 @@ import type { Kernels } from "./kernels.js";
 import { type RecordType, toNumber, type Value } from "./record.js";
 import { type Run, SLICE_MS } from "./run.js";
 import { newQueueBuffer, type Stage } from "./task-queue.js";
+import { type Turn, withTurn } from "./turns.js";
 
 /** The most that one job can allocate: wasm's 4 GiB, less the static data and a margin. */
 export const MEMORY_LIMIT = 2 ** 32 - 2 ** 18;
@@ -26,12 +26,11 @@ type Arguments<P> = { [I in keyof P]: P[I] extends boolean ? boolean : number | 
 type CallArguments<F> = F extends (...args: infer P) => unknown ? Arguments<P> : never;
 type TaskArguments<F> = F extends (task: number, ...args: infer P) => unknown ? Arguments<P> : never;
 
-const jobs = new Queue();
-
-/** Runs `work` on an engine of its own, after earlier jobs have ended, and then releases it. Jobs must not nest. */
+/** Runs `work` on an engine of its own, and then releases it. Jobs must not nest. */
 export function runJob<K, T>(kernels: Kernels<K>, run: Run, work: (engine: Engine<K>) => Promise<T>): Promise<T> {
-  return jobs.add(async () => {
+  return withTurn(async (turn) => {
     const engine = await Engine.open(kernels, run);
+    engine.turn = turn;
     try {
       return await work(engine);
     } finally {
@@ -42,6 +41,8 @@ export function runJob<K, T>(kernels: Kernels<K>, run: Run, work: (engine: Engin
 
 /** A wasm memory, its allocator and the threads that run kernels on it. Await each operation before the next. */
 export class Engine<K> {
+  /** A job needs it for helpers, and for much memory. */
+  turn: Turn | undefined;
   /** Where the next block goes. */
   private top: number;
   /** Memory from here up has never been handed out, and so is zero. */
@@ -66,7 +67,7 @@ export class Engine<K> {
   }
 
   /**
-   * An engine outside the queue of jobs, for work that waits on a stream or serves many calls.
+   * An engine that takes no turn, for work that waits on a stream or serves many calls.
    * A `light` one has no threads at all, even in a page, and needs no `close`. `bytes` is the most that it
    * will allocate.
    */
@@ -215,7 +216,7 @@ export class Engine<K> {
 
   /** A page's own thread may not wait for others, so it works alone. */
   private startHelpers(): void {
-    if (this.soloMs < SOLO_MS || (onPage && this.host.instance)) return;
+    if (this.soloMs < SOLO_MS || this.turn?.held === false || (onPage && this.host.instance)) return;
     this.helpers ??= Array.from({ length: this.threads - 1 }, (_, i) =>
       startHelper(this.program, { ...this.setup, thread: i + 1 }),
     );
@@ -223,6 +224,7 @@ export class Engine<K> {
 
   private async prepare(): Promise<void> {
     if (this.unprepared === Infinity) return;
+    if (this.top > LARGE_BYTES) await this.turn?.granted;
     const dirty = [this.unprepared, Math.min(this.top, this.untouched)] as const;
     this.unprepared = Infinity;
     this.untouched = Math.max(this.untouched, this.top);

@@ -95,19 +95,45 @@ test("refuses a job that is too large", () =>
     /at least 8\.0 GiB/,
   ));
 
-test("queues overlapping jobs, and drops one that is cancelled while it waits", async () => {
+/** A job that goes on until it is released. */
+function longJob() {
+  let release;
+  const released = new Promise((resolve) => {
+    release = resolve;
+  });
+  return { done: job(() => released), release };
+}
+
+test("small jobs end while an earlier one goes on, however many there are", async () => {
+  const { done, release } = longJob();
+  const small = async (engine) => {
+    const { sums, stage } = await adder(engine, 64);
+    await engine.pipeline([stage], 3);
+    return (await engine.read(sums))[0];
+  };
+  assert.equal(new Set(await Promise.all(Array.from({ length: 200 }, () => job(small)))), new Set([3 * 64]));
+  release();
+  await done;
+});
+
+test("large jobs wait their turn, and one that is cancelled meanwhile is dropped", async () => {
   const events = [];
-  const work = (name) => async (engine) => {
+  const large = (name) => async (engine) => {
+    await engine.read(engine.alloc(Uint8Array, 1 << 26).subarray(0, 1));
     events.push(`${name} starts`);
     await engine.pipeline([(await adder(engine, 64)).stage], 500);
     events.push(`${name} ends`);
   };
   const controller = new AbortController();
-  const cancelled = () => events.push("b is cancelled");
-  const all = [job(work("a")), job(work("b"), { signal: controller.signal }).catch(cancelled), job(work("c"))];
-  controller.abort();
-  await Promise.all(all);
-  assert.equal(events, ["b is cancelled", "a starts", "a ends", "c starts", "c ends"]);
+  const { release } = longJob();
+  const [a, b, c] = [job(large("a")), job(large("b"), { signal: controller.signal }), job(large("c"))];
+  await job(async () => {});
+  controller.abort(new Error("enough"));
+  await rejects(b, /enough/);
+  assert.equal(events, []);
+  release();
+  await Promise.all([a, c]);
+  assert.equal(events, ["a starts", "a ends", "c starts", "c ends"]);
 });
 
 test.run();

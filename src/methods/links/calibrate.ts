@@ -65,7 +65,7 @@ export async function fitCalibrator(
     await engine.parallel("rate", Math.ceil(hidden.length / TASK_ROWS), index.record, out, ...rated);
     const ratios = (await engine.read(out)).sort().reverse();
     const highest = ratios[Math.floor(SETTINGS.surestShare * sought.length)] ?? 0;
-    const excess = highest > SETTINGS.mostRatio ? highest : 1;
+    const excess = Math.max(1, highest / SETTINGS.mostRatio);
     const missing = Math.max(SETTINGS.missing / excess, SETTINGS.fewestMissing);
     await engine.call("scaleOdds", calibrator.record, missing / SETTINGS.missing);
     return { calibrator, missing };
