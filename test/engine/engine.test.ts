@@ -97,7 +97,7 @@ test("refuses a job that is too large", () =>
 
 /** A job that goes on until it is released. */
 function longJob() {
-  let release;
+  let release = () => {};
   const released = new Promise((resolve) => {
     release = resolve;
   });
