@@ -36,7 +36,7 @@ export function pack(panels: usize, b: usize, columnStride: i32, depthStride: i3
 
 /** to[4 × 4] = from[4 × 4]ᵀ, with strides in bytes. */
 @inline
-export function transposeSquare(to: usize, toStride: usize, from: usize, fromStride: usize): void {
+function transposeSquare(to: usize, toStride: usize, from: usize, fromStride: usize): void {
   const r0 = v128.load(from);
   const r1 = v128.load(from + fromStride);
   const r2 = v128.load(from + 2 * fromStride);

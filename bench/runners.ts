@@ -94,7 +94,7 @@ export function node(task: Task, program: string = process.execPath): Promise<Ou
 }
 
 /** The newest Node with long-term support: `$NODE_LTS`, or else conda-forge's, which is installed once. */
-export function ltsProgram(): string {
+function ltsProgram(): string {
   if (process.env.NODE_LTS) return process.env.NODE_LTS;
   const folder = join(HOME, `node-${LTS}`);
   if (!existsSync(join(folder, "bin/node")))

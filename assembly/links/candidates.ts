@@ -97,7 +97,7 @@ export const ROW: i32 = 80;
 /** [nodes]: each node's row, or null. Nodes that cannot be answers share a row that nothing reads. */
 let rowsByNode = changetype<Pointer<Floats>>(0);
 let rows = changetype<Floats>(0);
-export let discarded = changetype<Floats>(0);
+let discarded = changetype<Floats>(0);
 let count = 0;
 let rough = changetype<Floats>(0);
 let order = changetype<Ints>(0);

@@ -60,7 +60,7 @@ export function countRanker(stated: RoleGroups, tailGroups: Int32Array, role: nu
   };
 }
 
-export function rankScores(ranks: number[]): RankScores {
+function rankScores(ranks: number[]): RankScores {
   const mean = (value: (rank: number) => number): number =>
     ranks.reduce((sum, rank) => sum + value(rank), 0) / ranks.length;
   const hits = (most: number): number => mean((rank) => Number(rank <= most));

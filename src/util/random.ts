@@ -1,4 +1,4 @@
-export const DEFAULT_SEED = 1;
+const DEFAULT_SEED = 1;
 
 export function seedOf(options: { seed?: number }): number {
   return options.seed ?? DEFAULT_SEED;

@@ -129,7 +129,7 @@ test("large jobs wait their turn, and one that is cancelled meanwhile is dropped
   const [a, b, c] = [job(large("a")), job(large("b"), { signal: controller.signal }), job(large("c"))];
   await job(async () => {});
   controller.abort(new Error("enough"));
-  await rejects(b, /enough/);
+  assert.is((await failure(b)).message, "enough");
   assert.equal(events, []);
   release();
   await Promise.all([a, c]);
