@@ -9,6 +9,8 @@ import { copy, dot } from "../vector";
 
 /** The ranker misses an edge whose tail has so many likelier ones. */
 const MISS_RANK: f32 = 10;
+/** The share of true edges that look just like wrong ones. It keeps any tail from being certainly wrong. */
+const UNUSUAL_SHARE: f32 = 0.007;
 /** No fault is ruled out. */
 const LEAST_SHARE: f64 = 0.0005;
 const PRIOR_STEPS: i32 = 40;
@@ -69,6 +71,7 @@ export function weigh(evidence: Evidence, sample: Ints, size: i32): void {
     ratios[Link.Reversed] = 1.7 * ratios[Link.Reversed] + 0.4 + min<f32>(4 * half, 0);
     ratios[Link.Unrelated] = blend + 0.12 + min<f32>(3 * half, 0.8 * half);
     for (let fault = 0; fault < LINKS; fault++) ratios[fault] = Mathf.exp(min<f32>(ratios[fault], 40));
+    ratios[Link.Unrelated] /= 1 + UNUSUAL_SHARE * ratios[Link.Unrelated];
   }
 }
 

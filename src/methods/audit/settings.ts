@@ -20,7 +20,7 @@ export const SETTINGS = {
   /** A wrong tail with fewer likelier ones than this is a near miss. */
   nearRank: 40,
   /** The least share of the softmax for a better tail. */
-  betterShare: 0.2,
+  betterShare: 0.3,
   /** The threshold for a precision holds if the odds that a row is false are up to so many times what they seem. */
   caution: 3,
   /** So many times the suggestions that are wanted are ranked again by what decisions have taught. */
