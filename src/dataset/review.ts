@@ -29,6 +29,10 @@ const decisionOf = (row: Pair): string => String(decisionField(row)?.[1] ?? "").
 /** Whether a reviewed row says that its triple is true, if it says anything. */
 export const answerOf = (row: Pair): boolean | undefined => ANSWERS.get(decisionOf(row).toLowerCase());
 
+/** A spreadsheet saves the id 00260881 as 260881 and 3.10 as 3.1, and may compose accents or spaces in another way. */
+const looseKey = (term: string): string =>
+  /^\d+\.?\d*$/.test(term) ? term.replace(/^0+(?=\d)|\.0*$|(?<=\.\d+)0+$/g, "") : term.normalize("NFKC");
+
 export class Review {
   /** One for each edge. */
   readonly decisions: Decision[] = [];
@@ -37,8 +41,8 @@ export class Review {
   private readonly byEdge = new Map<string, Decision>();
 
   private readonly names: Names;
-  /** A spreadsheet saves the id 00260881 as the number 260881. */
-  private readonly padded: Map<string, string>;
+  /** The graph's terms by `looseKey`. A key that several have stands for none. */
+  private readonly loose = new Map<string, string | undefined>();
   private readonly relations: Set<string>;
 
   private constructor(
@@ -47,7 +51,7 @@ export class Review {
     private readonly naming: Naming,
   ) {
     this.names = new Names(terms, naming);
-    this.padded = new Map(terms.names.flatMap((term) => (/^0\d+$/.test(term) ? [[String(Number(term)), term]] : [])));
+    for (const term of terms.names) this.loose.set(looseKey(term), this.loose.has(looseKey(term)) ? undefined : term);
     this.relations = new Set(inverses.keys());
   }
 
@@ -105,7 +109,7 @@ export class Review {
   respell(row: Pair, run: Run): Pair {
     const [head, tail] = [row.head, row.tail].map((written) => {
       const term = this.names.resolve(written, run);
-      return this.terms.indexOf(term) < 0 ? (this.padded.get(term) ?? term) : term;
+      return this.terms.indexOf(term) < 0 ? (this.loose.get(looseKey(term)) ?? term) : term;
     });
     return withFields(row, {
       head,

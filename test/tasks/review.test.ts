@@ -34,6 +34,14 @@ test("decisions as a spreadsheet saves them give the triples to add and to remov
   );
 });
 
+test("a term is found as a spreadsheet respells it, unless two terms are spelt so", async () => {
+  const graph = ["3.10", "São Paulo", "07", "007"].map((head) => triple(head, "is_a", "thing"));
+  const reviewed = ["3.1", "Sa\u0303o\u00a0Paulo", "7"].map((head) => decide("no")(triple(head, "is_a", "thing")));
+  const { remove, warnings } = await changes(graph, reviewed);
+  assert.equal(remove, graph.slice(0, 2));
+  assert.match(warnings.join(), /1 term that the graph lacks: "7"/);
+});
+
 test("an accepted half is added where the graph has only the other", async () => {
   const { add } = await changes(thesaurus.slice(1), thesaurus.slice(0, 4).toReversed().map(decide("yes")));
   assert.equal(add.map(keyOf), [keyOf(thesaurus[0])]);

@@ -97,7 +97,7 @@ function describe(summary: Summary, result: AuditResult): void {
     const choice = `accept suspicion up to ${suspicion}: ${count(passing)} of ${count(rows.length, "row")}`;
     summary.line(`For a precision of ${percent(precision)}, ${passing ? choice : "no threshold is low enough"}.`);
     summary.aside(
-      `That takes ${percent(falseShare)} of the rows to be false. Check a sample, and give it to --reviewed.`,
+      `That assumes that about ${percent(falseShare)} of the rows are false. Check a sample, and give it to --reviewed.`,
     );
   }
   const worst = rows.slice(0, 2 * SHOWN).filter(({ suspicion }) => suspicion);

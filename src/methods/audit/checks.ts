@@ -204,7 +204,8 @@ export class ExactChecks {
       // A class that is at fault itself is reported there, and not at each term under it.
       const sound = others.map(above).filter((classes) => !clash(classes, classes));
       const both = clash(own, own) ? undefined : clash(own, [heads[row], ...sound.flat()]);
-      if (both) this.find(row, "disjoint classes", `${this.term(heads[row])} is under ${both}, which are disjoint`);
+      if (both)
+        this.find(row, "disjoint classes", `${this.term(heads[row])} belongs to both ${both}, which are disjoint`);
       if (row % 256 === 0) await run.poll();
     }
 
