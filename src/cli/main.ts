@@ -7,23 +7,29 @@ import { needsRestart, restart } from "./restart.js";
 import { paint, printable } from "./terminal.js";
 
 const COMMANDS: Record<string, string> = {
-  demo: "Cluster, train, predict and suggest on the built-in data",
-  extract: "Find the pairs of a glossary's terms in documents",
-  cluster: "Group pairs by relation",
-  similar: "Find the pairs that are related as the examples are",
+  demo: "Try four commands on built-in data",
+  extract: "Find pairs of a glossary's terms in documents",
+  cluster: "Group unlabelled pairs by their relation",
+  similar: "Find pairs that are related like your examples",
   pick: "Choose the rows that are most worth labelling",
   train: "Learn a classifier of relations and score it",
   predict: "Label pairs with a saved model",
   evaluate: "Score a saved model",
   audit: "List the triples that are probably wrong, worst first",
-  suggest: "List the edges that a graph most likely lacks, with the evidence",
+  suggest: "List the edges that are probably missing, best first",
   explain: "Show the dimensions that carry one relation",
-  compare: "Score a grid of vectors and methods as one table",
-  analogy: "A is to B as C is to what",
-  word2vec: "Train input and output vectors on text",
+  compare: "Compare embeddings and methods on known relations",
+  analogy: 'Complete "A is to B as C is to …"',
+  word2vec: "Train word vectors on your own text",
   embed: "Write the vectors of a file's terms",
-  playground: "Serve the web page on this computer",
+  playground: "Do these jobs in a web page, on this computer",
 };
+
+const EXAMPLES = `
+Examples:
+  relvec demo
+  relvec audit ontology.ttl -o suspects.xlsx
+  relvec cluster pairs.csv -o clusters.csv --report clusters.html`;
 
 async function main(): Promise<void> {
   if (needsRestart()) return restart();
@@ -35,7 +41,7 @@ async function main(): Promise<void> {
       // So that no file beside it is written, such as context vectors.
       if (command.opts().output === "/dev/stdout") command.setOptionValue("output", "-");
     })
-    .addHelpText("after", "\nExample:\n  relvec cluster pairs.csv -o clusters.tsv");
+    .addHelpText("after", EXAMPLES);
   // A bare `npm start` runs the demo.
   if (process.argv.length === 2 && process.env.npm_lifecycle_event === "start") process.argv.push("demo");
   const named = process.argv.slice(2).find((word) => Object.hasOwn(COMMANDS, word));

@@ -1,5 +1,6 @@
 // Flags and their help, from the tables of options.
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { READ_OPTIONS, RUN_OPTIONS, VECTOR_OPTIONS } from "../util/options.js";
 import { type OptionRule, type OptionTable, renameOptions } from "../util/rules.js";
 
 /** A command's flags, by the names of their options. */
@@ -38,13 +39,24 @@ export function isFile({ type }: OptionRule): boolean {
   return type === "pairs" || type === "mapping" || type === "source";
 }
 
+const GENERAL = "General:";
+/** The options that many commands share stand apart in the help, below a command's own. */
+const GROUPS: [heading: string, names: string[]][] = [
+  ["The network:", ["hidden", "depth", "activation", "dropout", "learningRate", "batchSize"]],
+  ["Reading files:", Object.keys(READ_OPTIONS)],
+  ["Vectors:", Object.keys(VECTOR_OPTIONS)],
+  [GENERAL, Object.keys(RUN_OPTIONS)],
+];
+
+const groupOf = (name: string): number => GROUPS.findIndex(([, names]) => names.includes(name));
+
 function optionOf(name: string, rule: OptionRule): Option {
   const { type, list, choices, flag } = rule;
   if (flag) irregular.set(name, flag);
   const numeric = type === "integer" || type === "number";
   const single = numeric ? "n" : isFile(rule) ? "file" : "name";
   const value = type === "boolean" ? "" : ` <${rule.value ?? (list ? "list" : single)}>`;
-  const option = new Option(flagOf(name) + value, choices ? `${rule.help}. Any of ${choices.join(", ")}` : rule.help);
+  const option = new Option(flagOf(name) + value, choices ? `${rule.help}. Choices: ${choices.join(", ")}` : rule.help);
   option.attributeName = () => name;
   const parse = numeric ? number : String;
   // A list is given with commas or by repeating the flag. SemEval's Cause-Effect(e1,e2) is one name, as is any path.
@@ -61,7 +73,7 @@ function mappingColumns(name: string): OptionRule {
   return {
     type: "string",
     list: true,
-    help: `the columns of ${flagOf(name)}, by name or number: the key, then its name`,
+    help: `the columns of ${flagOf(name)}, by name or number, such as id,name`,
   };
 }
 
@@ -69,13 +81,17 @@ function mappingColumns(name: string): OptionRule {
 export function addOptions(command: Command, tables: OptionTable[], ...examples: string[]): Command {
   const rules: OptionTable = Object.assign({}, ...tables);
   const own = command.options.map((option) => option.attributeName());
-  for (const [name, rule] of Object.entries(rules)) {
+  for (const name of Object.keys(rules).sort((a, b) => groupOf(a) - groupOf(b))) {
+    const rule = rules[name];
+    command.optionsGroup(GROUPS[groupOf(name)]?.[0] ?? "Options:");
     if (rule.help && !own.includes(name)) command.addOption(optionOf(name, rule));
     if (rule.help && rule.type === "mapping") command.addOption(optionOf(`${name}Columns`, mappingColumns(name)));
   }
   return command
+    .optionsGroup(GENERAL)
     .option("--json", "print the summary as one JSON object")
     .option("--quiet", "print nothing to stderr but warnings and errors")
+    .helpOption("-h, --help", "print this help")
     .addHelpText(
       "after",
       `\nExample${examples.length > 1 ? "s" : ""}:\n${examples.map((line) => `  ${line}`).join("\n")}`,

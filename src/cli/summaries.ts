@@ -71,7 +71,7 @@ export function showScores(summary: Summary, heading: string, scores: Classifier
   );
   if (leakage) {
     summary.line(
-      `Training has the same pair for ${percent(leakage.duplicate)} of the rows, and its reverse for ${percent(leakage.reverse)}.`,
+      `Of the test rows, ${percent(leakage.duplicate)} have their pair in training, and ${percent(leakage.reverse)} its reverse.`,
     );
   } else
     summary.aside("The model does not hold its training triples, so it cannot tell how many of these it has seen.");

@@ -19,6 +19,9 @@ export function paint(stream: NodeJS.WriteStream): Paint {
   return { bold: style(1), dim: style(2), red: style(31), yellow: style(33), cyan: style(36) };
 }
 
+/** The headers of columns that are no counts, even if all their values are 0 or 1. */
+const SCORE = /accuracy|precision|recall|probability|purity|largest|F1|AUC|MRR|Hits@|V-measure|ARI|B-cubed/;
+
 /** Text is aligned left and numbers right. */
 export type Cell = string | number | undefined;
 
@@ -45,10 +48,11 @@ export class Summary {
     this.blocks.push(this.paint.dim(printable(text)));
   }
 
-  /** A column of numbers is shown with `digits` decimals unless all of them are whole. */
+  /** A column of numbers is shown with `digits` decimals unless it holds counts. */
   table(header: string[], rows: Cell[][], digits = 3): void {
     const numeric = header.map((_, i) => rows.some((row) => typeof row[i] === "number"));
-    const whole = header.map((_, i) => rows.every((row) => typeof row[i] !== "number" || Number.isInteger(row[i])));
+    const isWhole = (cell: Cell): boolean => typeof cell !== "number" || Number.isInteger(cell);
+    const whole = header.map((name, i) => !SCORE.test(name) && rows.every((row) => isWhole(row[i])));
     const show = (cell: Cell, i: number): string =>
       typeof cell === "number" ? cell.toFixed(whole[i] ? 0 : digits) : printable(this.name(cell ?? ""));
     const rules =

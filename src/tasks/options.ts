@@ -19,14 +19,14 @@ const MODELS = ["logistic", "mlp"];
 
 const RELATIONS = {
   map: { type: "mapping", help: "two columns: a relation and its new name; those with the same new name become one" },
-  keep: { type: "string", list: true, help: "leave out every other relation" },
+  keep: { type: "string", list: true, help: "use only these relations" },
   drop: { type: "string", list: true, help: "leave out these relations" },
-  minCount: positive("leave out the relations with fewer triples"),
+  minCount: positive("leave out relations that have fewer than n triples"),
 } satisfies OptionTable;
 
 const MEASURE = {
-  measure: choice(MEASURES, "a similarity from Gábor et al., in place of relvec's own method"),
-  paper: toggle("the paper's method exactly: raw vectors, and in-out-add or, without output vectors, add"),
+  measure: choice(MEASURES, "compare pairs by a measure from Gábor et al., in place of relvec's own method"),
+  paper: toggle("Gábor et al.'s method exactly (default measure: in-out-add, or add without context vectors)"),
   ...VECTORS,
   ...SEEDED,
 };
@@ -35,22 +35,24 @@ const sentences = { ...toggle("go by the terms alone, even where rows have a sen
 const epochs = positive("the most passes over the triples");
 
 const NETWORK = {
-  features: listOf(choice(FEATURES, "what the model is told of a pair (default: the model's best)")),
+  features: listOf(
+    choice(FEATURES, "what the model sees of a pair (default: concat,product; for mlp also graph and any sentence)"),
+  ),
   epochs,
-  hidden: listOf(positive("mlp: the sizes of the hidden layers", 8192)),
-  depth: { ...positive("mlp: the paper's layers, 5 to 10 of them", 10), min: 5 },
-  activation: choice(ACTIVATIONS, "mlp: the hidden units' function (default: relu)"),
-  dropout: share("mlp: the share of hidden units that each row does without"),
-  learningRate: { type: "number", above: 0, help: "mlp: Adam's highest rate" },
-  batchSize: positive("mlp: rows in a step"),
+  hidden: listOf(positive("the sizes of the hidden layers, such as 256,128", 8192)),
+  depth: { ...positive("in place of --hidden: 5 to 10 layers, sized as in the paper", 10), min: 5 },
+  activation: choice(ACTIVATIONS, "the activation function (default: relu)"),
+  dropout: share("the dropout rate of the hidden units"),
+  learningRate: { type: "number", above: 0, help: "Adam's peak learning rate" },
+  batchSize: positive("rows in each training step"),
 } satisfies OptionTable;
 
 /** What `train` and `explain` share. */
 const FIT = {
   paper: toggle("the method of Antonov and Buscaldi, with none of our improvements"),
-  test: { type: "pairs", help: "triples to score on, in place of a split" },
-  testShare: share("the share of the triples to score on (default: 0.2)"),
-  split: choice(SPLITS, "random is stratified by relation; terms keeps the terms of training and test apart"),
+  test: { type: "pairs", help: "score on this file, in place of a part of the input" },
+  testShare: share("the share of the triples to hold out for scoring (default: 0.2)"),
+  split: choice(SPLITS, "how to choose the test rows; with terms, they share no term with training (default: random)"),
   classWeights: choice(CLASS_WEIGHTS, "balanced makes all relations weigh the same (default: none)"),
   penalty: { type: "number", above: 0, help: "logistic regression: the L2 penalty, 1 / C (default: 1)" },
   epochs,
@@ -60,8 +62,8 @@ const FIT = {
 } satisfies OptionTable;
 
 const TRAIN = {
-  validation: { type: "pairs", help: "triples on which to stop and calibrate (default: some are held out)" },
-  folds: { ...positive("score by cross-validation", 1000), min: 2 },
+  validation: { type: "pairs", help: "triples for early stopping and calibration (default: a part of the input)" },
+  folds: { ...positive("score by cross-validation in n folds", 1000), min: 2 },
   ...NETWORK,
   ...FIT,
 } satisfies OptionTable;
@@ -73,13 +75,13 @@ export const EVALUATION_OPTIONS = {
   ...RUN_OPTIONS,
 } satisfies OptionTable;
 
-const reviewed: OptionRule = { type: "pairs", help: "an earlier output with a decision column: yes, no or nothing" };
+const reviewed: OptionRule = { type: "pairs", help: "triples with a column decision: yes if true, no if false" };
 const k = (help: string): OptionRule => ({ ...positive(help), list: "orOne", flag: "-k" });
 
 export const OPTIONS = {
   demo: SEEDED,
   cluster: {
-    k: k("how many clusters; several values cut one tree (default: chosen from the data)"),
+    k: k("how many clusters; 9,30 gives a column for each (default: chosen from the data)"),
     map: {
       type: "mapping",
       help: "two columns: a cluster and its name; those with the same name become one in the model",
@@ -96,17 +98,17 @@ export const OPTIONS = {
   },
   similarity: { among: { type: "pairs" }, ...MEASURE },
   pick: { top: positive("how many rows to label next (default: 50)", 10_000), ...VECTORS, ...SEEDED },
-  train: { model: choice(MODELS, "the kind of model (default: mlp)"), ...TRAIN },
+  train: { model: choice(MODELS, "logistic regression, or a neural network (default: mlp)"), ...TRAIN },
   evaluate: { ...EVALUATION_OPTIONS, ...VECTOR_OPTIONS },
   audit: {
     candidates: { type: "pairs", help: "proposed triples to judge against the graph, in place of its own" },
     precision: {
-      ...share("with --candidates: the share of true triples that the threshold is for (default: 0.9)"),
+      ...share("with --candidates: the share of the accepted triples that should be true (default: 0.9)"),
       min: 0.5,
     },
     reviewed,
     folds: {
-      ...positive("networks to train, each without its share of the triples (default: 5, or 3 if many)", 100),
+      ...positive("folds of cross-validation (default: 5, or 3 for a large graph)", 100),
       min: 2,
     },
     ...NETWORK,
@@ -120,7 +122,7 @@ export const OPTIONS = {
     test: { type: "pairs", help: "triples to score on, in place of held-out edges" },
     validation: {
       type: "pairs",
-      help: "true triples that the graph lacks, from which to learn what missing ones are like",
+      help: "examples of missing edges to learn from; they are not added to the graph",
     },
     ...RELATIONS,
     ...VECTORS,
@@ -128,7 +130,7 @@ export const OPTIONS = {
   },
   explain: {
     relation: { type: "string", required: true, value: "name", help: "the relation to tell from all the rest" },
-    top: listOf(positive("retrain on this many of the weightiest dimensions (default: 1,3,10,30,100)")),
+    top: listOf(positive("score again with only this many of the top dimensions (default: 1,3,10,30,100)")),
     ...FIT,
   },
   compare: {
@@ -145,7 +147,7 @@ export const OPTIONS = {
       ...VECTOR_OPTIONS.vectors,
       help: "vectors as for train; repeat it to compare several (default: builtin)",
     },
-    contextVectors: { type: "source", help: "output vectors for the --vectors before it" },
+    contextVectors: { type: "source", help: "context vectors for the --vectors before it" },
   },
   analogy: {
     vectors: { type: "source", help: "a vector file or its URL (default: builtin)" },
@@ -194,7 +196,7 @@ export const OPTIONS = {
   embed: {
     first: { ...positive("also keep the source's first n words, for terms that are typed later"), min: 0 },
     context: {
-      ...toggle("do not write the output vectors, which go to x.context.bin beside x.bin"),
+      ...toggle("do not write the context vectors, which go to x.context.bin beside x.bin"),
       flag: "--no-context",
     },
     paper: toggle("look terms up as the papers do: the exact key, or the mean of words that are all known"),

@@ -44,7 +44,7 @@ export const READ_OPTIONS = {
 export const VECTOR_FILE_OPTIONS = {
   vectorWords: {
     type: "source",
-    help: "the words of a matrix that has none: a list, or a table of ids and names (default: x.vocab beside x.npy)",
+    help: "for a bare matrix, the word of each row: a list or a table (default: x.vocab beside x.npy)",
   },
   vectorWordsColumns: {
     type: "string",
@@ -60,37 +60,43 @@ export const VECTOR_OPTIONS = {
     type: "source",
     list: "orOne",
     value: "source",
-    help: "a vector file or its URL, a model folder, hf:OWNER/MODEL, openai:MODEL or none; repeat it to join several (default: builtin, or a saved model's own)",
+    help: "a vector file or its URL, a model folder, hf:OWNER/MODEL, openai:MODEL or none; repeat it to join several (default: builtin, or those that a saved model was trained with)",
   },
   pooling: {
     type: "string",
     choices: ["mean", "cls", "max", "lasttoken"],
-    help: "how a transformer's tokens become one vector (default: as its files, or its original's, say)",
+    help: "how a transformer's tokens become one vector (default: the model's own setting)",
   },
-  contextVectors: { type: "source", help: "output vectors (default: the source's own, or x.context.bin beside x.bin)" },
-  terms: { type: "mapping", help: "a table of nodes, or an ontology: each term as the pairs spell it, and its name" },
+  contextVectors: {
+    type: "source",
+    help: "word2vec's output vectors (default: x.context.bin beside x.bin, if it is there)",
+  },
+  terms: {
+    type: "mapping",
+    help: "names for terms that are ids: a table with rows such as Q42,Douglas Adams, or an ontology",
+  },
   ...VECTOR_FILE_OPTIONS,
   cache: {
     type: "boolean",
     flag: "--no-cache",
-    help: "keep the vectors of a transformer or a service out of the cache on disk",
+    help: "do not cache the vectors of a transformer or a service on disk",
   },
   transformers: { type: "any" },
 } satisfies OptionTable;
 
 export const PREDICT_OPTIONS = {
   top: { type: "integer", min: 1, help: "give the n likeliest relations" },
-  minProbability: { type: "number", min: 0, max: 1, help: "name no relation whose probability is below this" },
+  minProbability: { type: "number", min: 0, max: 1, help: "leave the relation empty if its probability is below this" },
   minPlausibility: {
     type: "number",
     min: 0,
     max: 1,
-    help: "name no relation for a pair whose plausibility is below this",
+    help: "leave the relation empty if the chance that the terms are related at all is below this",
   },
   eitherOrder: { type: "boolean", help: "try each pair both ways round, and add the column `reversed`" },
   excludeStated: {
     type: "boolean",
-    help: "give other relations than those that the model's graph states for the pair",
+    help: "never answer with a relation that the training graph already gives the pair",
   },
   probabilities: { type: "boolean" },
   digits: { type: "integer", min: 1, max: 15 },
@@ -107,7 +113,7 @@ export const QUESTION_OPTIONS = {
   top: {
     type: "integer",
     min: 1,
-    help: "answers to each query or new term (default: 10), or else in all (default: 100)",
+    help: "how many suggestions (default: 100 in all, or 10 for each query or new term)",
   },
   terms: VECTOR_OPTIONS.terms,
   ...RUN_OPTIONS,

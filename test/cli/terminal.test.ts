@@ -17,6 +17,11 @@ test("a table aligns text left and numbers right, by width on screen", () => {
   assert.is(text, "  term    n  share\n  車輪   12  0.500\n  wheel   3  1.000\n");
 });
 
+test("scores that are all 0 or 1 keep their decimals, and counts get none", () => {
+  const text = shown((summary) => summary.table(["rows", "recall"], [[1, 1]]));
+  assert.is(text, "  rows  recall\n     1   1.000\n");
+});
+
 test("control characters in users' text are spelled out", () => {
   const term = "a\x1b[2J\x9b\r\u202eb";
   const text = shown((summary) => {

@@ -59,6 +59,11 @@ test("each command's help has a flag for every option that has help", () => {
   }
 });
 
+test("help lists a command's own options before the shared ones", () => {
+  const { stdout } = relvec(folder, ["cluster", "--help"]);
+  assert.match(stdout, /^Options:.* -k .*^Reading files:.* --columns .*^Vectors:.* --terms .*^General:.* --json /ms);
+});
+
 test("the CLI's messages name flags, and leave the user's text alone", () => {
   const error = (...args) => relvec(folder, args).stderr;
   assert.match(error("train", "p.jsonl", "--min-count", "0"), "--min-count must be a whole number, at least 1; got 0.");

@@ -165,7 +165,7 @@ export function checkCoverage(coverage: Coverage, run: Run, { refuse = true, len
   }
   const remedy = refuse && found < LEAST_FOUND.usual * terms ? ` ${remedyFor(coverage, missing)}` : "";
   if (missing.count) {
-    run.warn(`No vector in ${vectors} for ${share(missing.count)}, ${suchAs(missing)}.${ownKeys}${remedy}`);
+    run.warn(`No vector for ${share(missing.count)} in ${vectors}, ${suchAs(missing)}.${ownKeys}${remedy}`);
   }
   if (partial.count) run.warn(`${share(partial.count)} matched only in part, ${suchAs(partial)}.`);
   if (collapsed.count) run.warn(collapse);
