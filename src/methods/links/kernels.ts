@@ -104,6 +104,8 @@ export class LinkIndex {
     readonly record: Block,
     readonly rules: Block<Uint8Array>,
     readonly features: number,
+    /** The 32-bit words of all the terms' vectors, with each of which a query is compared. */
+    readonly vectorSize: number,
   ) {}
 
   /** An engine holds one index for life. `vectors` is from `unitVectors`, for every term. */
@@ -144,7 +146,7 @@ export class LinkIndex {
     const scratchBytes = (await engine.call("scratchBytes", sized)) >>> 0;
     const scratch = engine.alloc(Uint8Array, engine.threads * scratchBytes);
     const record = await engine.putRecords(Index, { ...fields, scratch, scratchBytes });
-    return new LinkIndex(engine, graph, record, rules, features);
+    return new LinkIndex(engine, graph, record, rules, features, vectors?.length ?? 0);
   }
 
   /** The ranker or the calibrator, with these weights or, to be trained, with room for Adam's moments. */

@@ -27,6 +27,9 @@ export const SETTINGS = {
   /** Without vectors, a graph with fewer edges and words to a term is quick, and gets so many times the samples. */
   sparseDegree: 8,
   sparseEffort: 2,
+  /** With more 32-bit words of vectors than this, it gets fewer queries in proportion, down to this share. */
+  vectorBudget: 4_000_000,
+  leastEffort: 0.5,
 
   /** The ranker's queries, and the share of them whose head is made to look new. */
   rankerQueries: 16_000,

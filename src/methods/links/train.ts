@@ -22,9 +22,10 @@ export function canHide({ graph }: LinkIndex, { head, role, tail, hide }: Query)
   return hide === Hide.Nothing || (degrees[head] <= 4 * LONG_LIST && degrees[tail] > (roles[role].twin < 0 ? 1 : 2));
 }
 
-export function effortFor({ graph, features }: LinkIndex): number {
-  const isSparse = features < Feature.Count && graph.groups.others.length < SETTINGS.sparseDegree * graph.terms;
-  return isSparse ? SETTINGS.sparseEffort : 1;
+/** What the numbers of queries to learn from are multiplied by: the dearer a query, the fewer. */
+export function effortFor({ graph, vectorSize }: LinkIndex): number {
+  if (vectorSize) return Math.max(SETTINGS.leastEffort, Math.min(1, SETTINGS.vectorBudget / vectorSize));
+  return graph.groups.others.length < SETTINGS.sparseDegree * graph.terms ? SETTINGS.sparseEffort : 1;
 }
 
 /** Samples each relation from the end of `edges`, so that on all but a small graph the ranker learns from others. */
@@ -39,7 +40,7 @@ export async function findRules(index: LinkIndex, edges: Triples): Promise<void>
   const rows = Array.from(starts.subarray(1), (end, relation) => {
     const quota = Math.ceil((total * Math.sqrt(graph.roles[2 * relation].edges)) / roots);
     return members.subarray(
-      Math.max(starts[relation], end - effortFor(index) * Math.min(quota, SETTINGS.roleSamples)),
+      Math.max(starts[relation], end - Math.ceil(effortFor(index)) * Math.min(quota, SETTINGS.roleSamples)),
       end,
     );
   });
@@ -101,7 +102,7 @@ export function firstRows(triples: Triples, count: number): Triples {
 /** Learns from the validation edges, which the graph lacks, and then from as many hidden ones as there is room for. */
 export function fitRanker(index: LinkIndex, edges: Triples, validation: Triples, seed: number): Promise<PlacedNetwork> {
   const { graph, features } = index;
-  const rankerQueries = effortFor(index) * SETTINGS.rankerQueries;
+  const rankerQueries = Math.round(effortFor(index) * SETTINGS.rankerQueries);
   const hasWords = features > Feature.NameInName;
   const most = hasWords ? (1 - SETTINGS.newTermShare) * rankerQueries : rankerQueries;
   const sought = bothWays(firstRows(validation, most / 2), Hide.Nothing);
