@@ -52,13 +52,12 @@ export interface Claims {
   review?: Review;
 }
 
-/** Their places in an order of their own, so that no result depends on the one that they came in. */
-function sortedPlaces(pairs: readonly Pair[]): Int32Array {
+/** In an order of their own, so that no result depends on the one that they came in. */
+function sorted(pairs: readonly (Pair & { sentence?: string })[]): { pair: Pair; place: number }[] {
   pairs.forEach(checkPair);
-  const keys = (pairs as (Pair & { sentence?: string })[]).map(
-    ({ head, relation, tail, sentence }) => `${head}\0${relation}\0${tail}\0${sentence}`,
-  );
-  return range(keys.length).sort((a, b) => (keys[a] === keys[b] ? a - b : keys[a] < keys[b] ? -1 : 1));
+  const keys = pairs.map(({ head, relation, tail, sentence }) => `${head}\0${relation}\0${tail}\0${sentence}`);
+  const places = range(keys.length).sort((a, b) => (keys[a] === keys[b] ? a - b : keys[a] < keys[b] ? -1 : 1));
+  return Array.from(places, (place) => ({ pair: pairs[place], place }));
 }
 
 /** Each pair's row of the set, or −1. */
@@ -66,17 +65,15 @@ function rowsOfPairs({ rows, pairs, firsts }: RowSet): Int32Array {
   return pick(placesOf(rows.positions, pairs.length), firsts);
 }
 
-/** Numbers the graph's terms by name, and puts the second of two inverses last. It then makes no difference whether edges are stated from both ends. */
+/** Terms go by name, and the second of two inverses last, so that stating edges from both ends changes nothing. */
 function renumbered(dataset: Dataset, inverses: Inverses): Dataset {
   const { terms, givenTerms, relations, relationCount, given, test } = dataset;
   const termOrder = range(terms.length);
   termOrder.subarray(0, givenTerms).sort((a, b) => (terms[a] < terms[b] ? -1 : 1));
   const isLearnt = (relation: number): boolean => relation < relationCount && !inverses.isSecond(relation);
   const learnt = indicesWhere(relations.length, isLearnt);
-  const relationOrder = joined(
-    learnt,
-    indicesWhere(relations.length, (relation) => !isLearnt(relation)),
-  );
+  const others = indicesWhere(relations.length, (relation) => !isLearnt(relation));
+  const relationOrder = joined(learnt, others);
   const [termPlaces, relationPlaces] = [termOrder, relationOrder].map((order) => placesOf(order, order.length));
   const renumber = ({ rows, ...set }: RowSet): RowSet => {
     const [heads, tails] = [rows.heads, rows.tails].map((ends) => pick(termPlaces, ends));
@@ -102,23 +99,16 @@ export async function loadClaims(
     options.candidates &&
     (isBare ? graphPairs(options.candidates, run) : triplePairs(options.candidates, "the candidates"));
   const review = options.reviewed && (await Review.of(graph, options.reviewed, run));
-  const sorted = (pairs: readonly Pair[]) =>
-    Array.from(sortedPlaces(pairs), (place) => ({ pair: pairs[place], place }));
   // A rejected edge leaves the graph, so that it no longer vouches for its like.
   const stated = sorted(graph).filter(({ pair }) => !review?.rejects(pair));
-  if (!stated.length)
-    throw new RelvecError("Every edge of the graph has been rejected, which leaves nothing to audit.");
+  if (!stated.length) throw new RelvecError("Every edge has been rejected, which leaves nothing to audit.");
   const candidates = sorted(proposed ?? []);
   const decided = sorted(review?.decisions.map(({ pair }) => pair) ?? []);
   const others = [...candidates, ...decided].map(({ pair }) => pair);
 
   const test = others.length ? others : undefined;
-  const dataset = await buildDataset(
-    stated.map(({ pair }) => pair),
-    { ...options, test },
-    { ...rules, scoreUnusable: true },
-    run,
-  );
+  const kept = stated.map(({ pair }) => pair);
+  const dataset = await buildDataset(kept, { ...options, test }, { ...rules, scoreUnusable: true }, run);
   // A sentence reads one way round, so its row is never turned.
   const inversesOf = ({ given, relations, mentionList }: Dataset): Inverses =>
     new Inverses(mentionList ? selectRows(given.rows, range(0)) : given.rows, relations, filesOf(graph)?.axioms);

@@ -59,9 +59,7 @@ export class Review {
     const file = filesOf(reviewed)?.name ?? "`reviewed`";
     reviewed.forEach(checkPair);
     if (reviewed.length && !reviewed.some(decisionField)) {
-      throw new RelvecError(
-        `${file} has no column "decision". Add one, with yes for a true triple and no for a false one.`,
-      );
+      throw new RelvecError(`${file} has no column "decision". Add one, with yes for true triples and no for false.`);
     }
     const [terms, relations] = [new Dictionary(), new Dictionary([...relationNames(graph)].sort())];
     const { rows } = await indexRows(graph, { terms, relations, relation: String, mergeRepeats: true }, run);
@@ -111,11 +109,8 @@ export class Review {
       const term = this.names.resolve(written, run);
       return this.terms.indexOf(term) < 0 ? (this.loose.get(looseKey(term)) ?? term) : term;
     });
-    return withFields(row, {
-      head,
-      relation: findRelation(row.relation || SOLE_RELATION, this.relations, this.naming),
-      tail,
-    });
+    const relation = findRelation(row.relation || SOLE_RELATION, this.relations, this.naming);
+    return withFields(row, { head, relation, tail });
   }
 
   /** A decision on one half of an edge holds for the other. */

@@ -55,17 +55,9 @@ export function formatTriples(rows: readonly Pair[], { path = "", graph = rows }
   const ofObo = [...(file.iris ?? [])]
     .filter(([id]) => /^[A-Za-z]\w*:$/.test(id))
     .map(([id, iri]) => [id.slice(0, -1), iri]);
-  const prefixes: Record<string, string> = {
-    rdf: RDF,
-    rdfs: RDFS,
-    owl: OWL,
-    xsd: XSD,
-    ...Object.fromEntries(ofObo),
-    ...file.prefixes,
-  };
-  const spaces = Object.entries(prefixes).filter(
-    ([prefix, start]) => /^([A-Za-z][\w-]*)?$/.test(prefix) && IRI.test(start),
-  );
+  const usual = { rdf: RDF, rdfs: RDFS, owl: OWL, xsd: XSD };
+  const prefixes = Object.entries<string>({ ...usual, ...Object.fromEntries(ofObo), ...file.prefixes });
+  const spaces = prefixes.filter(([prefix, start]) => /^([A-Za-z][\w-]*)?$/.test(prefix) && IRI.test(start));
   const used = new Set<string>();
   const write = (iri: string): string => {
     const fits = ([, start]: string[]) => iri.startsWith(start) && /^\w[\w-]*$/.test(iri.slice(start.length));

@@ -4,6 +4,7 @@ import { protocolOf } from "../dataset/protocol.js";
 import type { PairCounts } from "../dataset/rows.js";
 import { selectRows } from "../dataset/triples.js";
 import { Run, type Seconds } from "../engine/run.js";
+import { Link } from "../generated/assembly/network/layers.js";
 import { ExactChecks, FINDINGS } from "../methods/audit/checks.js";
 import { FAULTS, judgeTriples } from "../methods/audit/judge.js";
 import { SETTINGS } from "../methods/audit/settings.js";
@@ -106,22 +107,21 @@ function thresholdFor(rows: AuditRow[], precision: number): AuditResult["thresho
   return { precision, ...found, falseShare };
 }
 
-function summarise(rows: AuditRow[], relationOf: (row: number) => string | undefined) {
+/** `stated` has each row's relation, as `names` numbers them. */
+function summarise(rows: AuditRow[], stated: Int32Array, names: string[]) {
   const reasons = Object.fromEntries([...FAULTS, ...FINDINGS].map((reason) => [reason, 0])) as AuditResult["reasons"];
-  const relations = new Map<string, AuditResult["relations"][number]>();
-  for (const [i, { reason, suspicion }] of rows.entries()) {
-    const relation = relationOf(i);
-    if (suspicion === undefined || relation === undefined) continue;
-    const own = relations.get(relation) ?? { relation, triples: 0, suspects: 0 };
-    relations.set(relation, { relation, triples: own.triples + 1, suspects: own.suspects + Number(suspicion > 0.5) });
-    if (reason) reasons[reason]++;
-  }
-  const inOrder = [...relations.keys()].sort().flatMap((name) => relations.get(name) ?? []);
-  return { suspects: rows.filter(({ suspicion = 0 }) => suspicion > 0.5).length, reasons, relations: inOrder };
+  for (const { reason } of rows) if (reason) reasons[reason]++;
+  const relationsAbove = (least: number) => stated.filter((_, i) => (rows[i].suspicion ?? -1) > least);
+  const [judged, doubted] = [-1, 0.5].map((least) => tally(relationsAbove(least), names.length));
+  const relations = names.flatMap((relation, k) =>
+    judged[k] ? { relation, triples: judged[k], suspects: doubted[k] } : [],
+  );
+  relations.sort((a, b) => (a.relation < b.relation ? -1 : 1));
+  return { suspects: relationsAbove(0.5).length, reasons, relations };
 }
 
 async function examine(loaded: Claims, options: AuditOptions & { folds: number }, features: Feature[], run: Run) {
-  const { data, triples, edges, groups, firsts, claims, decisions } = loaded;
+  const { data, triples, edges, firsts, claims, decisions } = loaded;
   const { terms, relations, relationCount, table, mentions } = data;
   const train = selectRows(triples, range(edges));
   const file = filesOf(data.given.pairs, options.candidates);
@@ -134,15 +134,9 @@ async function examine(loaded: Claims, options: AuditOptions & { folds: number }
   };
 
   run.stage("check");
-  const isPartial = (head: number, relation: number, tail: number): boolean =>
-    Boolean(
-      file?.statements?.get(tripleKey({ head: terms[head], relation: relations[relation], tail: terms[tail] }))
-        ?.partial,
-    );
-  const checks = await ExactChecks.of(
-    { triples, edges, groups, terms, relations, axioms: file?.axioms ?? [], isPartial, say },
-    run,
-  );
+  const isPartial = (head: number, k: number, tail: number): boolean | undefined =>
+    file?.statements?.get(tripleKey({ head: terms[head], relation: relations[k], tail: terms[tail] }))?.partial;
+  const checks = await ExactChecks.of({ ...loaded, terms, relations, axioms: file?.axioms ?? [], isPartial, say }, run);
 
   // The models can say nothing of a relation or a term that is new to them.
   const sizes = tally(train.relations, relations.length);
@@ -151,10 +145,7 @@ async function examine(loaded: Claims, options: AuditOptions & { folds: number }
     if (!sizes[triples.relations[row]]) return relations[triples.relations[row]];
     return terms[[triples.heads[row], triples.tails[row]].find(isBlank) ?? -1];
   };
-  const usable = {
-    ...triples,
-    relations: triples.relations.map((relation) => (sizes[relation] ? relation : train.relations[0])),
-  };
+  const usable = { ...triples, relations: triples.relations.map((k) => (sizes[k] ? k : train.relations[0])) };
   const isWanted = (row: number): boolean => row >= 0 && unknown(row) === undefined;
   const wanted = Int32Array.from(new Set(claims.flatMap(({ row }) => (isWanted(row) ? firsts[row] : [])))).sort();
 
@@ -173,14 +164,10 @@ async function examine(loaded: Claims, options: AuditOptions & { folds: number }
   const lessons = new Map([...decisions].filter(([row]) => isWanted(row) && !checks.findings.has(row)));
   const trial = { ...loaded, triples: usable, decisions: lessons, training, texts, wanted };
   const verdicts = classified && (await judgeTriples(trial, classified, run));
-  const isTurned = (i: number) =>
-    verdicts && verdicts.logOdds[i] > 0 && FAULTS[verdicts.faults[i]] === "wrong way round";
-  return {
-    verdictOn: verdictFinder(loaded, { checks, classified, verdicts, texts, say, unknown }),
-    agreement:
-      indicesWhere(edges, (i) => classified?.likeliest[2 * i] === train.relations[i] && !isTurned(i)).length / edges,
-    majority: Math.max(...sizes) / edges,
-  };
+  const isTurned = (i: number) => verdicts && verdicts.logOdds[i] > 0 && verdicts.faults[i] === Link.Reversed;
+  const agreed = indicesWhere(edges, (i) => classified?.likeliest[2 * i] === train.relations[i] && !isTurned(i));
+  const verdictOn = verdictFinder(loaded, { checks, classified, verdicts, texts, say, unknown });
+  return { verdictOn, agreement: agreed.length / edges, majority: Math.max(...sizes) / edges };
 }
 
 /** Ranks a graph's triples, or some proposed ones, from most to least suspect. */
@@ -200,28 +187,22 @@ export async function audit(pairs: readonly Pair[], options: AuditOptions = {}):
   run.stage("rank");
   const judged = claims.map((claim) => ({ ...claim, verdict: verdictOn(claim) }));
   judged.sort((a, b) => b.verdict.priority - a.verdict.priority || loaded.firsts[a.row] - loaded.firsts[b.row] || 0);
-  const { labels } = data;
+  const { labels, relations } = data;
   const rows = judged.map(({ pair, place, verdict: { suspicion, reason, predicted, evidence, better } }): AuditRow => {
-    const own = pair as RowLabels;
-    const named = {
-      head_label: labels.get(pair.head) ?? own.head_label,
-      tail_label: labels.get(pair.tail) ?? own.tail_label,
-    };
+    const { head, tail, head_label, tail_label } = pair as Pair & RowLabels;
+    const named = { head_label: labels.get(head) ?? head_label, tail_label: labels.get(tail) ?? tail_label };
     return withFields(carried(pair), {
       ...{ suspicion, reason, predicted, line: lineOf(pair) || place + 1 },
       ...(labels.size ? { ...named, evidence, better, better_label: labels.get(better ?? "") } : { evidence, better }),
     });
   });
-  const relationOf = (i: number): string | undefined => {
-    const relation = triples.relations[judged[i].row];
-    return data.relations[judged[i].turned ? inverses.of[relation] : relation];
-  };
+  const stated = Int32Array.from(judged, ({ row, turned }) =>
+    turned ? inverses.of[triples.relations[row]] : triples.relations[row],
+  );
   const accepted = review?.decisions.filter((decision) => decision.accepted).length ?? 0;
   return {
-    ...{ kind: "audit", rows, ...summarise(rows, relationOf), ...scores, folds },
-    inverses: data.relations.flatMap((name, k) =>
-      inverses.of[k] >= k ? [[name, data.relations[inverses.of[k]]]] : [],
-    ),
+    ...{ kind: "audit", rows, ...summarise(rows, stated, relations), ...scores, folds },
+    inverses: relations.flatMap((name, k) => (inverses.of[k] >= k ? [[name, relations[inverses.of[k]]]] : [])),
     threshold: options.candidates ? thresholdFor(rows, options.precision ?? 0.9) : undefined,
     decisions: review ? { accepted, rejected: review.decisions.length - accepted } : undefined,
     pairs: data.given.counts,

@@ -27,9 +27,7 @@ export async function changes(
   const remove = pairs.filter((pair) => review.rejects(pair));
   const file = filesOf(pairs);
   for (const pair of remove.filter((pair) => file?.statements?.get(tripleKey(pair))?.partial)) {
-    run.warn(
-      `${file?.name}, line ${lineOf(pair)}, has a rejected edge as a part of a class expression. Edit it there.`,
-    );
+    run.warn(`${file?.name}, line ${lineOf(pair)}, has a rejected edge in a class expression. Edit it there.`);
   }
   return { add: review.additions, remove, warnings: run.warnings };
 }

@@ -67,12 +67,9 @@ async function writeChanges(session: Session, graph: Pair[], reviewed: Pair[], f
   const columns = ["head", "tail", "relation"];
   await writeEdges(session, flags.add, add, { columns, graph });
   await writeEdges(session, flags.remove, remove, { columns, graph });
-  await session.finish({ add: add.length, remove: remove.length }, (summary) => {
-    const where = (path: string | undefined): string => (path ? `, in ${path}` : "");
-    summary.line(
-      `${count(add.length, "triple")} to add${where(flags.add)}; ${count(remove.length)} to remove${where(flags.remove)}.`,
-    );
-  });
+  const where = (path?: string): string => (path ? `, in ${path}` : "");
+  const text = `${count(add.length, "triple")} to add${where(flags.add)}; ${count(remove.length)} to remove${where(flags.remove)}.`;
+  await session.finish({ add: add.length, remove: remove.length }, (summary) => summary.line(text));
 }
 
 function describe(summary: Summary, result: AuditResult): void {
@@ -96,9 +93,7 @@ function describe(summary: Summary, result: AuditResult): void {
     const { precision, suspicion, falseShare, rows: passing } = threshold;
     const choice = `accept suspicion up to ${suspicion}: ${count(passing)} of ${count(rows.length, "row")}`;
     summary.line(`For a precision of ${percent(precision)}, ${passing ? choice : "no threshold is low enough"}.`);
-    summary.aside(
-      `That assumes that about ${percent(falseShare)} of the rows are false. Check a sample, and give it to --reviewed.`,
-    );
+    summary.aside(`That assumes that ${percent(falseShare)} of them are false. Decisions in --reviewed sharpen it.`);
   }
   const worst = rows.slice(0, 2 * SHOWN).filter(({ suspicion }) => suspicion);
   showRows(summary, "Most suspect", worst, SHOWN);

@@ -34,7 +34,7 @@ export interface CheckedGraph {
   relations: string[];
   axioms: readonly Axiom[];
   /** Whether an edge is a part of a class's definition, and so cannot be removed alone. */
-  isPartial(head: number, relation: number, tail: number): boolean;
+  isPartial(head: number, relation: number, tail: number): boolean | undefined;
   /** A term or a relation as people read it. */
   say(name: string): string;
 }
@@ -152,7 +152,7 @@ export class ExactChecks {
     for (const [row, path] of cycles) this.find(row, children[row] === parents[row] ? "self-loop" : "cycle", path);
     if (!transitive) return;
 
-    const isFixed = (child: number, parent: number): boolean =>
+    const isFixed = (child: number, parent: number): boolean | undefined =>
       down ? isPartial(parent, relation, child) : isPartial(child, relation, parent);
     const redundant = new Map<number, string>();
     for (const row of membersOf(this.byRelation, relation)) {
