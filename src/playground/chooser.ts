@@ -3,10 +3,8 @@
 import { byId, fill, h } from "../report/views/dom.js";
 import { term, warningList } from "../report/views/parts.js";
 import { ask } from "./client.js";
-import type { TableFile } from "./inputs.js";
+import type { TableFile, TableKind } from "./inputs.js";
 import type { Preview } from "./tables.js";
-
-export type TableKind = "pairs" | "glossary" | "terms";
 
 /** What a column can hold, and which of those a table must have. */
 const ROLES: Record<TableKind, { names: string[]; needed: number[] }> = {
@@ -15,6 +13,7 @@ const ROLES: Record<TableKind, { names: string[]; needed: number[] }> = {
   terms: { names: ["term", "name", "definition"], needed: [0, 1] },
 };
 const MOST_COLUMNS = 60;
+const PROSE_ADVICE = "If it is a text to find pairs in, use “Documents…”.";
 
 export interface Choosing {
   kind: TableKind;
@@ -66,8 +65,9 @@ export function showChooser({ kind, source, first, problem, use }: Choosing, pre
     h("tr", {}, ...selects.map((_, i) => h("td", {}, term((row[i] ?? "").slice(0, 200))))),
   );
   fill(byId("chooser-table"), h("thead", {}, h("tr", {}, titles)), h("tbody", {}, body));
+  const mayBeProse = kind === "pairs" && /\.(txt|jsonl)(\.gz)?$/i.test(source.file.name);
   fill(byId("chooser-title"), "Columns of ", term(source.file.name));
-  fill(byId("chooser-problem"), warningList(problem ? [problem] : []));
+  fill(byId("chooser-problem"), problem && warningList([problem, ...(mayBeProse ? [PROSE_ADVICE] : [])]));
   [header.checked, keepSchema.checked] = [preview.header, Boolean(source.keepSchema)];
   [sheet.value, language.value] = [source.sheet ?? "", source.language ?? ""];
   const hasSheets = kind !== "glossary" && /\.(xlsx|json)(\.gz)?$/i.test(source.file.name);
@@ -81,7 +81,9 @@ export function showChooser({ kind, source, first, problem, use }: Choosing, pre
   sheet.onchange = () => use({ file: source.file, sheet: sheet.value.trim() || undefined });
   byId("chooser-close").onclick = closeChooser;
   byId("chooser-use").onclick = () => {
-    if (isTable) use({ ...source, columns: columnsOf(kind, roles(), header.checked ? rows[0] : undefined) });
+    const isAsRead = roles().every((column, role) => column === (preview.roles[role] ?? -1));
+    if (isTable && isAsRead && header.checked === preview.header) closeChooser();
+    else if (isTable) use({ ...source, columns: columnsOf(kind, roles(), header.checked ? rows[0] : undefined) });
     else use({ ...source, keepSchema: keepSchema.checked || undefined, language: language.value.trim() || undefined });
   };
   check();
@@ -90,6 +92,6 @@ export function showChooser({ kind, source, first, problem, use }: Choosing, pre
 }
 
 /** A file that has no preview still has its sheet to choose. */
-export function previewOf({ source, first }: Choosing): Promise<Preview> {
-  return ask({}, "preview", source, first?.[0]).catch(() => ({ rows: [], header: false, roles: [] }));
+export function previewOf({ kind, source, first }: Choosing): Promise<Preview> {
+  return ask({}, "preview", kind, source, first).catch(() => ({ rows: [], header: false, roles: [] }));
 }

@@ -24,7 +24,7 @@ export function setUpClustering(): void {
         "cluster" in state.results && outdatedBy("cluster").every((key) => key === "k" || key === "names");
       return isSameTree && inputs.k ? { cut: await ask("cut", inputs) } : ask("cluster", inputs);
     },
-    show(data) {
+    show(data, inputs) {
       const k = data.cut.clusters.length;
       if ("used" in data) {
         // The view puts each later cut into `data`.
@@ -37,8 +37,8 @@ export function setUpClustering(): void {
         slider.max = String(Math.min(data.used.length, Math.max(SLIDER_END, k)));
       } else view?.showCut(data.cut);
       // A k that relvec chose stays too, until the user asks for another.
-      if (!state.inputs.k) update({ k });
-      slider.value = String(state.inputs.k);
+      if (!inputs.k && !state.inputs.k) update({ k });
+      slider.value = String(state.inputs.k ?? k);
     },
     chosen: ({ cut }) => ({ k: cut.clusters.length }),
   });

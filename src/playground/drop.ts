@@ -1,7 +1,7 @@
 // The ways in which files reach the page.
 
 import { byId } from "../report/views/dom.js";
-import { dismissNotices } from "./notices.js";
+import { dismissNotices, showError } from "./notices.js";
 
 /** The button `id` opens the file input `id-file`. */
 export function onFiles(id: string, take: (files: File[]) => void): void {
@@ -34,6 +34,9 @@ export function onDrop(boxes: HTMLElement[], take: (files: File[], box?: HTMLEle
     event.preventDefault();
     mark();
     dismissNotices();
-    take(files, boxAt(event));
+    const items = [...(event.dataTransfer?.items ?? [])];
+    const folder = items.map((item) => item.webkitGetAsEntry()).find((entry) => entry?.isDirectory);
+    if (folder) showError(`${folder.name} is a folder. Open it, and drop its files.`);
+    else take(files, boxAt(event));
   });
 }

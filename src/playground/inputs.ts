@@ -8,6 +8,8 @@ import type { GivenName } from "./names.js";
 
 export type Task = "cluster" | "label" | "train" | "audit" | "suggest";
 
+export type TableKind = "pairs" | "glossary" | "terms";
+
 /** A file, with the user's choice of how to read it. */
 export interface TableFile {
   file: File;

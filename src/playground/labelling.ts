@@ -27,7 +27,8 @@ function keyOf(row: Pair & { head_start?: unknown; tail_start?: unknown }): stri
 /** A row with no relation loses its label. */
 function setLabels(rows: Pair[]): void {
   const merged = new Map([...state.inputs.labels, ...rows].map((row) => [keyOf(row), row]));
-  update({ labels: [...merged.values()].filter(({ relation }) => relation), lesson: "relations" });
+  const lesson = state.inputs.labels.length ? state.inputs.lesson : "relations";
+  update({ labels: [...merged.values()].filter(({ relation }) => relation), lesson });
 }
 
 function scoreView(scores: LabelScore[]): Child {
@@ -126,14 +127,15 @@ export function setUpLabelling(): void {
   let redraw = (): void => {};
   const run = setUpTask("label", {
     title: "Picking rows",
-    compute: async (ask, inputs) => ({ score: await ask("scoreLabels", inputs), round: await ask("pick", inputs) }),
-    show({ score, round }) {
+    compute: (ask, inputs) => ask("round", inputs),
+    show(round) {
+      const { score } = round;
       const earlier = isCurrent("label") ? scores : [];
       scores = score ? [...earlier.filter(({ labels }) => labels < score.labels), score] : [];
       const hadFocus = byId("label-result").contains(document.activeElement);
       const [view, draw] = roundView(round, run);
       redraw = draw;
-      showResult("label", warningList(round.warnings), scoreView(scores), view);
+      showResult("label", warningList(round.warnings), scoreView(scores), round.rows.length > 0 && view);
       if (!hadFocus) return;
       byId("label-result").querySelector("input")?.focus();
       byId("label-result").scrollIntoView();

@@ -25,7 +25,7 @@ export function workList(key: "labels" | "decisions"): HTMLElement {
     const columns: Column<number>[] = [
       tripleColumn(pairs),
       ...(key === "decisions" ? [{ title: "True?", cell: (row: number) => all[row].decision }] : []),
-      { title: "Undo", cell: (row) => button("Take back", () => remove(row), { class: "link" }) },
+      { title: "", cell: (row) => button("Undo", () => remove(row), { class: "link" }) },
     ];
     fill(body, new Table(columns, { label: `Your ${key}`, pageSize: 8 }).show([...all.keys()].reverse()).element);
   };

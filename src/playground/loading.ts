@@ -1,9 +1,9 @@
 // Reading the user's files into the state, one after another. One that cannot be read changes nothing.
 
 import { Queue } from "../util/queue.js";
-import { type Choosing, closeChooser, previewOf, showChooser, type TableKind } from "./chooser.js";
+import { type Choosing, closeChooser, previewOf, showChooser } from "./chooser.js";
 import { ColumnsError } from "./client.js";
-import { type Loaded, NO_WORK, type TableFile } from "./inputs.js";
+import { type Loaded, NO_WORK, type TableFile, type TableKind } from "./inputs.js";
 import { type Ask, job } from "./jobs.js";
 import { confirm, showNote } from "./notices.js";
 import { state, update } from "./state.js";

@@ -20,6 +20,7 @@ async function open({ tab, files }: (typeof SAMPLES)[string]): Promise<void> {
   const [file, ...documents] = files.map((name) => new File([samples[name]], name));
   if (!(await loadPairs({ file, ...(documents.length && { documents }) }))) return;
   openTab(tab);
+  byId(tab).scrollIntoView({ block: "nearest" });
   if (tab !== "cluster") byId(`${tab}-run`).click();
 }
 

@@ -46,7 +46,8 @@ function setUpDocuments(): (files: File[]) => void {
   onFiles("documents-choose", (documents) => take({ documents }));
   onFiles("glossary-choose", ([glossary]) => take({ glossary }));
   return (files) => {
-    const [glossary, another] = files.filter(({ name }) => GLOSSARY.test(name));
+    const isAwaited = files.length === 1 && given.documents && !given.glossary;
+    const [glossary, another] = files.filter(({ name }) => isAwaited || GLOSSARY.test(name));
     if (another) return showError("Give one file of pairs at a time, or some documents with one glossary.");
     const documents = files.filter((file) => file !== glossary);
     take({ ...(glossary && { glossary }), ...(documents.length && { documents }) });

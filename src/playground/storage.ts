@@ -1,6 +1,6 @@
 // Keeps the user's names, labels and decisions in the browser, with the files that they were last made on.
 
-import { clear, createStore, del, get, keys, set } from "idb-keyval";
+import { clear, createStore, delMany, get, keys, set } from "idb-keyval";
 import { byId } from "../report/views/dom.js";
 import { count } from "../util/text.js";
 import { type Inputs, type LoadedPairs, NO_WORK, type TableFile, type Work } from "./inputs.js";
@@ -68,7 +68,10 @@ function filesOf({ pairs, terms, vectors }: Inputs): KeptFiles {
 async function save(inputs: Inputs, fingerprint: string, isEdited: boolean): Promise<void> {
   const work = Object.fromEntries(WORK.map((key) => [key, inputs[key]]));
   if (isEdited) channel.postMessage({ fingerprint, work });
-  if (!describeWork(inputs)) return isEdited ? del(fingerprint, store) : undefined;
+  if (!describeWork(inputs)) {
+    filesSaved = undefined;
+    return isEdited ? delMany([fingerprint, FILES], store) : undefined;
+  }
   const isSame = (["pairs", "terms", "vectors"] as const).every((key) => inputs[key] === filesSaved?.[key]);
   filesSaved = inputs;
   await Promise.all([set(fingerprint, work, store), isSame || set(FILES, filesOf(inputs), store)]);
@@ -85,10 +88,7 @@ async function showKept(): Promise<void> {
   byId("forget").hidden = failed;
 }
 
-function dropWork(): void {
-  filesSaved = undefined;
-  update({ names: [], labels: [], decisions: [] });
-}
+const dropWork = (): void => update({ names: [], labels: [], decisions: [] });
 
 async function forget(): Promise<void> {
   const consequence = "All names, labels and decisions go, with the copies of your files. Downloads stay.";
@@ -96,7 +96,6 @@ async function forget(): Promise<void> {
   await clear(store);
   channel.postMessage({});
   dropWork();
-  showKept();
 }
 
 export function setUpStorage(): void {

@@ -15,8 +15,9 @@ import { readPairs } from "../pairs/read.js";
 import { formatRows, outputColumns } from "../pairs/write.js";
 import { someOf } from "../report/wording.js";
 import { extract } from "../tasks/extract.js";
+import { argmax } from "../util/arrays.js";
 import { count } from "../util/text.js";
-import type { Loaded, TableFile } from "./inputs.js";
+import type { Loaded, TableFile, TableKind } from "./inputs.js";
 
 export interface Preview {
   /** Absent for a graph or another format whose parts are no columns. */
@@ -113,21 +114,41 @@ function startsWithHeader({ cells, lines }: TableRows, start: number): boolean {
   return cells.length > 0 && (!lines[0] || cells[start].some(soundsLikeHeader) || isPlainlyHeader(cells.slice(start)));
 }
 
-/** The start of a table. `understood` is its first row as it was read, if it could be. */
-export async function preview({ file, sheet }: TableFile, understood: string[] = []): Promise<Preview> {
-  const samples = readSource(file, { sheet }, async function* (found, options) {
-    if ("pairs" in found.format) return;
-    yield (await sampleRows(await rowsOf(found, options))).sample;
+/** For each role, the column of `rows` that most often has its text, or −1. */
+function rolesOf(understood: string[][], rows: string[][]): number[] {
+  return (understood[0] ?? []).map((_, role) => {
+    const agree = (column: number) => understood.filter((row, i) => row[role] && row[role] === rows[i]?.[column]);
+    const matches = rows[0].map((_, column) => agree(column).length);
+    return matches.some(Boolean) ? argmax(matches) : -1;
+  });
+}
+
+/** The start of a table. `understood` are its first rows as they were read, if they could be. */
+export async function preview(kind: TableKind, source: TableFile, understood: string[][] = []): Promise<Preview> {
+  const { file, sheet, columns } = source;
+  const samples = readSource(file, { sheet, columns }, async function* (found, options) {
+    const { format, source, start } = found;
+    if ("pairs" in format) return;
+    // Of a workbook's sheets, `rowsOf` would take one with names. With any `columns`, no table passes for a glossary.
+    const rows =
+      kind === "pairs" && "rows" in format
+        ? (await format.rows())(source, { ...options, columns: [] }, start)
+        : await rowsOf(found, { ...options, oneColumn: kind === "glossary" });
+    yield (await sampleRows(rows)).sample;
   });
   for await (const sample of samples) {
     const { cells } = sample;
     const { start } = firstRow(sample);
-    const [first, second] = understood;
+    const [first, second] = understood[0] ?? [];
     const at = cells.findIndex((row) => row.includes(first) && (!second || row.includes(second)));
+    // The terms are then no cells, but spans of a sentence, say.
+    if (first && at < 0) break;
     const header = at < 0 ? startsWithHeader(sample, start) : at > start;
     const top = at < 0 ? start : at - Number(header);
-    const roles = understood.map((cell) => (cell && at >= 0 ? cells[at].indexOf(cell) : -1));
-    return { rows: cells.slice(top, top + SHOWN_ROWS + Number(header)), header, roles };
+    const rows = cells.slice(top, top + SHOWN_ROWS + Number(header));
+    // R's header has no cell above the row numbers.
+    if (header && rows[0].length + 1 === rows[1]?.length && /^\d+$/.test(rows[1][0])) rows[0].unshift("");
+    return { rows, header, roles: rolesOf(understood, cells.slice(at)) };
   }
   return { header: false, roles: [] };
 }

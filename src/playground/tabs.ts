@@ -27,7 +27,7 @@ interface TaskOptions<Data> {
   /** What the job is called. */
   title: string;
   compute(ask: Ask, inputs: Inputs): Promise<Data>;
-  show(data: Data): void;
+  show(data: Data, inputs: Inputs): void;
   /** The inputs that the task has chosen for itself. */
   chosen?(data: Data): Partial<Inputs>;
   /** Whether it runs by itself while its tab is open. */
@@ -56,8 +56,9 @@ export function setUpTask<Data>(
     draw();
     const work = async (ask: Ask): Promise<void> => {
       const data = await compute(ask, inputs);
-      if (running !== own || inputs.pairs !== state.inputs.pairs) return;
-      show(data);
+      // One that was cancelled too late is shown, since the workbench has it for the downloads.
+      if (inputs.pairs !== state.inputs.pairs) return;
+      show(data, inputs);
       recordResult(task, { ...inputs, ...chosen?.(data) });
     };
     await job(title, work, own.controller);

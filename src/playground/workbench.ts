@@ -28,7 +28,7 @@ import { loadVectors } from "../vectors/load.js";
 import type { VectorOptions } from "../vectors/terms.js";
 import { asksForColumns } from "./controls.js";
 import { DOWNLOADS, type Download, labelsFile, type Results } from "./files.js";
-import type { Inputs, Loaded, LoadedPairs, TableFile, VectorFiles } from "./inputs.js";
+import type { Inputs, Loaded, LoadedPairs, TableFile, TableKind, VectorFiles } from "./inputs.js";
 import { namesOf } from "./names.js";
 import { openPairs, openTerms, type PairTable, type Preview, preview } from "./tables.js";
 
@@ -50,6 +50,7 @@ export interface Round {
   pairs: PairColumns;
   /** Those that have labels so far, the commonest first. */
   relations: string[];
+  score?: LabelScore;
   warnings: string[];
 }
 
@@ -91,8 +92,8 @@ export class Workbench {
     return { id: ++this.loads, files, dimensions };
   }
 
-  preview(_: RunOptions, source: TableFile, understood?: string[]): Promise<Preview> {
-    return preview(source, understood);
+  preview(_: RunOptions, kind: TableKind, source: TableFile, understood?: string[][]): Promise<Preview> {
+    return preview(kind, source, understood);
   }
 
   /** The decisions in a reviewed file, as the graph spells them. */
@@ -130,20 +131,31 @@ export class Workbench {
     return nameRelations(cutData(result, { names: namesOf(inputs.names, result), labels }), labels);
   }
 
-  async pick(run: RunOptions, inputs: Inputs): Promise<Round> {
+  /** The default model's score on the labels so far, and the rows to label next. Either may be all that there is. */
+  async round(run: RunOptions, inputs: Inputs): Promise<Round> {
+    const options = this.options(run, inputs);
+    const problems: string[] = [];
+    const note = (error: Error): undefined => {
+      if (!(error instanceof RelvecError)) throw error;
+      problems.push(error.message);
+    };
     const pairs = await this.labelledPairs(run, inputs, PICK_COLUMNS);
-    const { rows, relations, warnings } = await pick(pairs, { ...this.options(run, inputs), top: ROUND });
-    const names = relations.map(({ relation }) => relation);
-    return { rows, pairs: pairColumns(rows, this.labels(inputs)), relations: names, warnings };
-  }
-
-  /** How well the default model does on the labels so far. Undefined while they are too few to tell. */
-  async scoreLabels(run: RunOptions, inputs: Inputs): Promise<LabelScore | undefined> {
-    const pairs = await this.labelledPairs(run, inputs, TEST_COLUMNS);
-    const relations = pairs.flatMap(({ relation }) => relation || []);
-    if (relations.length < ROUND / 2 || new Set(relations).size < 2) return undefined;
-    const { scores, pairs: counts } = await train(pairs, this.options(run, inputs));
-    return { labels: counts.used, accuracy: scores.accuracy, majority: scores.baselines.majority.accuracy };
+    const picked = await pick(pairs, { ...options, top: ROUND }).catch(note);
+    const labels = pairs.flatMap(({ relation }) => relation || []);
+    const canScore = inputs.labels.length > 0 && labels.length >= ROUND / 2 && new Set(labels).size > 1;
+    const trained = canScore ? await train(pairs, options).catch(note) : undefined;
+    const { rows = [], relations = [], warnings = [] } = picked ?? {};
+    return {
+      rows,
+      pairs: pairColumns(rows, this.labels(inputs)),
+      relations: relations.map(({ relation }) => relation),
+      score: trained && {
+        labels: trained.scores.count,
+        accuracy: trained.scores.accuracy,
+        majority: trained.scores.baselines.majority.accuracy,
+      },
+      warnings: [...new Set([...warnings, ...problems])],
+    };
   }
 
   async train(run: RunOptions, inputs: Inputs): Promise<Trained> {
@@ -182,9 +194,10 @@ export class Workbench {
 
   /** Asks the model of the last `suggest`, which does not learn again. */
   async query(run: RunOptions, inputs: Inputs, question: QuestionOptions): Promise<SuggestData> {
-    const { model } = needed(this.results.suggest, "Suggest edges");
-    const labels = this.labels(inputs);
-    return nameRelations(suggestData(await suggest(model, { ...run, ...question }), labels), labels);
+    const [result, labels] = [needed(this.results.suggest, "Suggest edges"), this.labels(inputs)];
+    const warnings: string[] = [];
+    const rows = await result.model.suggest({ ...run, ...question, onWarning: (text) => warnings.push(text) });
+    return nameRelations(suggestData({ ...result, rows, warnings }, labels), labels);
   }
 
   async download(run: RunOptions, inputs: Inputs, kind: Download): Promise<File> {

@@ -113,6 +113,28 @@ test("a table whose header says nothing of pairs gets a choice of columns, and n
     await text(page, "1 pair, 1 relation");
   }));
 
+test("documents wait for their glossary, and a table of names gets its own choice of columns", () =>
+  onPage(async (page) => {
+    const notes = { "a.txt": "Q is not here. The fox eats voles.", "b.md": "An *owl* eats mice. Bats eat moths." };
+    await drop(page, "#pairs", notes);
+    await text(page, "a.txt, b.md");
+    await drop(page, "body", { "animals.txt": "fox\nvole\nowl\nmouse\nbat\nmoth\n" });
+    await text(page, "3 pairs in 3 of 4 sentences, with 6 terms of animals.txt");
+    const names = {
+      name: "n.csv",
+      mimeType: "text/csv",
+      buffer: Buffer.from("Nr,Art,Deutsch\n1,fox,Fuchs\n2,owl,Eule\n"),
+    };
+    await page.locator("#terms-choose-file").setInputFiles(names);
+    await text(page, "cannot tell which two columns");
+    await page.getByLabel("The first row names the columns").check();
+    await field(page, "Column 2").selectOption("term");
+    await field(page, "Column 3").selectOption("name");
+    await press(page, "Read it this way");
+    await text(page, "n.csv: 2 names");
+    await page.locator("#cluster-result").getByText("Fuchs").first().waitFor();
+  }));
+
 test("other pairs replace names and a model only after a question, and only the model's download lifts the guard", () =>
   withClusters(async (page) => {
     await enter(page, "Name of cluster 1", "parts");

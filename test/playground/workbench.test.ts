@@ -148,12 +148,19 @@ test("documents give the CLI's pairs, and labels its picks and its score", async
   const run = cli(texts);
   const { workbench, call, text } = await open({ file: glossary, documents });
   assert.is(await text("pairs"), run(`extract ${names.join(" ")} --glossary glossary.csv -o pairs.tsv`));
-  assert.is(await call("scoreLabels", {}), undefined);
-  const { rows } = await call("pick", { labels: await workbench.loadLabels({}, labelled) });
-  const { accuracy } = await call("scoreLabels", {});
-  assert.is(accuracy, dataOf(run("train pairs.tsv labelled.tsv --report r.html")).test.scores.accuracy);
+  assert.is((await call("round", {})).score, undefined);
+  const { rows, score } = await call("round", { labels: await workbench.loadLabels({}, labelled) });
+  assert.is(score.accuracy, dataOf(run("train pairs.tsv labelled.tsv --report r.html")).test.scores.accuracy);
   await call("describe", { labels: rows }, []);
   assert.is(await text("labels"), run("pick pairs.tsv labelled.tsv --top 10 -o more.csv"));
+});
+
+test("the last round has a score, and says that no row is left", async () => {
+  const labels = (await readPairs(file("pairs.csv", example("pairs.csv")))).filter((_, i) => i % 6 === 0);
+  const { call } = await open({ file: file("few.csv", labels.map(({ head, tail }) => `${head},${tail}\n`).join("")) });
+  const { rows, score, warnings } = await call("round", { labels });
+  assert.equal([rows, score.labels], [[], 10]);
+  assert.match(warnings.join(), "No row is left to label");
 });
 
 test("a preview starts at the header, and tells from which columns the first row was read", async () => {
@@ -163,12 +170,28 @@ test("a preview starts at the header, and tells from which columns the first row
     ["1", "car", "wheel"],
     ["2", "book", "page"],
   ];
-  assert.equal(await preview({ file: titled }, ["wheel", "", "car"]), { rows, header: true, roles: [2, -1, 1] });
-  assert.equal(await preview({ file: titled }), { rows, header: true, roles: [] });
+  assert.equal(await preview("pairs", { file: titled }, [["wheel", "", "car"]]), {
+    rows,
+    header: true,
+    roles: [2, -1, 1],
+  });
+  assert.equal(await preview("pairs", { file: titled }), { rows, header: true, roles: [] });
+  const numbers = file("n.txt", "0 1 0\n2 0 1\n");
+  assert.equal(
+    (
+      await preview("pairs", { file: numbers }, [
+        ["0", "0", "1"],
+        ["2", "1", "0"],
+      ])
+    ).roles,
+    [0, 2, 1],
+  );
+  const ofR = file("r.txt", '"from" "to"\n"1" "oak" "tree"\n"2" "dog" "animal"\n');
+  assert.equal((await preview("pairs", { file: ofR }, [["oak", "", "tree"]])).rows[0], ["", "from", "to"]);
   const records = file("r.jsonl", '{"a":{"b":"oak"},"c":"tree"}\n{"a":{"b":"dog"},"c":"animal"}\n');
-  assert.equal((await preview({ file: records })).rows[0], ["a.b", "c"]);
-  assert.is((await preview({ file: records })).header, true);
-  assert.is((await preview({ file: file("atlas.ttl", example("atlas.ttl")) })).rows, undefined);
+  assert.equal((await preview("pairs", { file: records })).rows[0], ["a.b", "c"]);
+  assert.is((await preview("pairs", { file: records })).header, true);
+  assert.is((await preview("pairs", { file: file("atlas.ttl", example("atlas.ttl")) })).rows, undefined);
 });
 
 test("vector files are told apart by their names, together or one after the other", () => {
