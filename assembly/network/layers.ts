@@ -94,14 +94,14 @@ export function sumInputs(layer: Layer, first: i32, rows: i32): void {
 /** Zeroes each of x[n] with probability `rate`, and scales the rest to keep the mean. n is a multiple of 4. */
 export function dropOut(x: usize, n: i32, rate: f32, stream: u32): void {
   if (rate == 0) return;
-  let state = i32x4(randomBits(stream, 0), randomBits(stream, 1), randomBits(stream, 2), randomBits(stream, 3));
+  const seeds = i32x4(randomBits(stream, 0), randomBits(stream, 1), randomBits(stream, 2), randomBits(stream, 3));
+  let state = v128.or(seeds, i32x4.splat(1));
   const threshold = i32x4.splat(<i32>((<f64>rate - 0.5) * 4294967295.0));
   const gain = f32x4.splat(1 / (1 - rate));
+  const multiplier = i32x4.splat(0x93d765dd);
   for (; n > 0; n -= 4, x += 16) {
-    // Marsaglia's xorshift, in each lane.
-    state = v128.xor(state, i32x4.shl(state, 13));
-    state = v128.xor(state, i32x4.shr_u(state, 17));
-    state = v128.xor(state, i32x4.shl(state, 5));
+    // Lehmer's generator, in each lane. Its high bits are good, and they decide.
+    state = i32x4.mul(state, multiplier);
     v128.store(x, v128.and(f32x4.mul(v128.load(x), gain), i32x4.gt_s(state, threshold)));
   }
 }
