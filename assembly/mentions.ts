@@ -2,7 +2,7 @@
 // A mention goes by its key: twice its index, plus 1 if its head and tail are to change places.
 import { Ints, Pointer } from "./pointer";
 import { randomBits, randomUnit } from "./random";
-import { at, axpy, normalise, row, scale } from "./vector";
+import { at, axpy, norm, normalise, row, scale } from "./vector";
 
 /** The most words that are kept outside each end, of each term, and between the terms. */
 export const AROUND: i32 = 12;
@@ -31,7 +31,7 @@ export class Mentions {
   dimensions: i32;
   /** [words × dimensions]: centred unit vectors. */
   vectors: usize;
-  /** [words × 2]: the hash of each word, and of its ending. As i32, the optimiser would load them with their sign. */
+  /** [words × WORD_HASHES]: the hash of each word, of its ending and of its stem. As i32, the optimiser would load them with their sign. */
   hashes: Pointer<u32>;
 
 
@@ -46,15 +46,23 @@ export class Mentions {
 
   /** The hash of a token, or 0 if it is not among those from `start` up to `end`. */
   @inline hash(token: i32, start: i32, end: i32): u32 {
-    return token >= start && token < end ? this.hashes[2 * this.tokens[token]] : 0;
+    return token >= start && token < end ? this.hashesOf(token)[0] : 0;
+  }
+
+
+  @inline hashesOf(token: i32): Pointer<u32> {
+    return this.hashes.from(WORD_HASHES * this.tokens[token]);
   }
 }
 
+export const WORD_HASHES: i32 = 3;
+/** The last and the first letters of a word, which stand for its grammar and its meaning. */
 const ENDING = 3;
+const STEM = 5;
 const UNKNOWN_LENGTH: f32 = 0.25;
 
 /**
- * Writes hashes[count × 2] of words whose UTF-16 lies in `text` up to ends[count], and centres vectors[count × n] on mean[n].
+ * Writes hashes[count × WORD_HASHES] of words whose UTF-16 lies in `text` up to ends[count], and centres vectors[count × n] on mean[n].
  * A word or a sign that has no vector gets a short random one, always the same.
  */
 export function prepareWords(
@@ -69,14 +77,16 @@ export function prepareWords(
   for (let word = 0, i = 0; word < count; word++) {
     let whole: u32 = 0;
     let ending: u32 = 0;
-    for (; i < ends[word]; i++) {
+    const own = hashes.from(WORD_HASHES * word);
+    for (const start = i; i < ends[word]; i++) {
       // All numbers of one length are one word.
       const unit: u32 = <u32>text[i] - 48 < 10 ? 48 : text[i];
       whole = randomBits(whole, unit);
+      if (i - start < STEM) own[2] = whole;
       if (ends[word] - i <= ENDING) ending = randomBits(ending, unit);
     }
-    hashes[2 * word] = whole;
-    hashes[2 * word + 1] = ending;
+    own[0] = whole;
+    own[1] = ending;
     const vector = row(vectors, word, n);
     const known = normalise(vector, vector, n) > 0;
     if (known) axpy(vector, -1, mean, n);
@@ -86,10 +96,14 @@ export function prepareWords(
   }
 }
 
+/** x[n] = 0. On shared memory, `memory.fill` is several times slower. */
+export function clearFloats(x: usize, n: i32): void {
+  for (; n >= 4; n -= 4, x += 16) v128.store(x, i32x4.splat(0));
+  for (; n > 0; n--, x += 4) store<u32>(x, 0);
+}
+
 export enum WordBlock {
   Between,
-  /** The same, negated if the tail comes first. */
-  Directed,
   /** The words between that are next to the head, and to the tail. */
   NearHead,
   NearTail,
@@ -101,17 +115,17 @@ export enum WordBlock {
   HeadWord,
   TailWord,
 }
-export const WORD_BLOCKS: i32 = 8;
+export const WORD_BLOCKS: i32 = 7;
 const NEAR = 2;
 
 /** out[dimensions] = the sum of a block's words, scaled to `length`. It is zero for a key of −1. */
 export function writeBlock(out: usize, mentions: Mentions, key: i32, block: WordBlock, length: f32): void {
   const n = mentions.dimensions;
-  for (let j = 0; j < n; j++) store<f32>(at<f32>(out, j), 0);
+  clearFloats(out, n);
   if (key < 0) return;
   const m = mentions.at(key);
   const tailFirst = m.tailFirst != (key & 1);
-  if (block <= WordBlock.Directed) {
+  if (block == WordBlock.Between) {
     mentions.addWords(out, m.between, m.second);
   } else if (block >= WordBlock.HeadWord) {
     const end = (block == WordBlock.HeadWord) != tailFirst ? m.between : m.after;
@@ -125,13 +139,14 @@ export function writeBlock(out: usize, mentions: Mentions, key: i32, block: Word
   } else {
     mentions.addWords(out, max(m.between, m.second - NEAR), m.second);
   }
-  normalise(out, out, n);
-  scale(out, block == WordBlock.Directed && tailFirst ? -length : length, out, n);
+  const size = norm(out, n);
+  if (size > 0) scale(out, length / size, out, n);
 }
 
-/** Kinds of n-gram. Each takes two numbers: for the two orders of the terms, or for the head and the tail. */
+/** Kinds of n-gram. After the first two, each takes two numbers: for the two orders of the terms, or for the head and the tail. */
 enum Kind {
-  Word = 0,
+  Stem = 0,
+  Word = 1,
   DirectedWord = 2,
   Bigram = 4,
   Distance = 6,
@@ -146,10 +161,12 @@ enum Kind {
   Place = 18,
 }
 
-export const MOST_NGRAMS: i32 = 3 * MOST_BETWEEN + 2 * MOST_TERM_WORDS + 14;
+export const MOST_NGRAMS: i32 = 4 * MOST_BETWEEN + 2 * MOST_TERM_WORDS + 14;
 
+
+@inline
 function ngram(kind: u32, a: u32, b: u32 = 0): i32 {
-  return randomBits(randomBits(kind, a), b) >> 1;
+  return randomBits(a + kind * 0x9e3779b9, b) >> 1;
 }
 
 /** Writes the hashes of a mention's n-grams, which are not negative, to out[MOST_NGRAMS]. Returns their number. */
@@ -161,6 +178,7 @@ export function hashNgrams(out: Ints, mentions: Mentions, key: i32): i32 {
     const word = mentions.hash(i, m.between, m.second);
     out[n++] = ngram(Kind.Bigram + order, mentions.hash(i - 1, m.between, m.second), word);
     if (i == m.second) break;
+    out[n++] = ngram(Kind.Stem, mentions.hashesOf(i)[2]);
     out[n++] = ngram(Kind.Word, word);
     out[n++] = ngram(Kind.DirectedWord + order, word);
   }
@@ -184,7 +202,7 @@ export function hashNgrams(out: Ints, mentions: Mentions, key: i32): i32 {
     for (let i = start; i < end; i++) {
       out[n++] = ngram(Kind.TermWord + (second ^ order), mentions.hash(i, 0, end));
     }
-    out[n++] = ngram(Kind.TermEnding + (second ^ order), mentions.hashes[2 * mentions.tokens[end - 1] + 1]);
+    out[n++] = ngram(Kind.TermEnding + (second ^ order), mentions.hashesOf(end - 1)[1]);
   }
   return n;
 }

@@ -1,11 +1,8 @@
 // A pair's sparse features: which vectors it has, their cosine, and what the graph says of its terms.
 import { Graph } from "../graph";
-import { hashNgrams, Mentions } from "../mentions";
-import { Ints } from "../pointer";
-import { randomUnit } from "../random";
 import { dot } from "../vector";
 import { Network } from "./layers";
-import { append, closeList, listEnd } from "./sparse";
+import { append, closeList } from "./sparse";
 
 /** One of a pair's terms, as the network is to see it. */
 @unmanaged
@@ -155,31 +152,4 @@ export function listFeatures(list: usize, network: Network, head: Side, tail: Si
   }
   closeList(list, end);
   return hasNeighbours;
-}
-
-/** Adds a mention's known n-grams to a list, leaving out the share `dropout`. hashes[MOST_NGRAMS] is scratch. */
-export function addNgrams(
-  list: usize,
-  network: Network,
-  mentions: Mentions,
-  key: i32,
-  hashes: Ints,
-  dropout: f32,
-  stream: u32,
-): void {
-  let end = listEnd(list);
-  if (key < 0) end = append(end, network.noMention, STRENGTH);
-  const count = key < 0 ? 0 : hashNgrams(hashes, mentions, key);
-  for (let i = 0; i < count; i++) {
-    if (dropout > 0 && randomUnit(stream, i) < dropout) continue;
-    let low = 0;
-    for (let high = network.ngramCount; low < high;) {
-      const middle = (low + high) >>> 1;
-      if (network.ngrams[middle] < hashes[i]) low = middle + 1;
-      else high = middle;
-    }
-    if (low == network.ngramCount || network.ngrams[low] != hashes[i]) continue;
-    end = append(end, network.noMention + 1 + low, network.ngramValue / (1 - dropout));
-  }
-  closeList(list, end);
 }

@@ -1,8 +1,8 @@
 // The forward pass that training and scoring share.
 import { Graph } from "../graph";
-import { Ints } from "../pointer";
 import { randomBits } from "../random";
 import { at, exp4, row } from "../vector";
+import { Ngrams } from "./ngrams";
 import { combine, listBytes, listNonZero } from "./sparse";
 
 /** The rows that one task takes through the network. */
@@ -72,18 +72,15 @@ export class Network {
   sigmoid: bool;
   relations: i32;
   dimensions: i32;
-  /** Which sparse features there are, besides the bias. */
+  /** How many sparse features there are, and which besides the bias. */
+  features: i32;
   withFlags: bool;
   withCosine: bool;
   /** Null without that feature. */
   graph: Graph;
-  /** The hashes of the n-grams that have weights, in rising order. Null in a network for bare pairs. */
-  ngrams: Ints;
-  ngramCount: i32;
-  /** The sparse feature of a pair that has no sentence. The n-grams' follow it. */
-  noMention: i32;
+  /** Null in a network for bare pairs. */
+  ngrams: Ngrams;
   blockLength: f32;
-  ngramValue: f32;
 }
 
 /** The weighted sums of `rows` rows from `first` on, from the lists of the layer below. */

@@ -45,7 +45,7 @@ function listTerms(out: Ints, trainer: Trainer, side: Side, other: Side, neighbo
 
 /** Adds the features to a list. heads[2 · NEIGHBOURS] is scratch. */
 export function addLikeness(list: usize, trainer: Trainer, sample: Sample, heads: Ints): void {
-  const first = trainer.network.noMention - LIKENESS_FEATURES;
+  const first = trainer.network.features - LIKENESS_FEATURES;
   const tails = heads.from(NEIGHBOURS);
   let end = listEnd(list);
   for (let part = 0; part < 4; part++) {

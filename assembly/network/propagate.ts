@@ -1,27 +1,20 @@
 // The first half of a training step: each task takes some of the batch's rows up the network and their errors down.
-import { WORD_BLOCKS, writeBlock } from "../mentions";
+import { clearFloats, WORD_BLOCKS, writeBlock } from "../mentions";
 import { Ints } from "../pointer";
 import { randomBits } from "../random";
 import { softmax } from "../softmax";
 import { round } from "../task";
 import { at, row, scale } from "../vector";
-import { addNgrams, listFeatures } from "./features";
+import { listFeatures } from "./features";
 import { addProducts, combineRounded, integerRow, listedDots, quantiseRow, quantiseRows, roundList } from "./integers";
 import { activateRow, blend, CHUNK, dropOut, LINKS, Network, sumInputs } from "./layers";
 import { addLikeness } from "./likeness";
+import { addNgrams } from "./ngrams";
 import { sampleAt } from "./sampler";
 import { Trainer } from "./trainer";
 
 /** Computes the sums of the first hidden layer. */
-function enterRows(
-  trainer: Trainer,
-  samples: usize,
-  first: i32,
-  rows: i32,
-  dropout: f32,
-  ngramDropout: f32,
-  stream: u32,
-): void {
+function enterRows(trainer: Trainer, samples: usize, first: i32, rows: i32, dropout: f32, stream: u32): void {
   const network = trainer.network;
   const layer = network.input.above;
   const dimensions = network.dimensions;
@@ -40,18 +33,8 @@ function enterRows(
       const mix = trainer.mixes.from(3 * block);
       blend(row(input, block, dimensions), head, tail, dimensions, mix[0], mix[1], mix[2]);
     }
-    if (mentions) {
-      const list = network.input.list(first + i);
-      addNgrams(list, network, mentions, sample.mention, changetype<Ints>(sums), ngramDropout, ~stream + first + i);
-      for (let block = 0; block < WORD_BLOCKS; block++) {
-        writeBlock(
-          row(input, trainer.blocks + block, dimensions),
-          mentions,
-          sample.mention,
-          block,
-          network.blockLength,
-        );
-      }
+    for (let block = 0; mentions && block < WORD_BLOCKS; block++) {
+      writeBlock(row(input, trainer.blocks + block, dimensions), mentions, sample.mention, block, network.blockLength);
     }
     for (let j = used; j < depth; j++) store<f32>(at<f32>(input, j), 0);
     dropOut(input, depth, dropout, stream + first + i);
@@ -79,10 +62,18 @@ function forward(network: Network, first: i32, rows: i32, dropout: f32, stream: 
   }
 }
 
+function enterNgrams(trainer: Trainer, samples: usize, first: i32, rows: i32, dropout: f32, stream: u32): void {
+  const network = trainer.network;
+  for (let i = first; network.ngrams && i < first + rows; i++) {
+    const key = sampleAt(samples, i).mention;
+    addNgrams(network.output.output(i), network.ngrams, i, trainer.mentions, key, dropout, stream + i);
+  }
+}
+
 /** delta[n] = weight · the gradient of the cross-entropy, which is returned. */
 function crossEntropy(delta: usize, logits: usize, n: i32, target: i32, weight: f32): f32 {
   if (target < 0) {
-    memory.fill(delta, 0, (<usize>n) << 2);
+    clearFloats(delta, n);
     return 0;
   }
   const loss = softmax(delta, logits, n, 1) - load<f32>(at<f32>(logits, target));
@@ -135,16 +126,10 @@ export function propagate(
   const rows = min(CHUNK, size - first);
   if (rows <= 0) return;
   stream = randomBits(stream, round);
-  enterRows(
-    trainer,
-    changetype<usize>(sampleAt(samples, start)),
-    first,
-    rows,
-    inputDropout,
-    trainer.ngramDropout,
-    stream,
-  );
+  const batch = changetype<usize>(sampleAt(samples, start));
+  enterRows(trainer, batch, first, rows, inputDropout, stream);
   forward(network, first, rows, dropout, stream);
+  enterNgrams(trainer, batch, first, rows, trainer.ngramDropout, ~stream);
   for (let i = first; i < first + rows; i++) {
     const sample = sampleAt(samples, start + i);
     const weight = trainer.classWeights[max(sample.relation, 0)];
@@ -165,7 +150,9 @@ export function infer(task: i32, trainer: Trainer, samples: usize, count: i32, l
   const first = task * CHUNK;
   const rows = min(CHUNK, min(trainer.batchSize, count - start) - first);
   if (rows <= 0) return;
-  enterRows(trainer, changetype<usize>(sampleAt(samples, start)), first, rows, 0, 0, 0);
+  const batch = changetype<usize>(sampleAt(samples, start));
+  enterRows(trainer, batch, first, rows, 0, 0);
   forward(trainer.network, first, rows, 0, 0);
+  enterNgrams(trainer, batch, first, rows, 0, 0);
   memory.copy(row(logits, start + first, output.width), output.output(first), row(0, rows, output.width));
 }

@@ -6,9 +6,10 @@ import { Floats, Ints, Pointer } from "../pointer";
 import { softmax } from "../softmax";
 import { thread } from "../task";
 import { at, axpy, centre, row, scale } from "../vector";
-import { addNgrams, listFeatures, Side } from "./features";
+import { listFeatures, Side } from "./features";
 import { addProducts, integerRow, quantiseRow } from "./integers";
 import { activateRow, blend, CHUNK, Link, LINKS, Network, sumInputs } from "./layers";
+import { addNgrams } from "./ngrams";
 
 
 @unmanaged
@@ -162,16 +163,6 @@ export function scorePairs(task: i32, scorer: Scorer, batch: Batch): void {
     const x = row(scorer.vectors, heads[i], network.dimensions);
     const y = row(scorer.vectors, tails[i], network.dimensions);
     if (listFeatures(network.input.list(first + i), network, head, tail, x, y)) haveNeighbours |= 1 << i;
-    if (batch.mentions)
-      addNgrams(
-        network.input.list(first + i),
-        network,
-        batch.mentions,
-        batch.keys[start + i],
-        changetype<Ints>(links),
-        0,
-        0,
-      );
     if (scorer.productWeights) scorer.stage(i, x, y);
   }
   sumInputs(layer, first, rows);
@@ -194,6 +185,7 @@ export function scorePairs(task: i32, scorer: Scorer, batch: Batch): void {
 
   for (let i = 0; i < rows; i++) {
     const logits = network.output.output(first + i);
+    if (batch.mentions) addNgrams(logits, network.ngrams, first + i, batch.mentions, batch.keys[start + i], 0, 0);
     const out = batch.probabilities.from((start + i) * relations);
     softmax(out.at(0), logits, relations, scorer.inverseTemperatures[(haveNeighbours >> i) & 1 ? 0 : 1]);
     const stated = favourStated(out, network, scorer.nodes[heads[i]], scorer.nodes[tails[i]], scorer.statedShare);

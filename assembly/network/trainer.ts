@@ -15,6 +15,8 @@ export class Trainer {
   ngramDropout: f32;
   /** For likeness.ts. Null but in an audit. */
   spellings: Ints;
+  /** The n-grams' learning rate, as a multiple of Adam's. */
+  ngramRate: f32;
   classWeights: Floats;
   batchSize: i32;
   /** [blocks × 3]: the dense input is blocks of a · head + b · tail + c · head ∘ tail. */

@@ -1,10 +1,13 @@
 // The second half of a training step: each task finds the gradient of some rows of weights and applies it at once.
 import { adam, beginStep } from "../adam";
 import { pack, PANEL } from "../matrix";
+import { clearFloats } from "../mentions";
+import { Floats } from "../pointer";
 import { round } from "../task";
 import { at, axpy, row } from "../vector";
 import { combineRounded, integerRow, quantiseRows, roundList } from "./integers";
 import { Layer } from "./layers";
+import { updateNgrams } from "./ngrams";
 import { Entry, listBytes, listEnd, listNonZero } from "./sparse";
 import { Trainer } from "./trainer";
 
@@ -61,7 +64,7 @@ function updateFeatures(task: i32, trainer: Trainer, size: i32): void {
         } else if (load<f32>(mark) != 0) {
           store<f32>(mark, 0);
           adam(row(layer.weights, feature, layer.width), gradients, layer.width, trainer.momentOffset);
-          memory.fill(gradients, 0, (<usize>layer.width) << 2);
+          clearFloats(gradients, layer.width);
         }
       }
     }
@@ -87,7 +90,8 @@ function packUnits(trainer: Trainer, first: i32, rows: i32): void {
  */
 export function update(task: i32, trainer: Trainer, count: i32, step: i32, rate: f32, slope: f32, decay: f32): void {
   const size = min(trainer.batchSize, count - round * trainer.batchSize);
-  beginStep(step + round + 1, rate + slope * <f32>round, decay);
+  rate += slope * <f32>round;
+  beginStep(step + round + 1, rate, decay);
 
   let layer = trainer.network.input.above;
   let first = task * SLICE;
@@ -102,6 +106,11 @@ export function update(task: i32, trainer: Trainer, count: i32, step: i32, rate:
   task -= slices(layer.units);
   if (task < FEATURE_TASKS) {
     updateFeatures(task, trainer, size);
+    const ngrams = trainer.network.ngrams;
+    for (let i = 0; ngrams && task == 0 && i < size; i++) {
+      const squares = changetype<Floats>(ngrams.weights + trainer.momentOffset);
+      updateNgrams(ngrams, i, squares, trainer.network.output.delta(i), <f32>size, rate * trainer.ngramRate);
+    }
     return;
   }
   for (task -= FEATURE_TASKS; task >= slices(layer.units + 1); layer = layer.above) task -= slices(layer.units + 1);

@@ -2,7 +2,7 @@
 import { type Mentions, tokensOf } from "../dataset/tokens.js";
 import type { Block } from "../engine/block.js";
 import type { Engine } from "../engine/engine.js";
-import { Mentions as MentionsRecord } from "../generated/assembly/mentions.js";
+import { Mentions as MentionsRecord, WORD_HASHES } from "../generated/assembly/mentions.js";
 import type { NetworkKernels } from "../generated/network.js";
 import { spaced } from "../util/arrays.js";
 
@@ -50,7 +50,7 @@ export function mentionWriter(
   const dimensions = mean.length;
   const room = (size: number) => ({
     vectors: engine.alloc(Float32Array, size * dimensions),
-    hashes: engine.alloc(Uint32Array, 2 * size),
+    hashes: engine.alloc(Uint32Array, WORD_HASHES * size),
     words: undefined as readonly string[] | undefined,
     ready: 0,
   });
@@ -66,7 +66,16 @@ export function mentionWriter(
     const ends = await engine.put(Int32Array.from(fresh, ({ length }) => (end += length)));
     const rows = vectors.subarray(ready * dimensions);
     await engine.write(rows, table.input.subarray(ready * dimensions, words.length * dimensions));
-    await engine.call("prepareWords", rows, hashes.subarray(2 * ready), text, ends, fresh.length, mean, dimensions);
+    await engine.call(
+      "prepareWords",
+      rows,
+      hashes.subarray(WORD_HASHES * ready),
+      text,
+      ends,
+      fresh.length,
+      mean,
+      dimensions,
+    );
     own.ready = words.length;
     return engine.putRecords(MentionsRecord, {
       dimensions,

@@ -10,9 +10,10 @@ import { clusterKernels } from "../../src/generated/cluster.js";
 import { networkKernels } from "../../src/generated/network.js";
 import { sumWords } from "../../src/methods/clustering/words.js";
 import { mentionKeys, mentionWriter } from "../../src/methods/mentions.js";
+import { joinHalves } from "../../src/methods/network/ensemble.js";
 import { AS_GIVEN, Sampler } from "../../src/methods/network/sampler.js";
 import { openNetwork } from "../../src/methods/network/scorer.js";
-import { mentionSettings } from "../../src/methods/network/settings.js";
+import { MENTIONS, mentionSettings } from "../../src/methods/network/settings.js";
 import { Trainer } from "../../src/methods/network/trainer.js";
 import { range } from "../../src/util/arrays.js";
 import { close } from "../support/assert.js";
@@ -22,7 +23,7 @@ import { softmax } from "./network/naive.js";
 
 const run = new Run({ threads: 1 });
 const part = (minLength, maxLength) =>
-  fc.array(fc.constantFrom("of", "by", "made", "shade", "in", "火"), { minLength, maxLength, size: "max" });
+  fc.array(fc.constantFrom("of", "by", "made", "shade", "shaded", "in", "火"), { minLength, maxLength, size: "max" });
 const mention = fc.record({
   ...{ before: part(0, 12), first: part(1, 6), between: part(0, 24), second: part(1, 6), after: part(0, 12) },
   tailFirst: fc.boolean(),
@@ -63,13 +64,7 @@ test("a block is the unit sum of its centred words, either way round", () => {
           [...before.slice(-2), ...after.slice(0, 2)],
           [...before, ...after],
         ];
-        const blocks = [between, between, ...near, ...outside, ...ordered([first.slice(-1), second.slice(-1)])].map(
-          sumOf,
-        );
-        return blocks.with(
-          1,
-          blocks[1].map((value) => (reversed ? -value : value)),
-        );
+        return [between, ...near, ...outside, ...ordered([first.slice(-1), second.slice(-1)])].map(sumOf);
       });
       const record = await mentionWriter(engine, await engine.put(mean))(mentions);
       for (let block = 0; block < WORD_BLOCKS; block++) {
@@ -87,7 +82,8 @@ test("a block is the unit sum of its centred words, either way round", () => {
 /** In the kernel's order. */
 function naiveNgrams({ before, first, between, second, after, tailFirst: order }) {
   const inner = [...between, undefined].flatMap((word, i) => {
-    return [`bigram ${order} ${between[i - 1]} ${word}`, ...(word ? [`word ${word}`, `word ${order} ${word}`] : [])];
+    const own = word ? [`stem ${word.slice(0, 5)}`, `word ${word}`, `word ${order} ${word}`] : [];
+    return [`bigram ${order} ${between[i - 1]} ${word}`, ...own];
   });
   const distance = between.length < 8 ? between.length : `2^${Math.floor(Math.log2(between.length))}`;
   const placed = [distance, `${before.at(-2)} ${before.at(-1)}`, `${between[0]} ${between.at(-1)}`];
@@ -126,7 +122,7 @@ test("two n-grams have one hash just where they are the same", () => {
   return fc.assert(fc.asyncProperty(...cases, check), seeded(10));
 });
 
-test("a saved network scores mentions as it did in training", () => {
+test("two saved networks, joined, score mentions by the mean of the logits that they had in training", () => {
   const check = async (all, dimensions) => {
     const rows = range(all.length);
     const mentions = mentionsOf(all, dimensions);
@@ -144,13 +140,18 @@ test("a saved network scores mentions as it did in training", () => {
     };
     const [fitted, logits] = await runJob(networkKernels, run, async (engine) => {
       const trainer = await Trainer.open(engine, training, mentionSettings(training, { hidden: [21] }));
-      await trainer.restart();
       const samples = await (await Sampler.open(trainer, train)).draw(await engine.put(rows), AS_GIVEN);
-      for (let epoch = 0; epoch < 5; epoch++) await trainer.learn(samples, 0.01, 0.01);
-      const out = engine.alloc(Float32Array, (samples.bytes / Sample.bytes) * trainer.outputWidth);
-      await trainer.infer(samples, out);
-      const arrays = { ...(await trainer.save()).arrays, sharpness: Float32Array.of(1, 1, 1) };
-      return [{ settings: trainer.settings.shape, arrays }, rowsOf(await engine.read(out), trainer.outputWidth)];
+      const trainHalf = async () => {
+        await trainer.restart();
+        for (let epoch = 0; epoch < 5; epoch++) await trainer.learn(samples, 0.01, 0.01);
+        const out = engine.alloc(Float32Array, (samples.bytes / Sample.bytes) * trainer.outputWidth);
+        await trainer.infer(samples, out);
+        return { ...(await trainer.save()), logits: await engine.read(out) };
+      };
+      const [first, second] = [await trainHalf(), await trainHalf()];
+      const arrays = { ...joinHalves(first, second, trainer.architecture).arrays, sharpness: Float32Array.of(1, 1, 1) };
+      const mean = first.logits.map((logit, i) => (logit + second.logits[i]) / 2);
+      return [{ settings: { ...trainer.settings.shape, hidden: [42] }, arrays }, rowsOf(mean, trainer.outputWidth)];
     });
     const scorer = await openNetwork(fitted, { slots: 3, light: true }, run);
     await scorer.setTerms(0, table, range(3), run);
@@ -162,6 +163,40 @@ test("a saved network scores mentions as it did in training", () => {
     );
   };
   return fc.assert(fc.asyncProperty(...cases, check), seeded(10));
+});
+
+test("an n-gram's weights take AdaGrad's steps", () => {
+  const check = (all, dimensions) =>
+    runJob(networkKernels, run, async (engine) => {
+      const zeros = new Int32Array(2);
+      const table = { dimensions, input: randomValues(dimensions, 3), found: Uint8Array.of(1) };
+      const train = { heads: zeros, tails: zeros, relations: zeros, mentions: zeros, sentences: range(2) };
+      const training = { table, train, mentions: mentionsOf(all, dimensions), relationCount: 2, seed: 1 };
+      const settings = { ...mentionSettings(training, { dropout: 0 }), inputDropout: 0 };
+      const trainer = await Trainer.open(engine, training, settings);
+      await trainer.restart();
+      const sample = await (await Sampler.open(trainer, train)).draw(await engine.put(range(1)), AS_GIVEN);
+      const out = engine.alloc(Float32Array, trainer.outputWidth);
+      await trainer.infer(sample, out);
+      const logits = [...(await engine.read(out))];
+      const [right, wrong] = softmax(logits.slice(0, 2));
+      const [asTyped, ...others] = softmax(logits.slice(2, 5));
+      const gradient = [right - 1, wrong, asTyped - 1, ...others];
+      const square = Math.hypot(...gradient) ** 2;
+      await trainer.learn(sample, 0.01, 0.01);
+
+      // Dropout leaves some of the rows alone. An n-gram that the mention has twice takes a second, smaller step.
+      const rows = rowsOf((await trainer.save()).arrays.ngramWeights, trainer.outputWidth);
+      const moved = rows.filter((row) => row[0]).sort((a, b) => a[0] - b[0]);
+      const step = (0.01 * MENTIONS.ngramRate) / Math.sqrt(1 + square);
+      close(
+        moved[0].slice(0, 5),
+        gradient.map((slope) => -step * slope),
+        1e-4,
+      );
+      assert.ok(moved.length < rows.length);
+    });
+  return fc.assert(fc.asyncProperty(...cases, check), seeded(5));
 });
 
 test.run();

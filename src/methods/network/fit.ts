@@ -29,10 +29,12 @@ export async function fitNetwork(training: Training, options: NetworkOptions, ru
 
 function fitOne(training: Training, settings: NetworkSettings, mayWarn: boolean, run: Run): Promise<Fit> {
   return runJob(networkKernels, run, async (engine) => {
-    const trainer = await Trainer.open(engine, training, settings);
-    const { shape } = trainer.settings;
+    const { hidden } = settings.shape;
+    const trained = { ...settings.shape, hidden: settings.inHalves ? [hidden[0] / 2] : hidden };
+    const trainer = await Trainer.open(engine, training, { ...settings, shape: trained });
+    const shape = { ...trainer.settings.shape, hidden };
     const loop = new TrainingLoop(trainer, training);
-    const inverseTemperatures = await loop.complete();
+    const { arrays, dimensionWeights, inverseTemperatures } = await loop.complete();
     const { curve, loss } = loop;
     const sizes = await engine.put(tally(training.train.relations, training.relationCount));
     const cause = whyNotConverged(
@@ -43,7 +45,6 @@ function fitOne(training: Training, settings: NetworkSettings, mayWarn: boolean,
     // A run may fit several networks, the saved one first. One cause is enough.
     const warned = run.warnings.some((warning) => warning.startsWith(NOT_CONVERGED));
     if (cause && mayWarn && !warned) run.warn(`${NOT_CONVERGED}: after ${count(curve.length, "epoch")} ${cause}.`);
-    const { arrays, dimensionWeights } = await trainer.save();
     arrays.sharpness = Float32Array.from(inverseTemperatures);
     if (trainer.architecture.withGraph) Object.assign(arrays, graphArrays(training.train));
     const fitted = { kind: "mlp", settings: shape, arrays } as const;

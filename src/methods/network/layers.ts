@@ -5,6 +5,8 @@ import { MOST_NGRAMS } from "../../generated/assembly/mentions.js";
 import { FIXED_FEATURES, MOST_PATH_FEATURES, ROLE_GROUPS } from "../../generated/assembly/network/features.js";
 import { Layer, LINKS, Network } from "../../generated/assembly/network/layers.js";
 import { LIKENESS_FEATURES } from "../../generated/assembly/network/likeness.js";
+import { BUCKET_SHIFT, Ngrams } from "../../generated/assembly/network/ngrams.js";
+import { groupBy } from "../../util/arrays.js";
 import { type Architecture, MENTIONS } from "./settings.js";
 
 export interface LayerSize {
@@ -18,14 +20,11 @@ export function padded(length: number): number {
   return Math.ceil(length / 16) * 16;
 }
 
-function pairFeatures({ relations, withGraph, withLikeness }: Architecture): number {
-  return FIXED_FEATURES + (withGraph ? ROLE_GROUPS * 2 * relations : 0) + (withLikeness ? LIKENESS_FEATURES : 0);
-}
-
 /** The hidden layers and the output layer. The first one's inputs are the sparse features. */
 export function layersOf(architecture: Architecture): LayerSize[] {
-  const { relations, hidden, withLinks, wordBlocks, ngrams = 0 } = architecture;
-  const sparse = pairFeatures(architecture) + (wordBlocks ? 1 + ngrams : 0);
+  const { relations, hidden, withLinks, withGraph, withLikeness } = architecture;
+  const sparse =
+    FIXED_FEATURES + (withGraph ? ROLE_GROUPS * 2 * relations : 0) + (withLikeness ? LIKENESS_FEATURES : 0);
   return [...hidden, relations + (withLinks ? LINKS : 0)].map((units, i) => ({
     units,
     width: padded(units + 1),
@@ -33,21 +32,27 @@ export function layersOf(architecture: Architecture): LayerSize[] {
   }));
 }
 
+function bucketStarts(hashes: Int32Array): Int32Array {
+  const buckets = hashes.map((hash) => hash >> BUCKET_SHIFT);
+  return groupBy(buckets, 2 ** (31 - BUCKET_SHIFT)).starts;
+}
+
 /** Writes the record `Network`, with room for `rows` pairs at a time. `own` has each layer's weights, at least. */
 export async function putNetwork(
   engine: Engine<unknown>,
   architecture: Architecture,
-  { own, graph, rows, ngrams }: { own: Partial<Layer>[]; graph?: Block; rows: number; ngrams?: Int32Array },
+  {
+    own,
+    graph,
+    rows,
+    ngrams,
+  }: { own: Partial<Layer>[]; graph?: Block; rows: number; ngrams?: { hashes: Int32Array; weights: Block } },
 ): Promise<Block> {
   const { relations, withGraph } = architecture;
   // A list has room for one entry more than it can hold, since a zero is written before it is left out.
   const lists = (most: number) => ({ lists: engine.alloc(Float64Array, rows * (most + 2)), capacity: most + 1 });
   // Each term may have every role, twice over, and the reverse edge every relation.
-  const features = lists(
-    FIXED_FEATURES +
-      (withGraph ? 9 * relations + MOST_PATH_FEATURES + LIKENESS_FEATURES : 0) +
-      (ngrams ? MOST_NGRAMS : 0),
-  );
+  const features = lists(FIXED_FEATURES + (withGraph ? 9 * relations + MOST_PATH_FEATURES + LIKENESS_FEATURES : 0));
   const layers = layersOf(architecture).map(({ units, width }, i) => {
     return { ...own[i], ...lists(units + 1), units, width, outputs: engine.alloc(Float32Array, rows * width) };
   });
@@ -58,9 +63,16 @@ export async function putNetwork(
     output: Layer.at(input, layers.length),
     sigmoid: architecture.activation === "sigmoid",
     graph: withGraph ? graph : undefined,
-    ...MENTIONS,
-    noMention: pairFeatures(architecture),
-    ngrams: ngrams && (await engine.put(ngrams)),
-    ngramCount: ngrams?.length ?? 0,
+    features: layersOf(architecture)[0].inputs,
+    blockLength: MENTIONS.blockLength,
+    ngrams:
+      ngrams &&
+      (await engine.putRecords(Ngrams, {
+        hashes: await engine.put(ngrams.hashes),
+        starts: await engine.put(bucketStarts(ngrams.hashes)),
+        weights: ngrams.weights,
+        width: layers[layers.length - 1].width,
+        lists: engine.alloc(Int32Array, rows * (MOST_NGRAMS + 1)),
+      })),
   });
 }

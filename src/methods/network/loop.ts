@@ -7,9 +7,10 @@ import { Random } from "../../util/random.js";
 import { guessRelations } from "../labelling/spread.js";
 import { GUESSES } from "../labelling/tuning.js";
 import type { Fit, Training } from "../learner.js";
+import { joinHalves } from "./ensemble.js";
 import { AS_GIVEN, AUGMENTED, Sampler } from "./sampler.js";
 import { VALIDATION } from "./settings.js";
-import type { Trainer } from "./trainer.js";
+import type { Saved, Trainer } from "./trainer.js";
 import { Validation, type ValidationScores } from "./validation.js";
 
 const UNCALIBRATED = [1, 1, 1];
@@ -18,6 +19,14 @@ const PORTION = 131_072;
 
 /** An epoch's share of the full rate, at its start and at its end. */
 type Rates = [from: number, to: number];
+
+interface Calibrated {
+  inverseTemperatures: number[];
+  /** The epochs that another network should have. */
+  schedule: Rates[];
+  /** Whether it did without rows that would be missed. */
+  leftOut?: boolean;
+}
 
 export class TrainingLoop {
   curve: Fit["curve"] = [];
@@ -42,24 +51,40 @@ export class TrainingLoop {
     this.planned = networks * this.trainer.settings.epochs;
   }
 
-  /** Trains the network in the way that suits the number of triples, and returns its inverse temperatures. */
-  async complete(): Promise<number[]> {
+  /** Trains the network in the way that suits the number of triples. */
+  async complete(): Promise<Saved & { inverseTemperatures: number[] }> {
+    const { trainer } = this;
+    const { inHalves } = trainer.settings;
+    const { inverseTemperatures, schedule, leftOut } = await this.firstNetwork(Number(inHalves));
+    const { train } = this.training;
+    if (inHalves) {
+      const half = await trainer.save();
+      await this.follow(train, schedule, []);
+      return { ...joinHalves(half, await trainer.save(), trainer.architecture), inverseTemperatures };
+    }
+    if (leftOut) {
+      const rates = fallingRates(Math.ceil(VALIDATION.refitEpochs * schedule.length), VALIDATION.refitRate);
+      await this.follow(train, rates, [], false);
+    }
+    return { ...(await trainer.save()), inverseTemperatures };
+  }
+
+  /** `more` networks are to follow in any case. */
+  private async firstNetwork(more: number): Promise<Calibrated> {
     const { train, validation } = this.training;
     const n = train.heads.length;
-    this.expect(1);
+    this.expect(1 + more);
     if (!this.trainer.settings.validate) {
       await this.follow(train, this.schedule());
-      return UNCALIBRATED;
+      return { inverseTemperatures: UNCALIBRATED, schedule: this.schedule() };
     }
-    if (validation?.heads.length) return (await this.validated(train, validation)).inverseTemperatures;
-    if (n * VALIDATION.share < VALIDATION.fewestRows) return this.crossValidated();
+    if (validation?.heads.length) return this.validated(train, validation);
+    if (n * VALIDATION.share < VALIDATION.fewestRows) return this.crossValidated(more);
     const split = holdOut(train, Math.min(VALIDATION.share, VALIDATION.mostRows / n), this.splitPlan);
-    if (!split.test.length) return this.crossValidated();
-    const refit = n < VALIDATION.refitBelow;
-    this.expect(refit ? 2 : 1);
-    const best = await this.validated(selectRows(train, split.train), selectRows(train, split.test));
-    if (refit) await this.follow(train, best.schedule, []);
-    return best.inverseTemperatures;
+    if (!split.test.length) return this.crossValidated(more);
+    const leftOut = n < VALIDATION.refitBelow;
+    if (leftOut && !more) this.expect(1 + VALIDATION.refitEpochs);
+    return { ...(await this.validated(selectRows(train, split.train), selectRows(train, split.test))), leftOut };
   }
 
   /** Keeps the rate up until the held rows stop gaining, lets it fall, and leaves the network at its best epoch. */
@@ -99,13 +124,15 @@ export class TrainingLoop {
     });
   }
 
-  /** For few triples: every epoch on all of them, and calibration on the answers of cross-validation. */
-  private async crossValidated(): Promise<number[]> {
+  /** For few triples: every epoch on all of them, and calibration on as many folds as give enough answers. */
+  private async crossValidated(more: number): Promise<Calibrated> {
     const { train, calibratedLike } = this.training;
     const all = calibratedLike ? [] : crossFolds(train, VALIDATION.folds, this.splitPlan);
-    const splits = all.filter((split) => split.train.length && split.test.length);
+    const needed = Math.ceil((VALIDATION.folds * VALIDATION.fewestRows) / train.heads.length);
+    const whole = all.filter((split) => split.train.length && split.test.length);
+    const splits = whole.slice(0, needed);
     let inverseTemperatures = [...(calibratedLike?.arrays.sharpness ?? UNCALIBRATED)];
-    this.expect(splits.length + 1);
+    this.expect(splits.length + 1 + more);
     if (splits.length) {
       const folds = splits.map((split) => selectRows(train, split.test));
       const validation = await Validation.open(this.trainer, folds);
@@ -116,7 +143,7 @@ export class TrainingLoop {
       ({ inverseTemperatures } = await validation.score());
     }
     await this.follow(train, this.schedule());
-    return inverseTemperatures;
+    return { inverseTemperatures, schedule: this.schedule() };
   }
 
   private schedule(): Rates[] {
@@ -125,13 +152,14 @@ export class TrainingLoop {
     return [...Array<Rates>(epochs - falling).fill([1, 1]), ...fallingRates(falling)];
   }
 
-  /** Trains a new network through the whole schedule. */
-  private follow(triples: Triples, schedule: Rates[], curve = this.curve): Promise<void> {
+  /** Trains a new network, or the present one further, through the whole schedule. */
+  private follow(triples: Triples, schedule: Rates[], curve = this.curve, anew = true): Promise<void> {
     return this.trainer.engine.scope(async () => {
       const samplerOf = await this.samplers(triples);
-      await this.trainer.restart();
+      if (anew) await this.trainer.restart();
+      const first = anew ? 0 : this.trainer.settings.epochs;
       for (const [epoch, rates] of schedule.entries()) {
-        await this.epoch(await samplerOf(epoch), rates);
+        await this.epoch(await samplerOf(first + epoch), rates);
         curve.push({ loss: this.loss });
       }
     });
@@ -178,6 +206,6 @@ export class TrainingLoop {
   }
 }
 
-function fallingRates(epochs: number): Rates[] {
-  return Array.from({ length: epochs }, (_, epoch) => [1 - epoch / epochs, 1 - (epoch + 1) / epochs]);
+function fallingRates(epochs: number, from = 1): Rates[] {
+  return Array.from({ length: epochs }, (_, epoch) => [from * (1 - epoch / epochs), from * (1 - (epoch + 1) / epochs)]);
 }

@@ -83,7 +83,10 @@ async function openOne(fitted: Fitted, { slots, light }: ScorerOptions, run: Run
         own,
         graph: await graph?.put(engine),
         rows,
-        ngrams: fitted.arrays.ngrams as Int32Array,
+        ngrams: arrays.ngrams && {
+          hashes: fitted.arrays.ngrams as Int32Array,
+          weights: await engine.put(arrays.ngramWeights),
+        },
       }),
       wordWeights: allPacked,
       packedSize,

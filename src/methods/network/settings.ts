@@ -70,6 +70,8 @@ export interface NetworkSettings
   augment: boolean;
   /** Held-out rows stop the training and calibrate the probabilities. */
   validate: boolean;
+  /** The one hidden layer is trained as two networks of half its size. See ensemble.ts. */
+  inHalves: boolean;
   /** Training has not converged if its last epoch took the loss below this share of what it was. */
   stillFalling: number;
 }
@@ -100,13 +102,16 @@ export const RARE_NEIGHBOURS = 0.1;
 
 /** A network for mentions. Chosen on splits of the training files of SemEval, FewRel and SciERC, and SciERC's dev file. */
 export const MENTIONS = {
-  /** The length of a block of words, and the value of an n-gram. Saved weights rest on both. */
+  /** The length of a block of words. Saved weights rest on it. */
   blockLength: 2,
-  ngramValue: 0.6,
-  ngramDropout: 0.6,
-  /** As shares of those for bare pairs. */
-  epochs: 0.8,
-  decay: 0.3,
+  ngramDropout: 0.4,
+  learningRate: 0.003,
+  /** As a multiple of Adam's rate. */
+  ngramRate: 80,
+  /** As multiples of those for bare pairs. */
+  dropout: 1.25,
+  epochs: 0.65,
+  decay: 0.6,
 };
 
 /** N-grams are counted in a sample of the mentions. */
@@ -118,8 +123,11 @@ export const VALIDATION = {
   fewestRows: 200,
   mostRows: 3000,
   folds: 4,
-  /** With fewer triples than this, the held-out rows would be missed, so the network is trained again with them. */
+  /** With fewer triples than this, the held-out rows would be missed, so training goes on with them. */
   refitBelow: 30_000,
+  /** For this share of the epochs that it has had, from this share of the rate. */
+  refitEpochs: 0.25,
+  refitRate: 0.7,
   /** The rate starts to fall after `patience` epochs that have not taken the loss below `gain` of what it was. */
   patience: 4,
   gain: 0.995,
@@ -132,6 +140,9 @@ export const STATED_SHARE = 0.9;
 const VECTOR_LENGTH = 2;
 /** With fewer triples than this to a relation, a second hidden layer does harm. */
 const DEEP_FROM = 2000;
+const MOST_DROPOUT = 0.5;
+/** From so many triples on, a step takes a multiple of 32 rows, which two threads share evenly. */
+const WIDE_BATCH_FROM = 200;
 export const MOST_LAYERS = 32;
 
 type Defaults = Omit<NetworkSettings, "shape"> & { hidden: number[] };
@@ -149,6 +160,7 @@ const PAPER: Defaults = {
   cooling: 0,
   augment: false,
   validate: false,
+  inHalves: false,
   stillFalling: 0.9,
 };
 
@@ -159,10 +171,10 @@ function within(least: number, value: number, most: number): number {
 /** The fewer the triples, the more passes the default makes, and the harder it is kept from learning them by heart. */
 function defaultSettings(triples: number, relations: number, options: NetworkOptions): Defaults {
   const root = Math.sqrt(triples);
-  const learningRate = 0.003;
+  const learningRate = within(0.003, 0.6 / root, 0.006);
   const epochs = Math.round(within(4, 140 / Math.sqrt(root), 30));
-  const batchSize = options.batchSize ?? 16 * Math.round(within(1, root / 16, 16));
-  const dropout = within(0.1, 24 / root, 0.5);
+  const batchSize = options.batchSize ?? (triples < WIDE_BATCH_FROM ? 16 : 32 * Math.round(within(1, root / 32, 8)));
+  const dropout = within(0.1, 24 / root, MOST_DROPOUT);
   const steps = epochs * Math.ceil(triples / batchSize);
   const totalDecay = Math.min(3, 140 / root);
   return {
@@ -177,6 +189,7 @@ function defaultSettings(triples: number, relations: number, options: NetworkOpt
     cooling: 0.5,
     augment: true,
     validate: true,
+    inHalves: false,
     // Left to itself it runs for as long as it gains. Its rate ends at zero, so a small gain counts.
     stillFalling: options.epochs === undefined ? 0 : 0.95,
   };
@@ -231,11 +244,16 @@ export function mentionSettings(training: Training, options: NetworkOptions): Ne
   const usual = networkSettings(training, options);
   // Beside the sentence, the product of the terms adds nothing.
   const ofTerms = usual.shape.features.filter((feature) => training.features || feature !== "product");
+  const dropout = Math.min(MOST_DROPOUT, MENTIONS.dropout * usual.inputDropout);
   return {
     ...usual,
     shape: { ...usual.shape, features: [...ofTerms, "sentence"] },
     sampling: { ...usual.sampling, swap: 0 },
     epochs: options.epochs ?? Math.ceil(MENTIONS.epochs * usual.epochs),
+    dropout: options.dropout ?? dropout,
+    inputDropout: dropout,
+    learningRate: options.learningRate ?? MENTIONS.learningRate,
+    inHalves: usual.shape.hidden.length === 1 && !options.hidden && training.train.heads.length < VALIDATION.refitBelow,
     decay: MENTIONS.decay * usual.decay,
   };
 }

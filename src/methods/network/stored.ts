@@ -42,11 +42,11 @@ export function checkNetwork(fitted: Fitted, sizes: ModelSizes, forMentions = fa
   demand(dimensions === sizes.dimensions && relations === sizes.relations, "its shape");
   demand(isWithin(hidden.length, 1, MOST_LAYERS) && hidden.every((units) => isWithin(units, 1, Infinity)), "its shape");
   demand(Array.isArray(hidden) && ACTIVATIONS.includes(activation), "its shape");
-  const layers = layersOf(architecture(fitted)).map(({ inputs, width }, i) => [`layer${i}`, inputs * width]);
+  const layers = layersOf(architecture(fitted));
   const dense = hidden[0] * dimensions;
   const column = (below: number): ArrayRule => withGraph && { length: fitted.arrays.graphHeads.length, below };
   checkArrays(fitted.arrays, {
-    ...Object.fromEntries(layers),
+    ...Object.fromEntries(layers.map(({ inputs, width }, i) => [`layer${i}`, inputs * width])),
     head: dense,
     tail: dense,
     product: hasProduct(blocks) && dense,
@@ -54,6 +54,7 @@ export function checkNetwork(fitted: Fitted, sizes: ModelSizes, forMentions = fa
     words: forMentions && wordBlocks * dense,
     wordCentre: forMentions && dimensions,
     ngrams: forMentions && { length: ngrams, below: Infinity },
+    ngramWeights: forMentions && ngrams * layers[hidden.length].width,
     sharpness: 3,
     graphHeads: column(sizes.terms),
     graphTails: column(sizes.terms),

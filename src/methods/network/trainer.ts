@@ -31,14 +31,21 @@ async function readMentions(engine: Engine<NetworkKernels>, training: Training) 
   return { mentions, centre, ngrams: await chooseNgrams(engine, mentions, rows) };
 }
 
+/** The arrays that scorer.ts reads, and the size of the weights on each dimension. */
+export interface Saved {
+  arrays: Fitted["arrays"];
+  dimensionWeights: Float32Array;
+}
+
 export class Trainer {
   readonly architecture: Architecture;
   readonly layers: LayerSize[];
-  /** Every weight: the dense ones, then each layer's. */
+  /** Every weight: the dense ones, each layer's, and those of the n-grams. */
   readonly weights: Block<Float32Array>;
   /** The weights and, twice as long again, Adam's moments. */
   readonly state: Block<Float32Array>;
   private readonly layerWeights: Block<Float32Array>[] = [];
+  private readonly ngramWeights: Block<Float32Array>;
   private readonly depth: number;
   private readonly centre: Block<Float32Array>;
   /** The records `Trainer`, `Graph` and `Random`, and whether each term has a vector. */
@@ -63,11 +70,14 @@ export class Trainer {
     private readonly reading?: Awaited<ReturnType<typeof readMentions>>,
   ) {
     this.architecture = architectureOf(settings.shape);
-    const { blocks, wordBlocks, dimensions, hidden } = this.architecture;
+    const { blocks, wordBlocks, dimensions, hidden, ngrams = 0 } = this.architecture;
     this.depth = padded((blocks.length + wordBlocks) * dimensions);
     this.layers = layersOf(this.architecture);
     const dense = hidden[0] * this.depth;
-    const total = this.layers.reduce((sum, { inputs, width }) => sum + inputs * width, dense);
+    const total = this.layers.reduce(
+      (sum, { inputs, width }) => sum + inputs * width,
+      dense + ngrams * this.outputWidth,
+    );
     this.state = engine.alloc(Float32Array, 3 * total);
     this.weights = this.state.subarray(0, total);
     let start = dense;
@@ -75,6 +85,7 @@ export class Trainer {
       this.layerWeights.push(this.weights.subarray(start, start + inputs * width));
       start += inputs * width;
     }
+    this.ngramWeights = this.weights.subarray(start);
     this.centre = engine.alloc(Float32Array, dimensions);
   }
 
@@ -112,10 +123,11 @@ export class Trainer {
         own,
         graph: this.graph,
         rows: batchSize,
-        ngrams: this.reading?.ngrams,
+        ngrams: this.reading && { hashes: this.reading.ngrams, weights: this.ngramWeights },
       }),
       mentions: this.reading?.mentions,
       ngramDropout: MENTIONS.ngramDropout,
+      ngramRate: MENTIONS.ngramRate,
       vectors,
       spellings: this.settings.spellings && (await engine.put(this.settings.spellings)),
       classWeights: await engine.put(classWeights ?? new Float32Array(relations).fill(1)),
@@ -214,8 +226,7 @@ export class Trainer {
     return engine.pipeline([stage], Math.ceil(count / batchSize));
   }
 
-  /** The arrays that scorer.ts reads, and the size of the weights on each dimension. */
-  async save(): Promise<{ arrays: Fitted["arrays"]; dimensionWeights: Float32Array }> {
+  async save(): Promise<Saved> {
     const { engine } = this;
     const { hidden, dimensions, blocks, wordBlocks, standardise } = this.architecture;
     const size = hidden[0] * dimensions;
@@ -232,6 +243,7 @@ export class Trainer {
       arrays.words = await engine.read(folded.subarray(3 * size));
       arrays.wordCentre = await engine.read(this.reading.centre);
       arrays.ngrams = this.reading.ngrams;
+      arrays.ngramWeights = await engine.read(this.ngramWeights);
     }
     return { arrays, dimensionWeights: await engine.read(sizes) };
   }
