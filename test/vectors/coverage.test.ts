@@ -13,4 +13,9 @@ test("a warning calls IRIs by their last parts, and names other vectors where mo
   assert.match((await embed(pairs)).warnings[0], /such as "qqzzx", "zzqqx"\. Use `vectors` that know them/);
 });
 
+test("terms that are ids of any form are to be given names, and not other vectors", async () => {
+  const pairs = ["/m/027rn", "/m/017dcd"].map((head) => ({ head, tail: "/m/06cx9" }));
+  await rejects(cluster(pairs, { k: 1 }), /Give the terms their names with `terms`/);
+});
+
 test.run();

@@ -126,7 +126,7 @@ export function checkNames(terms: string[], texts: string[], names: ReadonlyMap<
 /** What would serve the terms of which these are examples. It never names the vectors that have just failed. */
 export function remedyFor({ vectors, steps }: Coverage, { examples }: Sample): string {
   const mostly = (test: (term: string) => boolean): boolean => 2 * examples.filter(test).length > examples.length;
-  if (mostly((term) => isCode(localName(term)) || /\d{3}$/.test(term))) {
+  if (mostly((term) => isCode(localName(term)) || /\d{3}$|^\S*\d\S*$/.test(term))) {
     return "Give the terms their names with `terms`, or use `vectors` that were made for these identifiers.";
   }
   const inLatinScript = !mostly((term) => /(?!\p{Script=Latin})\p{L}/u.test(term));
