@@ -4,7 +4,6 @@ import type { Labels } from "../dataset/labels.js";
 import type { RunOptions } from "../engine/run.js";
 import { roundProbabilities, TEST_COLUMNS } from "../model/testing.js";
 import { mergeMentions, TRIPLE_COLUMNS } from "../model/triples.js";
-import { filesOf } from "../pairs/origin.js";
 import type { Pair } from "../pairs/pair.js";
 import { outputColumns } from "../pairs/write.js";
 import { formatTriples } from "../pairs/write-rdf.js";
@@ -79,8 +78,7 @@ const changesFile = (side: "add" | "remove", none: string) => async (context: Co
   const { run, inputs, table } = context;
   const rows = (await changes(table.pairs, inputs.decisions, run))[side];
   if (!rows.length) throw new RelvecError(none);
-  const { prefixes, iris } = filesOf(table.pairs) ?? {};
-  if (!prefixes && !iris) return tableFile(rows, ["head", "tail", "relation"], `${side}.csv`);
+  if (!table.haveIris) return tableFile(rows, ["head", "tail", "relation"], `${side}.csv`);
   return new File([formatTriples(rows, { graph: table.pairs })], `${side}.ttl`);
 };
 

@@ -10,9 +10,11 @@ import { soundsLikeHeader } from "../pairs/formats/headers.js";
 import { sampleRows } from "../pairs/formats/table.js";
 import { readGlossary } from "../pairs/glossary.js";
 import { readTerms, rowsOf, type TermTable } from "../pairs/mapping.js";
+import { filesOf } from "../pairs/origin.js";
 import type { Pair, TableRows } from "../pairs/pair.js";
 import { readPairs } from "../pairs/read.js";
 import { formatRows, outputColumns } from "../pairs/write.js";
+import { labelled } from "../report/data/labels.js";
 import { someOf } from "../report/wording.js";
 import { extract } from "../tasks/extract.js";
 import { argmax } from "../util/arrays.js";
@@ -65,6 +67,12 @@ export class PairTable {
     return relationNames(this.pairs).size;
   }
 
+  /** Whether they came from RDF or OBO. */
+  get haveIris(): boolean {
+    const { prefixes, iris } = filesOf(this.pairs) ?? {};
+    return Boolean(prefixes ?? iris);
+  }
+
   /** FNV-1a. */
   get fingerprint(): string {
     let hash = 0x811c9dc5;
@@ -81,7 +89,10 @@ export async function openPairs(source: TableFile, run: RunOptions): Promise<[Pa
   const table = await PairTable.read(source, run);
   const { pairs, relations } = table;
   const facts = [count(pairs.length, "pair"), ...(relations ? [count(relations, "relation")] : [])];
-  const first = pairs.slice(0, SHOWN_ROWS).map(({ head, relation = "", tail }) => [head, relation, tail]);
+  const show = table.haveIris ? (name: string) => labelled(name, filesOf(pairs.slice(0, 1))?.labels) : String;
+  const first = pairs
+    .slice(0, SHOWN_ROWS)
+    .map(({ head, relation = "", tail }) => [head, relation, tail].map((name) => show(name)));
   return [table, { name: source.file.name, facts, first }];
 }
 

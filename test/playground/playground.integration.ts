@@ -78,6 +78,9 @@ async function asGraphEngineer(page) {
   const { add, remove } = await changes(graph, await readPairs(await download(page, "Decisions")));
   assert.equal([add.length, remove.length], [1, 2]);
   assert.match(await (await download(page, "Triples to add")).text(), /\n:Milan :onContinent :Europe \.\n$/);
+  await page.locator("#suggest summary").click();
+  await activate(page.getByRole("row", { name: "Italy" }).getByRole("button", { name: "Undo" }));
+  await text(page, "Your 2 decisions");
 }
 
 async function asAnalyst(page) {
@@ -98,9 +101,11 @@ async function asAnalyst(page) {
   await rows.first().getByRole("button", { name: "none" }).click();
   await press(page, "Score, and pick more");
   await panel(page, "Score so far").getByText("commonest relation").waitFor();
+  const next = await rows.locator(".sentence").allTextContents();
+  await page.reload();
   const labels = await readPairs(await download(page, "Labels"));
   assert.equal([labels.length, labels.at(-1).relation], [10, "none"]);
-  assert.not.ok((await rows.locator(".sentence").allTextContents()).includes(labels[0].sentence));
+  assert.equal([next.length, labels.filter(({ sentence }) => next.includes(sentence))], [10, []]);
 }
 
 /** With the user's own files, whose text must stay text. */
@@ -123,8 +128,7 @@ async function asResearcher(page) {
 }
 
 async function asDeveloper(page) {
-  await page.getByRole("tab", { name: "Cluster" }).press("ArrowLeft");
-  await openTab(page, "Train");
+  for (const tab of ["Cluster", "Label"]) await page.getByRole("tab", { name: tab }).press("ArrowRight");
   await field(page, "Model").selectOption("logistic regression");
   await press(page, "Train");
   await assertShown(page, "train", "Weight of each dimension");
