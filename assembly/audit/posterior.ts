@@ -8,9 +8,7 @@ import { Doubles, Floats, Ints } from "../pointer";
 import { copy, dot } from "../vector";
 
 /** The ranker misses an edge whose tail has so many likelier ones. */
-const MISS_RANK: f32 = 10;
-/** The share of true edges that look just like wrong ones. It keeps any tail from being certainly wrong. */
-const UNUSUAL_SHARE: f32 = 0.007;
+export const MISS_RANK: f32 = 10;
 /** No fault is ruled out. */
 const LEAST_SHARE: f64 = 0.0005;
 const PRIOR_STEPS: i32 = 40;
@@ -70,8 +68,11 @@ export function weigh(evidence: Evidence, sample: Ints, size: i32): void {
     ratios[Link.AsTyped] = 1.17 * ratios[Link.AsTyped] + 1.5;
     ratios[Link.Reversed] = 1.7 * ratios[Link.Reversed] + 0.4 + min<f32>(4 * half, 0);
     ratios[Link.Unrelated] = blend + 0.12 + min<f32>(3 * half, 0.8 * half);
-    for (let fault = 0; fault < LINKS; fault++) ratios[fault] = Mathf.exp(min<f32>(ratios[fault], 40));
-    ratios[Link.Unrelated] /= 1 + UNUSUAL_SHARE * ratios[Link.Unrelated];
+    for (let fault = 0; fault < LINKS; fault++) {
+      // Some true edges look just like wrong ones, so past a point more evidence counts for less.
+      const point: f32 = fault == Link.Unrelated ? 3 : 4.3;
+      ratios[fault] = Mathf.exp(min<f32>(ratios[fault], point + 0.4 * (ratios[fault] - point)));
+    }
   }
 }
 

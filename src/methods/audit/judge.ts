@@ -3,7 +3,7 @@ import type { Claims } from "../../dataset/claims.js";
 import { joinRows, selectRows } from "../../dataset/triples.js";
 import { runJob } from "../../engine/engine.js";
 import type { Run } from "../../engine/run.js";
-import { Evidence } from "../../generated/assembly/audit/posterior.js";
+import { Evidence, MISS_RANK } from "../../generated/assembly/audit/posterior.js";
 import { Judged } from "../../generated/assembly/links/judge.js";
 import { LINKS, Link } from "../../generated/assembly/network/layers.js";
 import { linksKernels } from "../../generated/links.js";
@@ -65,8 +65,8 @@ function usualEdges({ training: { train, relationCount }, triples, wanted, propo
 }
 
 /** The ranker is slower than the classifier, so in a large graph it takes the edges that the classifier doubts most. */
-function worthRanking({ wanted, proposed }: Trial, { ratios }: Classified): Int32Array {
-  const most = Math.max(SETTINGS.judgedEdges, SETTINGS.judgedShare * wanted.length);
+function worthRanking({ wanted, proposed }: Trial, { ratios }: Classified, isWeak: boolean): Int32Array {
+  const most = Math.max(isWeak ? SETTINGS.judgedIfWeak : SETTINGS.judgedEdges, SETTINGS.judgedShare * wanted.length);
   if (proposed || wanted.length <= most) return wanted;
   const doubts = new Float32Array(ratios.length / LINKS);
   for (const row of wanted) doubts[row] = Math.max(...ratios.subarray(LINKS * row, LINKS * (row + 1)));
@@ -86,10 +86,13 @@ export async function judgeTriples(trial: Trial, classified: Classified, run: Ru
   const count = firsts.length;
   const graph = await linkGraph(trial, run);
   return runJob(linksKernels, run, async (engine) => {
-    const chosen = pick(firsts, worthRanking(trial, classified));
     const canRank = graph.edgeCount >= LINK_SETTINGS.fewestEdges;
-    const ranking = canRank ? await fitRanking(engine, graph, training, triples, chosen.length) : undefined;
+    const ranking = canRank ? await fitRanking(engine, graph, training, triples, wanted.length) : undefined;
     const sample = ranking?.inOrder(pick(firsts, usualEdges(trial))) ?? range(0);
+    const tried =
+      ranking && wanted.length > SETTINGS.judgedIfWeak ? await engine.read(await ranking.judge(sample)) : [];
+    const missed = sample.filter((_, i) => tried[i * Judged.Count + Judged.Rank] >= MISS_RANK);
+    const chosen = pick(firsts, worthRanking(trial, classified, missed.length > SETTINGS.weakShare * sample.length));
     const asked = ranking?.inOrder([...sample, ...chosen, ...decisions.keys()]) ?? range(0);
     const judged = (await ranking?.judge(asked)) ?? engine.alloc(Float32Array, 0);
     const rows = await engine.read(judged);

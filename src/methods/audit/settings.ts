@@ -12,8 +12,10 @@ export const SETTINGS = {
   rankerQueries: 6000,
   /** The edges that show how surprising one usually is. */
   sampledEdges: 1000,
-  /** The most edges that the ranker judges, or this share of them if that is more. */
+  /** The most edges that the ranker judges: fewer if it misses over `weakShare` of them, and at least `judgedShare`. */
   judgedEdges: 40_000,
+  judgedIfWeak: 10_000,
+  weakShare: 0.35,
   judgedShare: 0.15,
   /** Each query reads every term's vector. Past so many values in all, vectors are left to the classifier. */
   vectorBudget: 2e11,
