@@ -1,5 +1,5 @@
 // How well `audit` and `plausibility` find false triples in public graphs, through the public API.
-// node --import tsx bench/audit.ts --data DIR [--seed N] [--split test|valid] [--threads N] [NAME…]
+// node --import tsx bench/audit.ts --data DIR [--seed N] [--split test|valid] [--threads N] [--vectors SOURCE] [NAME…]
 // DIR holds graphs/codex-s/, ontologies/{pato-base.obo,uat-5.1.rdf}.gz and wn18rr/text/train.txt.
 import { join } from "node:path";
 import { parseArgs } from "node:util";
@@ -17,12 +17,13 @@ const { values, positionals } = parseArgs({
     seed: { type: "string", default: "1" },
     split: { type: "string", default: "test" },
     threads: { type: "string" },
+    vectors: { type: "string" },
   },
 });
 const { data } = values;
 if (!data) throw new Error("Name the folder of data sets with --data.");
 const seed = Number(values.seed);
-const common = { threads: values.threads ? Number(values.threads) : undefined };
+const common = { threads: values.threads ? Number(values.threads) : undefined, vectors: values.vectors };
 
 type Figure = [what: string, value: number | undefined];
 
@@ -102,7 +103,7 @@ async function spoiled(
     pairs[i] = pair;
     if (wrong.push(pair) >= pairs.length / 20) break;
   }
-  const { rows, suspects } = await audit(pairs, { ...common, vectors: join(HOME, "english.bin") });
+  const { rows, suspects } = await audit(pairs, { ...common, vectors: common.vectors ?? join(HOME, "english.bin") });
   const isWrong = among(wrong);
   const caught = rows.slice(0, suspects).filter(isWrong);
   return [
