@@ -26,7 +26,7 @@ test("each command writes its report, which names its files but not their folder
     const html = readFileSync(join(folder, "report.html"), "utf8");
     const { kind, warnings } = dataOf(html);
     assert.is(kind, command[0]);
-    assert.match(warnings.join(), / vectors\.txt /);
+    assert.match(warnings.join(), / vectors\.txt,/);
     assert.match(html, /<h1>[^<]+ triples\.jsonl<\/h1>/);
     assert.not.ok(html.includes(folder), command[0]);
   }
