@@ -1,4 +1,5 @@
 import type { Run } from "../engine/run.js";
+import { IS_A, OBO, RDFS } from "../pairs/graph/iris.js";
 import { filesOf } from "../pairs/origin.js";
 import type { Pair } from "../pairs/pair.js";
 import { lastPart, quote } from "../util/text.js";
@@ -26,10 +27,24 @@ export function expandName(text: string, prefixes: Naming["prefixes"]): string {
   return space === undefined || /\s|^[^:]*:\/\//.test(text) ? text : space + text.slice(colon + 1);
 }
 
+const SUBCLASS = `${RDFS}subClassOf`;
+
+/** An ontology's OBO file writes `PATO:0000001` for what its OWL file gives as an IRI. This is the other of the two. */
+export function oboTwin(text: string): string | undefined {
+  if (text === IS_A || text === SUBCLASS) return text === SUBCLASS ? IS_A : SUBCLASS;
+  if (text.startsWith(OBO)) return text.slice(OBO.length).replace("_", ":");
+  return /^[A-Za-z]+:\d+$/.test(text) ? OBO + text.replace(":", "_") : undefined;
+}
+
 /** Ambiguous labels are named one by one up to this many. */
 const MOST_REPORTED = 10;
 
-const fold = (label: string): string => label.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
+const fold = (label: string): string =>
+  label
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[\s_]+/g, " ")
+    .trim();
 
 /** Finds a graph's term from any way of writing it: its IRI, `<IRI>`, `prefix:name` or its label. */
 export class Names {
@@ -46,6 +61,8 @@ export class Names {
   resolve(text: string, run: Run): string {
     if (this.terms.indexOf(text) >= 0) return text;
     const iri = expandName(text, this.naming.prefixes);
+    const twin = oboTwin(text) ?? oboTwin(iri);
+    if (twin && this.terms.indexOf(twin) >= 0) return twin;
     if (iri !== text) return iri;
     const alike = this.withLabel(text);
     const exact = alike.filter((term) => this.labelOf(term) === text);

@@ -6,7 +6,7 @@ import { range } from "../util/arrays.js";
 import { RelvecError } from "../util/errors.js";
 import { count, quoteNames } from "../util/text.js";
 import type { Naming } from "./names.js";
-import { expandName } from "./names.js";
+import { expandName, oboTwin } from "./names.js";
 import type { Protocol } from "./protocol.js";
 import type { Triples } from "./triples.js";
 import { firstInstances } from "./triples.js";
@@ -36,7 +36,7 @@ export function listNames(names: Iterable<string>): string {
  * `prefix:name` or its last part, if no other has that.
  */
 export function findRelation(name: string, known: ReadonlySet<string>, { prefixes, labels }: Naming): string {
-  const exact = [name, expandName(name, prefixes)].find((spelling) => known.has(spelling));
+  const exact = [name, expandName(name, prefixes), oboTwin(name) ?? name].find((spelling) => known.has(spelling));
   if (exact !== undefined) return exact;
   const typed = typedForm(name);
   const spellings = [

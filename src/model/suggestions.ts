@@ -6,6 +6,7 @@ import type { Review } from "../dataset/review.js";
 import { Dictionary } from "../dataset/triples.js";
 import type { Run } from "../engine/run.js";
 import type { Query } from "../generated/assembly/links/index.js";
+import { ExactChecks } from "../methods/audit/checks.js";
 import { queriesOf } from "../methods/audit/ranking.js";
 import { reviseAnswers } from "../methods/audit/review.js";
 import { SETTINGS as AUDIT } from "../methods/audit/settings.js";
@@ -42,6 +43,8 @@ export interface Suggestion extends Pair, RowLabels {
 }
 
 const NEAREST = 3;
+/** To take the place of those that an ontology rules out. */
+const SPARE_ANSWERS = 10;
 
 export class Suggestions {
   readonly fitted: StoredLinks;
@@ -168,6 +171,25 @@ export class Suggestions {
       await reviseAnswers(suggester, found, queriesOf(suggester.graph, { heads, relations, tails }), rejected);
   }
 
+  /** Without the answers that the ontology's axioms rule out. */
+  private async consistent(pools: Found[][], { groups }: LinkGraph, terms: string[], run: Run): Promise<Found[][]> {
+    const found = pools.flat();
+    const ends = (side: number) =>
+      Int32Array.from(found, ({ query, tail }) => (query.role % 2 === side ? query.head : tail));
+    const triples = {
+      heads: ends(0),
+      tails: ends(1),
+      relations: Int32Array.from(found, ({ query }) => query.role >> 1),
+    };
+    const { axioms = [] } = this.fitted.settings;
+    const rows = await ExactChecks.contradictions(
+      { triples, groups, terms, relations: this.content.relations, axioms },
+      run,
+    );
+    const ruledOut = new Set(Array.from(rows, (row) => found[row]));
+    return pools.map((pool) => pool.filter((answer) => !ruledOut.has(answer)));
+  }
+
   async suggest(options: QuestionOptions, run: Run, review?: Review): Promise<Suggestion[]> {
     run.stage("search");
     const { content, fitted, known } = this;
@@ -205,9 +227,16 @@ export class Suggestions {
     const suggester = (light && this.ready) || (await Suggester.open(fitted, graph, { added, light }, run));
     if (light) this.ready = suggester;
     const find = async (): Promise<Found[][]> => {
-      if (!review) return search(suggester, planned, { top, isExcluded: known.size ? isKnown : undefined }, run);
-      const pools = await search(suggester, planned, { top: AUDIT.reviewPool * top, isExcluded }, run);
-      await this.learnFrom(review, suggester, pools.flat());
+      const { axioms } = fitted.settings;
+      const size = (review ? AUDIT.reviewPool : 1) * (axioms ? 2 * top + SPARE_ANSWERS : top);
+      let pools = await search(
+        suggester,
+        planned,
+        { top: size, isExcluded: review || known.size ? isExcluded : undefined },
+        run,
+      );
+      if (axioms) pools = await this.consistent(pools, graph, [...content.terms, ...fresh.names], run);
+      if (review) await this.learnFrom(review, suggester, pools.flat());
       return pools.map((pool) => pool.sort((a, b) => b.probability - a.probability).slice(0, top));
     };
     const answers = await find().finally(() => light || suggester.close());

@@ -1,6 +1,6 @@
 // Edges as Turtle or N-Triples, in the terms of the graph that they are for.
 import { quote } from "../util/text.js";
-import { IS_A, OWL, RDF, RDFS } from "./graph/vocabulary.js";
+import { IS_A, OWL, RDF, RDFS } from "./graph/iris.js";
 import { fileOf, filesOf, lineOf, type PairFile, type Statement, tripleKey } from "./origin.js";
 import type { Pair } from "./pair.js";
 import { lineError } from "./text.js";

@@ -145,6 +145,8 @@ async function learn(pairs: readonly Pair[], asked: SuggestOptions, run: Run) {
     { ...training, holdOut: !options.test, seed: seedOf(options) },
     run,
   );
+  const axioms = filesOf(pairs)?.axioms?.filter(([kind]) => ["disjoint", "domain", "range"].includes(kind));
+  if (axioms?.some(([kind]) => kind === "disjoint")) fitted.settings.axioms = axioms;
   const parts = { fitted, relations, terms, table, recipe, naming: { ...naming, ...embedded }, map };
   const model = await buildModel(parts, options, run);
   return { model, graph, heldOut, pairs: given.counts, coverage: withVectors ? coverage : undefined };

@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { loadModel, suggest, train } from "../../src/index.js";
+import { loadModel, readPairs, suggest, train } from "../../src/index.js";
 import { rejects } from "../support/assert.js";
 import { citizens, keyOf, taxonomy, triple, withhold } from "../support/graphs.js";
 
@@ -114,6 +114,26 @@ test("in a hierarchy, no suggestion follows from the graph or closes a cycle", a
   const rows = await tree.model.suggest({ queries, top: 200 });
   assert.ok(rows.length > 400);
   assert.not(rows.some(({ head, tail }) => isAbove(head, tail) || isAbove(tail, head)));
+});
+
+test("no suggestion puts a term in two classes that the ontology declares disjoint", async () => {
+  const iri = (name) => `<http://example.org/${name.replace(" ", "_")}>`;
+  const edges = taxonomy().map(({ head, tail }) => `${iri(head)} rdfs:subClassOf ${iri(tail)} .`);
+  const answers = async (axiom) => {
+    const text = ["@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .", ...edges, axiom].join("\n");
+    const { model } = await suggest(await readPairs(new File([text], "tree.ttl")), { threads: 1, vectors: "none" });
+    const rows = await (await loadModel(model.toBytes())).suggest({
+      head: "red oak",
+      relation: "subClassOf",
+      top: 200,
+    });
+    return ["owl", "cod"].map((name) => rows.some(({ tail }) => tail.endsWith(`/${name}`)));
+  };
+  assert.equal(await answers(""), [true, true]);
+  assert.equal(await answers(`${iri("tree")} <http://www.w3.org/2002/07/owl#disjointWith> ${iri("bird")} .`), [
+    false,
+    true,
+  ]);
 });
 
 test("an edge that is stated both ways does not vouch for itself, and a missing half comes first", async () => {

@@ -83,6 +83,16 @@ export class ExactChecks {
     return checks;
   }
 
+  /** Which of some triples that the graph lacks would put a term in two disjoint classes. */
+  static async contradictions(
+    graph: Omit<CheckedGraph, "edges" | "isPartial" | "say">,
+    run: Run,
+  ): Promise<Set<number>> {
+    const checks = new ExactChecks({ ...graph, edges: 0, isPartial: () => false, say: String });
+    await checks.checkClasses(run);
+    return new Set(checks.findings.keys());
+  }
+
   private find(row: number, reason: Finding["reason"], evidence: string, predicted?: number): void {
     const earlier = this.findings.get(row)?.reason;
     if (earlier && FINDINGS.indexOf(earlier) <= FINDINGS.indexOf(reason)) return;
@@ -174,7 +184,7 @@ export class ExactChecks {
   }
 
   private async checkClasses(run: Run): Promise<void> {
-    const { triples, terms, relations, axioms, groups, say } = this.graph;
+    const { triples, edges, terms, relations, axioms, groups, say } = this.graph;
     const { heads, tails } = triples;
     const numbers = new Map(terms.map((term, i) => [term, i]));
     const upward = [...relations.keys()].filter((k) => ["subclass", "type"].includes(roleOf(relations[k]) ?? ""));
@@ -217,7 +227,7 @@ export class ExactChecks {
       const typed = membersOf(this.byRelation, relation).filter((row) => parentsOf(ends[row]).length);
       const outside = typed.filter((row) => !classesOf(ends[row]).includes(wanted));
       // Where most are outside, the link between the classes is in a file that this one imports.
-      const isKept = outside.filter((row) => row < this.graph.edges).length <= Math.max(typed.length / 2, 2);
+      const isKept = edges > 0 && outside.filter((row) => row < edges).length <= Math.max(typed.length / 2, 2);
       for (const row of outside) {
         const [term, parents] = [ends[row], parentsOf(ends[row])];
         const both = clash(classesOf(term), required);

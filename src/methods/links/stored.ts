@@ -2,6 +2,7 @@
 import type { Triples } from "../../dataset/triples.js";
 import { Feature } from "../../generated/assembly/links/candidates.js";
 import { MAX_STEPS, RULE_BYTES, WordRelation } from "../../generated/assembly/links/index.js";
+import type { Axiom } from "../../pairs/origin.js";
 import { checkArrays, demand, type ModelSizes } from "../check.js";
 import type { Fitted } from "../learner.js";
 import { SETTINGS } from "./settings.js";
@@ -17,6 +18,8 @@ export interface StoredLinks extends Fitted {
     /** For each term. */
     names: string[];
     descriptions: string[];
+    /** An ontology's disjoint classes, domains and ranges, if it states any classes to be disjoint. */
+    axioms?: Axiom[];
   };
   arrays: Record<"heads" | "relations" | "tails" | "ruleCounts" | "biasRows" | "rules" | "vectors", Int32Array> &
     /** The validation edges, which are not in the graph and are never suggested. */
@@ -61,9 +64,10 @@ export function knownTriples({ arrays }: StoredLinks): Triples {
 
 export function checkLinks(fitted: Fitted, sizes: ModelSizes): void {
   const { settings, arrays } = fitted as StoredLinks;
-  const { features, validation, names, descriptions } = settings;
+  const { features, validation, names, descriptions, axioms = [] } = settings;
   const areTexts = (texts: string[]) => texts.length === sizes.terms && texts.every((text) => typeof text === "string");
   demand(areTexts(names) && areTexts(descriptions) && typeof validation === "boolean", "a setting");
+  demand(Array.isArray(axioms) && axioms.every(Array.isArray), "an axiom");
   demand([Feature.NameInName, Feature.Cosine, Feature.Count].includes(features as never), "its number of features");
   const dimensions = features === Feature.Count ? sizes.dimensions : 0;
   const ruleCount = arrays.ruleCounts.reduce((sum, count) => sum + count, 0);

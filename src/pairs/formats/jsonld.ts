@@ -4,10 +4,10 @@ import ContextResolver from "jsonld/lib/ContextResolver.js";
 import contexts from "jsonld/lib/context.js";
 import expansion from "jsonld/lib/expand.js";
 import { quote } from "../../util/text.js";
+import { RDF } from "../graph/iris.js";
 import { objectLines } from "../graph/object-lines.js";
 import { graphReader } from "../graph/pairs.js";
 import type { TripleStore } from "../graph/store.js";
-import { RDF } from "../graph/vocabulary.js";
 import { readJson } from "../json-text.js";
 import { lineError } from "../text.js";
 

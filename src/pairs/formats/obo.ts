@@ -1,8 +1,8 @@
 // The OBO flat file format, 1.2 and 1.4. Ids stay as they are written.
 import { quote } from "../../util/text.js";
+import { IS_A, OBO, OBO_IN_OWL, OWL, RDF, RDFS } from "../graph/iris.js";
 import { graphReader } from "../graph/pairs.js";
 import { Form, type TripleStore } from "../graph/store.js";
-import { IS_A, OBO, OBO_IN_OWL, OWL, RDF, RDFS } from "../graph/vocabulary.js";
 import type { Axiom } from "../origin.js";
 import { lineError, linesOf, readBlocks } from "../text.js";
 

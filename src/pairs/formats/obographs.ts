@@ -1,9 +1,9 @@
 // OBO Graphs JSON, as ROBOT writes it. Ids stay as they are written.
 import { quote } from "../../util/text.js";
+import { IS_A, OBO, OBO_IN_OWL, OWL, RDF, RDFS } from "../graph/iris.js";
 import { objectLines } from "../graph/object-lines.js";
 import { graphReader } from "../graph/pairs.js";
 import { Form, type TripleStore } from "../graph/store.js";
-import { IS_A, OBO, OBO_IN_OWL, OWL, RDF, RDFS } from "../graph/vocabulary.js";
 import { readJson } from "../json-text.js";
 import { lineError } from "../text.js";
 

@@ -1,7 +1,7 @@
 // A taxonomy as paths from the root: `Animals > Pets > Cats`. Each term is paired with its parent.
 import { count, quote } from "../../util/text.js";
+import { RDFS } from "../graph/iris.js";
 import { graphReader } from "../graph/pairs.js";
-import { RDFS } from "../graph/vocabulary.js";
 import { lineError, linesOf, readBlocks } from "../text.js";
 import { isPath, pathReader } from "./path-lines.js";
 

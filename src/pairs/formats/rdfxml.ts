@@ -5,10 +5,10 @@ import { DataFactory } from "rdf-data-factory";
 import { type IActiveTag, RdfXmlParser } from "rdfxml-streaming-parser";
 import { RelvecError } from "../../util/errors.js";
 import { count, quote } from "../../util/text.js";
+import { RDF } from "../graph/iris.js";
 import { graphReader } from "../graph/pairs.js";
 import { addQuad } from "../graph/quads.js";
 import type { TripleStore } from "../graph/store.js";
-import { RDF } from "../graph/vocabulary.js";
 import { lineError, readBlocks } from "../text.js";
 
 const MAX_DEPTH = 1000;

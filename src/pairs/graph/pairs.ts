@@ -7,9 +7,10 @@ import type { FileStart, ReaderOptions } from "../options.js";
 import { type Axiom, markPair, type PairFile, type Statement, tripleKey } from "../origin.js";
 import type { PairBatch } from "../pair.js";
 import { EdgeFilter, type Verdict } from "./edges.js";
+import { OWL, RDFS } from "./iris.js";
 import { addRestrictions } from "./restrictions.js";
 import { FORM, Form, HEAD, LINE, RELATION, TAIL, TripleStore } from "./store.js";
-import { axiomOf, OWL, RDFS, WIKIDATA } from "./vocabulary.js";
+import { axiomOf, WIKIDATA } from "./vocabulary.js";
 
 /** Fills the store. It yields now and then, which leaves room for progress and cancellation. */
 export type GraphParser = (

@@ -1,6 +1,6 @@
 import type { BaseQuad, Term } from "@rdfjs/types";
+import { RDF } from "./iris.js";
 import type { TripleStore } from "./store.js";
-import { RDF } from "./vocabulary.js";
 
 /** A literal or a triple term is no node, and has no name. */
 function nameOf({ termType, value }: Term): string {

@@ -1,6 +1,8 @@
 // The edges that OWL's class expressions entail (OWL 2 Mapping to RDF Graphs, section 2.1).
+
+import { OWL, RDFS } from "./iris.js";
 import { Form, HEAD, LINE, RELATION, TAIL, type TripleStore } from "./store.js";
-import { OWL, RDFS, type Role } from "./vocabulary.js";
+import type { Role } from "./vocabulary.js";
 
 const PARTS: Role[] = ["property", "filler", "countedFiller", "intersection", "first", "rest"];
 
