@@ -55,6 +55,11 @@ test("the choice is the peak, or on a plateau of weak silhouettes its start, but
   assert.is(choose(...Array(39).fill(0.2)).k, 7);
   assert.is(choose(0.1, 0.28, 0.29, 0.3, 0.2).k, 5);
   assert.match(choose(0.5, 0.85, 0.9).reason, "a larger k may do better");
+
+  // Ever finer cuts of many phrasings creep up past 0.5, with no peak. Many distinct clusters reach far higher.
+  const rising = (top) => Array.from({ length: 31 }, (_, i) => (top * Math.log(i + 2)) / Math.log(32));
+  assert.ok(Math.abs(choose(...rising(0.52)).k - choose(...rising(0.49)).k) <= 1 && choose(...rising(0.52)).k < 12);
+  assert.is(choose(...rising(0.9)).k, 32);
 });
 
 test("it finds the relations where each of a few heads has tails of every relation", async () => {

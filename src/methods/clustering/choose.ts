@@ -52,7 +52,10 @@ export async function chooseK(
 export function pickCandidate(candidates: Candidate[], complete: boolean): Choice {
   const last = candidates[candidates.length - 1];
   const widest = Math.max(...candidates.map(({ silhouette }) => silhouette));
-  const flat = widest < CHOICE_OF_K.weak && last.silhouette >= CHOICE_OF_K.plateau * widest;
+  const isLevel = widest < CHOICE_OF_K.weak && last.silhouette >= CHOICE_OF_K.plateau * widest;
+  const endsHighest = candidates.slice(-CHOICE_OF_K.ending).some(({ silhouette }) => silhouette === widest);
+  const keepsRising = !complete && endsHighest && last.k >= CHOICE_OF_K.longRange && widest < CHOICE_OF_K.strong;
+  const flat = isLevel || keepsRising;
   const eligible = candidates.filter(({ k }) => !flat || k >= CHOICE_OF_K.coarse * last.k);
   const meanGain = (last.silhouette - eligible[0].silhouette) / eligible.length;
   const cost = Math.max(CHOICE_OF_K.clusterCost, flat ? CHOICE_OF_K.aboveMeanGain * meanGain : 0);

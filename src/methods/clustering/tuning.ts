@@ -34,8 +34,12 @@ export const CHOICE_OF_K = {
   sample: 2048,
   /** Passes of reassignment: enough to tell a good k from a bad one. */
   passes: 2,
-  /** Kaufman and Rousseeuw speak of weak structure below this silhouette. */
+  /** Kaufman and Rousseeuw speak of weak structure below this silhouette, and of strong above that. */
   weak: 0.5,
+  strong: 0.7,
+  /** Ever finer clusters pass `weak` too. So in a long range, a best among the last few is no peak unless it is strong. */
+  longRange: 20,
+  ending: 3,
   /** Weak silhouettes that keep this share of their best up to the largest k have no peak. */
   plateau: 0.9,
   /** A further cluster must add this much silhouette to be worth reading. */
