@@ -18,7 +18,7 @@ export interface NetworkOptions {
   activation?: Activation;
   /** The share of hidden units that each training row does without. Default: 0.5 to 0.1, by the number of triples; under `paper`, 0.2. */
   dropout?: number;
-  /** Adam's highest rate. Default: 0.003; under `paper`, a steady 0.001. */
+  /** Adam's highest rate. Default: 0.003 to 0.006, by the number of triples; under `paper`, a steady 0.001. */
   learningRate?: number;
   /** The most passes over the triples. Default: by their number; under `paper`, exactly 10. */
   epochs?: number;
@@ -109,7 +109,7 @@ export const MENTIONS = {
   /** As a multiple of Adam's rate. */
   ngramRate: 80,
   /** As multiples of those for bare pairs. */
-  dropout: 1.25,
+  dropout: 1.6,
   epochs: 0.65,
   decay: 0.6,
 };
@@ -141,8 +141,8 @@ const VECTOR_LENGTH = 2;
 /** With fewer triples than this to a relation, a second hidden layer does harm. */
 const DEEP_FROM = 2000;
 const MOST_DROPOUT = 0.5;
-/** From so many triples on, a step takes a multiple of 32 rows, which two threads share evenly. */
-const WIDE_BATCH_FROM = 200;
+/** Fewer need small steps on few rows. With more, a step takes a multiple of 32 rows, which two threads share evenly. */
+const FEW_TRIPLES = 200;
 export const MOST_LAYERS = 32;
 
 type Defaults = Omit<NetworkSettings, "shape"> & { hidden: number[] };
@@ -171,9 +171,10 @@ function within(least: number, value: number, most: number): number {
 /** The fewer the triples, the more passes the default makes, and the harder it is kept from learning them by heart. */
 function defaultSettings(triples: number, relations: number, options: NetworkOptions): Defaults {
   const root = Math.sqrt(triples);
-  const learningRate = within(0.003, 0.6 / root, 0.006);
+  const isFew = triples < FEW_TRIPLES;
+  const learningRate = isFew ? 0.003 : within(0.003, 0.6 / root, 0.006);
   const epochs = Math.round(within(4, 140 / Math.sqrt(root), 30));
-  const batchSize = options.batchSize ?? (triples < WIDE_BATCH_FROM ? 16 : 32 * Math.round(within(1, root / 32, 8)));
+  const batchSize = options.batchSize ?? (isFew ? 16 : 32 * Math.round(within(1, root / 32, 8)));
   const dropout = within(0.1, 24 / root, MOST_DROPOUT);
   const steps = epochs * Math.ceil(triples / batchSize);
   const totalDecay = Math.min(3, 140 / root);
