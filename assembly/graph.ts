@@ -30,10 +30,9 @@ export class Graph {
   /** The term's first edge whose key is at least `key`. */
   seek(term: i32, key: i32): i32 {
     let low = this.edgeStarts[term];
-    for (let high = this.edgeStarts[term + 1]; low < high;) {
-      const middle = (low + high) >>> 1;
-      if (this.keys[middle] < key) low = middle + 1;
-      else high = middle;
+    // No branch depends on the keys, which a processor could not predict.
+    for (let left = this.edgeStarts[term + 1] - low; left > 0; left >>= 1) {
+      low += ((left + 1) >> 1) & -(<i32>(this.keys[low + (left >> 1)] < key));
     }
     return low;
   }

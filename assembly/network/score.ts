@@ -126,6 +126,14 @@ function favourStated(probabilities: Floats, network: Network, head: i32, tail: 
   return share;
 }
 
+/** Reads a word in each cache line of x[n]. WebAssembly has no prefetch, but loads that nothing waits for overlap. */
+@inline
+function fetch(x: usize, n: i32): i32 {
+  let sum = 0;
+  for (let i = 0; i < n; i += 16) sum += load<i32>(at<i32>(x, i));
+  return sum;
+}
+
 /** Pairs of slots, and room for their scores. */
 @unmanaged
 export class Batch {
@@ -155,6 +163,15 @@ export function scorePairs(task: i32, scorer: Scorer, batch: Batch): void {
   const links = changetype<Floats>(scorer.floats);
   const head = changetype<Side>(links.at(4));
   const tail = changetype<Side>(links.at(8));
+
+  let fetched = 0;
+  for (let i = 0; i < rows; i++) {
+    fetched += fetch(row(scorer.vectors, heads[i], network.dimensions), network.dimensions);
+    fetched += fetch(row(scorer.vectors, tails[i], network.dimensions), network.dimensions);
+    fetched += fetch(row(scorer.asHead, heads[i], layer.width), layer.units);
+    fetched += fetch(row(scorer.asTail, tails[i], layer.width), layer.units);
+  }
+  store<i32>(scorer.floats, fetched);
 
   let haveNeighbours = 0;
   for (let i = 0; i < rows; i++) {

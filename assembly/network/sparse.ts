@@ -1,6 +1,6 @@
 // Products with a sparse operand. ReLU and dropout leave about one activation in five, and only those cost anything.
 // A list is a count, then that many entries from byte 8 on. Dense rows are a multiple of 16 floats wide.
-import { row } from "../vector";
+import { at, row } from "../vector";
 
 
 @unmanaged
@@ -35,10 +35,26 @@ export function append(end: usize, index: i32, value: f32): usize {
   return end + ((<usize>(reinterpret<u32>(value) << 1 != 0)) << 3);
 }
 
+/** A bit for each of x[16] that is not zero. */
+@inline
+function nonZero(x: usize): i32 {
+  const zero = f32x4.splat(0);
+  const low = i16x8.narrow_i32x4_s(f32x4.ne(v128.load(x), zero), f32x4.ne(v128.load(x, 16), zero));
+  const high = i16x8.narrow_i32x4_s(f32x4.ne(v128.load(x, 32), zero), f32x4.ne(v128.load(x, 48), zero));
+  return i8x16.bitmask(i8x16.narrow_i16x8_s(low, high));
+}
+
 /** Lists those of the n values, `stride` floats apart, that are not zero. */
 export function listNonZero(list: usize, values: usize, stride: i32, n: i32): void {
   let end = list + 8;
-  for (let i = 0; i < n; i++, values += (<usize>stride) << 2) end = append(end, i, load<f32>(values));
+  let i = 0;
+  for (; stride == 1 && i + 32 <= n; i += 32, values += 128) {
+    for (let bits = nonZero(values) | (nonZero(values + 64) << 16); bits; bits &= bits - 1, end += 8) {
+      changetype<Entry>(end).index = i + ctz(bits);
+      changetype<Entry>(end).value = load<f32>(at<f32>(values, ctz(bits)));
+    }
+  }
+  for (; i < n; i++, values += (<usize>stride) << 2) end = append(end, i, load<f32>(values));
   closeList(list, end);
 }
 

@@ -21,13 +21,14 @@ export class Locator {
 
   constructor(readonly labelOf?: (term: string) => string | undefined) {}
 
-  locate(pair: Pair): Located | undefined {
+  /** `original` knows its line, where `pair` is a copy. */
+  locate(pair: Pair, original = pair): Located | undefined {
     const sentence = sentenceOf(pair);
     if (!sentence) return undefined;
     const located = locate(pair, sentence, this.labelOf);
     const tally = located ? located.inexact && this.inexact : this.lost;
     if (tally && tally.rows++ === 0) {
-      const place = lineOf(pair) ? ` on line ${lineOf(pair)} of ${fileOf(pair)?.name}` : "";
+      const place = lineOf(original) ? ` on line ${lineOf(original)} of ${fileOf(original)?.name}` : "";
       tally.example = `such as ${quote(pair.head)} and ${quote(pair.tail)}${place}`;
     }
     return located;

@@ -25,27 +25,53 @@ export interface Located {
   inexact?: boolean;
 }
 
+interface Tokens {
+  tokens: string[];
+  starts: number[];
+}
+
 type Side = "head" | "tail";
 
 /** Scripts without spaces are read a character at a time: the runtimes' word breakers do not agree. */
 const UNSPACED = ["Han", "Hira", "Kana", "Thai", "Laoo", "Khmr", "Mymr"].map((name) => `\\p{sc=${name}}`).join("");
 const TOKEN = new RegExp(`(?:(?![${UNSPACED}])[\\p{L}\\p{M}\\p{N}])+|[^\\s_\\p{Cf}]\\p{M}*`, "gu");
-const ASCII_TOKEN = /[a-z\d]+|[^\s_]/g;
 const MARK = /[<[](\/?)(?:(e1|head|subj)|e2|tail|obj)[>\]]/gi;
 
+/** Recent tokens, by hash. One that is used again takes no memory, and a Map finds it several times sooner. */
+const recent: string[] = Array(1 << 16).fill("");
+/** A longer token would keep in memory all the text that it was cut from. */
+const MOST_RECENT_LENGTH = 12;
+
 /** Lower-case words and single signs, with the index in `text` at which each starts. */
-export function tokenise(text: string): { tokens: string[]; starts: number[] } {
-  const isAscii = !/[^\t-~]/.test(text);
+export function tokenise(text: string): Tokens {
+  if (!/[^\t-\r -~]/.test(text)) return tokeniseAscii(text.toLowerCase());
   // Only the dotted capital I has a lower case of another length.
-  const lower = (
-    isAscii ? text : text.replaceAll("İ", "I").replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/[‐‑–]/g, "-")
-  ).toLowerCase();
-  const pattern = isAscii ? ASCII_TOKEN : TOKEN;
+  const plain = text.replaceAll("İ", "I").replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/[‐‑–]/g, "-");
+  const matches = [...plain.toLowerCase().matchAll(TOKEN)];
+  return { tokens: matches.map(([token]) => token.normalize()), starts: matches.map(({ index }) => index) };
+}
+
+const isLetterOrDigit = (code: number): boolean => (code >= 97 && code <= 122) || (code >= 48 && code <= 57);
+
+function tokeniseAscii(lower: string): Tokens {
   const tokens: string[] = [];
   const starts: number[] = [];
-  for (let match = pattern.exec(lower); match; match = pattern.exec(lower)) {
-    tokens.push(isAscii ? match[0] : match[0].normalize());
-    starts.push(match.index);
+  for (let end = 0; end < lower.length; ) {
+    const start = end++;
+    let hash = lower.charCodeAt(start);
+    if (hash <= 32 || hash === 95) continue;
+    if (isLetterOrDigit(hash)) {
+      while (end < lower.length && isLetterOrDigit(lower.charCodeAt(end)))
+        hash = (33 * hash + lower.charCodeAt(end++)) | 0;
+    }
+    const place = Math.imul(hash, 0x9e3779b1) >>> 16;
+    let token = recent[place];
+    if (token.length !== end - start || !lower.startsWith(token, start)) {
+      token = lower.slice(start, end);
+      if (token.length <= MOST_RECENT_LENGTH) recent[place] = token;
+    }
+    tokens.push(token);
+    starts.push(start);
   }
   return { tokens, starts };
 }
@@ -133,7 +159,7 @@ export function sentenceOf(pair: Pair): string | undefined {
 }
 
 /** The rows of a sentence mostly follow each other, and it may be a whole document. */
-let latest: { sentence: string } & ReturnType<typeof withoutMarks> & ReturnType<typeof tokenise>;
+let latest: { sentence: string } & ReturnType<typeof withoutMarks> & Tokens;
 
 /** Finds the terms by their marks, their offsets or their text. `labelOf` gives the text of an identifier. */
 export function locate(
@@ -142,8 +168,9 @@ export function locate(
   labelOf?: (term: string) => string | undefined,
 ): Located | undefined {
   if (latest?.sentence !== sentence) {
-    const plain = withoutMarks(sentence);
-    latest = { sentence, ...plain, ...tokenise(plain.text) };
+    const { text, marked } = withoutMarks(sentence);
+    const { tokens, starts } = tokenise(text);
+    latest = { sentence, text, marked, tokens, starts };
   }
   const { text, marked, tokens, starts } = latest;
   const fields = pair as Pair & SentenceFields & Partial<Record<`${Side}_label`, string>>;
@@ -161,13 +188,13 @@ export function locate(
   function candidates(side: Side, mark: Side): Span[] {
     const term = pair[side];
     const [open, close] = marked[mark];
-    const byMarks = spanOf(starts, close - text.slice(open, close).trimStart().length, close);
-    if (open < close && byMarks) return [byMarks];
-    const start = indexAt(text, fields[`${side}_start`]);
+    const byMarks = open < close && spanOf(starts, close - text.slice(open, close).trimStart().length, close);
+    if (byMarks) return [byMarks];
+    const start = indexAt(text, side === "head" ? fields.head_start : fields.tail_start);
     const first = starts.indexOf(start);
     const asTyped = start >= 0 && text.startsWith(term, start);
-    const end = indexAt(text, fields[`${side}_end`]);
-    const endsToken = end === text.length || starts.includes(end) || /\s/.test(text[end] ?? "");
+    const end = indexAt(text, side === "head" ? fields.head_end : fields.tail_end);
+    const endsToken = end > 0 && (end === text.length || starts.includes(end) || /\s/.test(text[end] ?? ""));
     const byOffsets =
       first >= 0 && endsToken ? spanOf(starts, start, end) : asTyped && spanOf(starts, start, start + term.length);
     if (byOffsets) return [byOffsets];

@@ -1,5 +1,5 @@
 import { addressSpaceLeft, addressSpaceLimit } from "../platform/limits.js";
-import { canShareMemory, collectSoon, onPage } from "../platform/runtime.js";
+import { canShareMemory, collectSoon, nextTurn, onPage } from "../platform/runtime.js";
 import { RelvecError } from "../util/errors.js";
 import { type ArrayType, Block, bytesOf, type NumberArray } from "./block.js";
 import { type Host, localHost, pageHost, startHelper, threadProgram } from "./host.js";
@@ -188,11 +188,16 @@ export class Engine<K> {
     return { kernel, tasks, args: numbers(args) };
   }
 
-  /** Runs the stages in order, each on all threads, and repeats that `rounds` times. Kernels can read `round`. */
-  async pipeline(stages: Stage[], rounds = 1): Promise<void> {
+  /**
+   * Runs the stages in order, each on all threads, and repeats that `rounds` times. Kernels can read `round`.
+   * With `inBackground`, the helpers begin alone, and this thread first does whatever else is waiting.
+   */
+  async pipeline(stages: Stage[], rounds = 1, { inBackground = false } = {}): Promise<void> {
     await this.prepare();
     const start = performance.now();
-    let done = await this.host.ask("begin", stages, rounds, this.helpers ? SLICE_MS : SOLO_MS);
+    const delegates = inBackground && Boolean(this.helpers?.length);
+    let done = await this.host.ask("begin", stages, rounds, delegates ? 0 : this.helpers ? SLICE_MS : SOLO_MS);
+    if (delegates) await nextTurn();
     if (stages.some(({ tasks }) => tasks > 1)) this.soloMs += performance.now() - start;
     this.startHelpers();
     try {

@@ -18,6 +18,7 @@ import { contentOf } from "./check.js";
 import type { ModelContent } from "./content.js";
 import { checkStart, decodeModel, encodeModel, HEADER_BYTES } from "./file.js";
 import { KINDS, trainingTriples } from "./kinds.js";
+import { overlapped } from "./overlap.js";
 import { answerColumns, answerWriter, copyPair, type Prediction, type PredictOptions } from "./predictions.js";
 import { Predictor, type ScoredBatch } from "./predictor.js";
 import type { QuestionOptions } from "./questions.js";
@@ -86,7 +87,7 @@ export class Model {
     }, options.signal);
   }
 
-  /** Like `predict`, for batches such as those of `streamPairs`. Memory does not grow with their number. */
+  /** Like `predict`, for batches such as those of `streamPairs`. It reads two ahead, and memory does not grow with their number. */
   async *stream<P extends Pair>(
     batches: Iterable<readonly P[]> | AsyncIterable<readonly P[]>,
     options: StreamOptions = {},
@@ -95,9 +96,15 @@ export class Model {
     const run = new Run(options);
     const label = this.labeller(options, run);
     const predictor = await this.predictor(run);
+    async function* jobs() {
+      for await (const pairs of abortable(batches, options.signal)) {
+        const job = label(pairs, false);
+        yield () => job(predictor);
+      }
+    }
     try {
       run.stage("predict");
-      for await (const pairs of abortable(batches, options.signal)) yield await label(pairs, false)(predictor);
+      yield* overlapped(jobs());
       const coverage = predictor.report(run);
       if (coverage) options.onCoverage?.(coverage);
     } finally {
@@ -168,14 +175,15 @@ export class Model {
     return <P extends Pair>(pairs: readonly P[], whole: boolean) => {
       if (!Array.isArray(pairs)) throw new RelvecError("Expected an array of pairs, such as [{ head, tail }].");
       const rows: Prediction<P>[] = Array.from(pairs, copyPair);
-      const file = filesOf(pairs);
+      const originals = [...pairs];
+      const labels = filesOf(pairs)?.labels;
       const take = (scored: ScoredBatch, first: number): void => {
         for (let i = 0; i < scored.usable.length; i++) write(rows[first + i], scored, i);
         if (whole) run.towards((first + scored.usable.length) / rows.length);
       };
       return async (predictor: Predictor) => {
-        await predictor.score(rows, options, run, take, file);
-        return predictor.vocabulary.addLabels(rows, file?.labels);
+        await predictor.score(rows, options, run, take, originals);
+        return predictor.vocabulary.addLabels(rows, labels);
       };
     };
   }

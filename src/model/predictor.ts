@@ -78,19 +78,21 @@ export class Predictor {
     return new Predictor(content, vocabulary, await openScorer(fitted, { slots, light }, run), slots, sentences);
   }
 
-  /** Scores the pairs, `batch` at a time. `first` is the index of a batch's first pair. */
+  /** Scores the pairs, `batch` at a time. `first` is the index of a batch's first pair. Copies have no file or line, but `originals` do. */
   async score(
     pairs: readonly Pair[],
     { eitherOrder, excludeStated }: { eitherOrder?: boolean; excludeStated?: boolean },
     run: Run,
     take: (scored: ScoredBatch, first: number) => void,
-    file = filesOf(pairs),
+    originals = pairs,
   ): Promise<void> {
+    const file = filesOf(originals);
     if (file?.labels !== this.file?.labels) this.slots.clear();
     this.file = file;
     for (let first = 0; first < pairs.length; first += this.batch) {
       const [heads, tails] = await this.place(pairs, first, Math.min(this.batch, pairs.length - first), run);
-      const read = await this.sentences?.read(pairs.slice(first, first + this.batch), run);
+      const end = first + this.batch;
+      const read = await this.sentences?.read(pairs.slice(first, end), originals.slice(first, end), run);
       const scoreWay = async (from: Int32Array, to: Int32Array, mentions?: MentionBatch): Promise<Scored> => {
         const scored = checkScores(await this.scorer.score(from, to, run, mentions));
         if (excludeStated) this.setAsideStated(scored, from, to);

@@ -24,11 +24,11 @@ export class SentenceReader {
   }
 
   /** Undefined if none of the pairs is a mention. */
-  async read(pairs: readonly Pair[], run: Run): Promise<MentionBatch | undefined> {
+  async read(pairs: readonly Pair[], originals: readonly Pair[], run: Run): Promise<MentionBatch | undefined> {
     if (this.words.names.length > this.most) [this.words, this.embedded] = [new Dictionary(), 0];
     const list = new MentionList(this.words);
-    const indices = Int32Array.from(pairs, (pair) => {
-      const located = this.locator.locate(pair);
+    const indices = new Int32Array(pairs.length).map((_, i) => {
+      const located = this.locator.locate(pairs[i], originals[i]);
       return located ? list.add(located) : -1;
     });
     if (indices.every((index) => index < 0)) return undefined;

@@ -59,7 +59,13 @@ async function* readBatches(
 
 /** The pairs of a file, some thousands at a time. Memory stays constant, except for graphs, xlsx and a JSON document. */
 export async function* streamPairs(source: Source, options: ReadOptions = {}): AsyncGenerator<Pair[]> {
-  for await (const { pairs } of readBatches(source, options)) yield pairs;
+  const file = { name: nameOf(source) };
+  for await (const { pairs, lines } of readBatches(source, options, file)) {
+    // Marking takes time, and only a row with a sentence can have a fault that is found later.
+    if (pairs.some((pair) => "sentence" in pair))
+      for (const [i, pair] of pairs.entries()) if (!fileOf(pair)) markPair(pair, file, lines[i]);
+    yield pairs;
+  }
 }
 
 /** Reads a table, JSON, Parquet, a graph or an ontology, gzipped or not. The content tells which. */

@@ -34,7 +34,6 @@ import { checkModel, type Model } from "../model/model.js";
 import { refusePoorCoverage } from "../model/predictor.js";
 import { type Tested, tested, warnOfUnlearnt } from "../model/testing.js";
 import type { ModelVectors } from "../model/vocabulary.js";
-import { filesOf } from "../pairs/origin.js";
 import type { Pair } from "../pairs/pair.js";
 import { bound, pick } from "../util/arrays.js";
 import { RelvecError } from "../util/errors.js";
@@ -211,7 +210,7 @@ async function answerRows(
       });
       run.towards((first + usable.length) / n);
     };
-    await predictor.score(pairs, {}, run, take, filesOf(set.pairs));
+    await predictor.score(pairs, {}, run, take);
     const coverage = predictor.coverage as Coverage;
     refusePoorCoverage(model.content, coverage, predicted.filter((relation) => relation >= 0).length / n);
     predictor.report(run);

@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { Locator, MentionList } from "../../src/dataset/mentions.js";
@@ -5,6 +6,7 @@ import { locate, tokenise } from "../../src/dataset/sentence.js";
 import { tokensOf } from "../../src/dataset/tokens.js";
 import { Run } from "../../src/engine/run.js";
 import { readPairs } from "../../src/pairs/read.js";
+import { seeded } from "../support/random.js";
 
 /** The tokens, with the head in brackets and the tail in braces. */
 function shown(head, tail, sentence, fields = {}) {
@@ -25,6 +27,17 @@ test("tokens are lower-case words and single signs, and characters in a script w
   assert.equal(tokenise("It’s Cafe\u0301 no_2, İzmir").tokens, ["it", "'", "s", "café", "no", "2", ",", "izmir"]);
   assert.equal(tokenise("A火引起b2"), { tokens: ["a", "火", "引", "起", "b2"], starts: [0, 1, 2, 3, 4] });
   assert.equal(tokenise("a-b, c_d").tokens, tokenise("a-b, c_d é").tokens.slice(0, -1));
+});
+
+test("plain ASCII, which has a quicker way, gives the same tokens", () => {
+  const text = fc.string({ unit: fc.constantFrom(..."abAZz09 _-.'\t\n\r\v~`{/:@\x0e\x1f"), size: "medium" });
+  const check = (ascii) => {
+    const { tokens, starts } = tokenise(`${ascii} é`);
+    assert.equal(tokenise(ascii), { tokens: tokens.slice(0, -1), starts: starts.slice(0, -1) });
+  };
+  fc.assert(fc.property(text, check), seeded(300));
+  // These two have one hash.
+  assert.equal(tokenise("ar c0 ar").tokens, ["ar", "c0", "ar"]);
 });
 
 test("marks say where the terms are, whatever the terms are called", () => {

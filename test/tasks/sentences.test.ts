@@ -2,7 +2,17 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { crossFolds, holdOut } from "../../src/dataset/split.js";
-import { cluster, compare, embed, evaluate, loadModel, similar, train } from "../../src/index.js";
+import {
+  cluster,
+  compare,
+  embed,
+  evaluate,
+  loadModel,
+  readPairs,
+  similar,
+  streamPairs,
+  train,
+} from "../../src/index.js";
 import { range } from "../../src/util/arrays.js";
 import { close, rejects } from "../support/assert.js";
 import { relvec, scratch } from "../support/cli.js";
@@ -30,6 +40,17 @@ test("the sentence decides, in train, in a saved model and in evaluate", async (
     ["causes", "inside", "made", "made"],
   );
   assert.equal((await evaluate(loaded, mentions.slice(0, 60))).rows, (await trained).rows);
+});
+
+test("predict names the line of a row whose terms are not in its sentence, from a stream too", async () => {
+  const { model } = await trained;
+  const rows = [...asked, { head, tail, sentence: "Nothing here." }].map((row) => Object.values(row).join("\t"));
+  const file = new TextEncoder().encode(["head\ttail\tsentence", ...rows].join("\n"));
+  const warnings = [];
+  const onWarning = (message) => warnings.push(message);
+  await model.predict(await readPairs(file), { onWarning });
+  for await (const _ of model.stream(streamPairs(file), { onWarning }));
+  assert.is(warnings.filter((warning) => /not found.* on line 5/.test(warning)).length, 2);
 });
 
 test("a bare pair gets the very answer of a model that saw no sentence", async () => {

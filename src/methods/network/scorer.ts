@@ -26,13 +26,15 @@ export async function openNetwork(fitted: Fitted, options: ScorerOptions, run: R
     },
     // Plausibility is of the terms alone, since only the first network has seen unrelated ones.
     async score(heads, tails, run, batch) {
-      const scored = await bare.score(heads, tails, run);
       const rows = indicesWhere(heads.length, (i) => batch && batch.keys[i] >= 0);
-      if (!batch || !rows.length) return scored;
-      const own = await reader.score(pick(heads, rows), pick(tails, rows), run, {
-        ...batch,
-        keys: pick(batch.keys, rows),
-      });
+      if (!batch || !rows.length) return bare.score(heads, tails, run);
+      const both = [
+        bare.score(heads, tails, run),
+        reader.score(pick(heads, rows), pick(tails, rows), run, { ...batch, keys: pick(batch.keys, rows) }),
+      ];
+      // If one fails, the other must not be at work when the next call comes.
+      await Promise.allSettled(both);
+      const [scored, own] = await Promise.all(both);
       const n = own.probabilities.length / rows.length;
       rows.forEach((row, i) => {
         scored.probabilities.set(own.probabilities.subarray(i * n, (i + 1) * n), row * n);
@@ -125,7 +127,8 @@ async function openOne(fitted: Fitted, { slots, light }: ScorerOptions, run: Run
         const mentions = own && (await putMentions?.(own.mentions));
         const keys = own && (await engine.put(own.keys));
         const batch = await engine.putRecords(Batch, { ...pairs, ...out, mentions, keys });
-        await engine.parallel("scorePairs", Math.ceil(count / CHUNK), scorer, batch);
+        const stage = engine.stage("scorePairs", Math.ceil(count / CHUNK), scorer, batch);
+        await engine.pipeline([stage], 1, { inBackground: true });
         const probabilities = await engine.read(out.probabilities);
         if (!architecture.withLinks) return { probabilities };
         return {
