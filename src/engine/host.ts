@@ -1,10 +1,11 @@
 // Where a job's lead instance lives: on the calling thread, or in a worker when that would keep a page busy.
 import { startThread } from "../platform/worker.js";
 import { Instance, type ThreadSetup } from "./instance.js";
-import { SLICE_MS } from "./run.js";
 
 /** No call takes long on a memory of this size, and it is soon copied. */
 const SMALL_BYTES = 1 << 24;
+/** A job of this length would spend as long again on a worker's start and its messages. */
+const SHORT_MS = 100;
 
 type Operation = "prepare" | "read" | "write" | "call" | "begin" | "resume" | "abandon" | "restore";
 
@@ -59,7 +60,7 @@ export function pageHost(setup: ThreadSetup): Host {
     },
     async ask(operation, ...args) {
       const grows = operation === "prepare" && (args[0] as number) > SMALL_BYTES;
-      if (!isSettled && (grows || busyMs >= SLICE_MS)) await move();
+      if (!isSettled && (grows || busyMs >= SHORT_MS)) await move();
       const start = performance.now();
       const answer = host.ask(operation, ...args);
       busyMs += performance.now() - start;
