@@ -6,7 +6,7 @@ import { isMention } from "../dataset/triples.js";
 import type { Run } from "../engine/run.js";
 import { groupBy, tally } from "../util/arrays.js";
 import { rounded } from "../util/text.js";
-import { readable } from "../vectors/lookup/spelling.js";
+import { isFiller, readable } from "../vectors/lookup/spelling.js";
 import type { RelationCount } from "./clusters.js";
 import { distinctivePhrases } from "./phrases.js";
 
@@ -84,8 +84,11 @@ function nameClusters(clusters: ClusterDescription[], labels: Labels): void {
   const short = (term: string): string => labels.get(term) ?? readable(term);
   for (const cluster of clusters) {
     const { phrases = [], typical } = cluster;
-    const ofTerms = `${short(typical[0].head)} → ${short(typical[0].tail)}`;
-    cluster.name = [...phrases, ofTerms].find((name) => !taken.has(name)) ?? `${ofTerms} (${cluster.cluster})`;
+    const between = (text: string): string => `${short(typical[0].head)} ${text} ${short(typical[0].tail)}`;
+    const ofTerms = between("→");
+    // "with" alone names nothing, but "worker with mallet" does.
+    const ofPhrases = phrases.map((phrase) => (phrase.split(" ").every(isFiller) ? between(phrase) : phrase));
+    cluster.name = [...ofPhrases, ofTerms].find((name) => !taken.has(name)) ?? `${ofTerms} (${cluster.cluster})`;
     taken.add(cluster.name);
   }
 }
