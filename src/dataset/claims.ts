@@ -14,6 +14,7 @@ import {
 } from "./dataset.js";
 import { Graph, type RoleGroups } from "./graph.js";
 import { Inverses } from "./inverses.js";
+import { warnOfSpellings } from "./names.js";
 import { Review } from "./review.js";
 import { graphPairs, type RowSet, SOLE_RELATION, triplePairs } from "./rows.js";
 import { firstRepeats, joinRows, selectRows, type Triples } from "./triples.js";
@@ -109,6 +110,7 @@ export async function loadClaims(
   const test = others.length ? others : undefined;
   const kept = stated.map(({ pair }) => pair);
   const dataset = await buildDataset(kept, { ...options, test }, { ...rules, scoreUnusable: true }, run);
+  warnOfSpellings(dataset.terms, run);
   // A sentence reads one way round, so its row is never turned.
   const inversesOf = ({ given, relations, mentionList }: Dataset): Inverses =>
     new Inverses(mentionList ? selectRows(given.rows, range(0)) : given.rows, relations, filesOf(graph)?.axioms);

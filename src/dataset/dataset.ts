@@ -17,6 +17,7 @@ import { Names, type Naming, namingOf } from "./names.js";
 import type { Protocol } from "./protocol.js";
 import { checkMapping, findRelation, listNames, type RelationOptions, relationFilter, respell } from "./relations.js";
 import {
+  discountLabelled,
   graphPairs,
   indexRows,
   keepRows,
@@ -132,6 +133,7 @@ export async function buildDataset(
   const unlabelled = spare.length
     ? await indexRows(spare, { ...indexing, keepUnlabelled: true, mergeRepeats: false }, run)
     : undefined;
+  discountLabelled(given);
   for (const set of [!unlabelled && given, validation, test]) if (set) warnOfUnlabelled(set, run);
   mentions?.locator.report(run);
   const sets = {

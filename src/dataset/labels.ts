@@ -12,6 +12,9 @@ export interface RowLabels {
   tail_label?: string;
 }
 
+/** A longer one is likely to hold a definition too, so evidence shows only the name that it starts with. */
+export const LONGEST_LABEL = 60;
+
 /** The labels of the pairs' files, and over those the ones that the `terms` option gives. */
 export function labelsOf(terms: LookupOptions["terms"], ...files: (readonly Pair[] | undefined)[]): Labels {
   const own = filesOf(...files)?.labels ?? new Map();

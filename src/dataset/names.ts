@@ -2,7 +2,8 @@ import type { Run } from "../engine/run.js";
 import { IS_A, OBO, RDFS } from "../pairs/graph/iris.js";
 import { filesOf } from "../pairs/origin.js";
 import type { Pair } from "../pairs/pair.js";
-import { lastPart, quote } from "../util/text.js";
+import { typedForm } from "../pairs/relations.js";
+import { count, lastPart, quote } from "../util/text.js";
 import type { Dictionary } from "./triples.js";
 
 /** What an RDF graph calls its terms. */
@@ -34,6 +35,23 @@ export function oboTwin(text: string): string | undefined {
   if (text === IS_A || text === SUBCLASS) return text === SUBCLASS ? IS_A : SUBCLASS;
   if (text.startsWith(OBO)) return text.slice(OBO.length).replace("_", ":");
   return /^[A-Za-z]+:\d+$/.test(text) ? OBO + text.replace(":", "_") : undefined;
+}
+
+/** "Polish" and "polish" may be two things, so they stay apart. More often one is a slip, which splits a term's edges. */
+export function warnOfSpellings(terms: readonly string[], run: Run): void {
+  const firsts = new Map<string, string>();
+  const alike: string[] = [];
+  for (const term of terms) {
+    const form = typedForm(term);
+    const first = firsts.get(form);
+    if (first === undefined) firsts.set(form, term);
+    else alike.push(`${quote(first)} and ${quote(term)}`);
+  }
+  if (!alike.length) return;
+  const more = alike.length > 3 ? `; ${count(alike.length - 3)} more` : "";
+  run.warn(
+    `Terms that differ only in case or spacing count as different terms: ${alike.slice(0, 3).join("; ")}${more}.`,
+  );
 }
 
 /** Ambiguous labels are named one by one up to this many. */

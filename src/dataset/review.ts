@@ -2,6 +2,7 @@
 import type { Run } from "../engine/run.js";
 import { fileOf, filesOf, lineOf, tripleKey, withFields } from "../pairs/origin.js";
 import { checkPair, type Pair } from "../pairs/pair.js";
+import { typedForm } from "../pairs/relations.js";
 import { lineError } from "../pairs/text.js";
 import { RelvecError } from "../util/errors.js";
 import { count, quote } from "../util/text.js";
@@ -29,9 +30,9 @@ const decisionOf = (row: Pair): string => String(decisionField(row)?.[1] ?? "").
 /** Whether a reviewed row says that its triple is true, if it says anything. */
 export const answerOf = (row: Pair): boolean | undefined => ANSWERS.get(decisionOf(row).toLowerCase());
 
-/** A spreadsheet saves the id 00260881 as 260881 and 3.10 as 3.1, and may compose accents or spaces in another way. */
+/** A spreadsheet saves the id 00260881 as 260881 and 3.10 as 3.1, and people type a name in another case. */
 const looseKey = (term: string): string =>
-  /^\d+\.?\d*$/.test(term) ? term.replace(/^0+(?=\d)|\.0*$|(?<=\.\d+)0+$/g, "") : term.normalize("NFKC");
+  /^\d+\.?\d*$/.test(term) ? term.replace(/^0+(?=\d)|\.0*$|(?<=\.\d+)0+$/g, "") : typedForm(term.normalize("NFKC"));
 
 export class Review {
   /** One for each edge. */

@@ -173,6 +173,16 @@ export async function relationSizes(
   return new Map(Array.from(tally(rows.relations, relations.names.length), (n, k) => [relations.names[k], n]));
 }
 
+/** A row that comes both with and without its label, as in a file and the rows picked from it, is read once. */
+export function discountLabelled({ pairs, counts }: RowSet): void {
+  if (!counts.unlabelled) return;
+  const keyOf = ({ head, tail, sentence = "" }: Pair & { sentence?: string }) => `${head}\n${tail}\n${sentence}`;
+  const labelled = new Set(pairs.filter(relationName).map(keyOf));
+  const twice = pairs.filter((pair) => !relationName(pair) && labelled.delete(keyOf(pair))).length;
+  counts.read -= twice;
+  counts.unlabelled -= twice;
+}
+
 export function warnOfUnlabelled({ pairs, counts }: RowSet, run: Run): void {
   if (!counts.unlabelled) return;
   const name = filesOf(pairs)?.name;

@@ -19,7 +19,7 @@ export interface QuestionOptions extends RunOptions, Pick<LookupOptions, "terms"
   queries?: readonly Pair[];
   /** Terms to place. `terms` may give each a text. */
   new?: readonly string[];
-  /** Answers to each query or new term (default: 10), or else in all (default: 100). */
+  /** Answers to each query or new term (default: 10), or else in all (default: 100). By default, those with a probability of 0.00 are left out. */
   top?: number;
 }
 

@@ -1,6 +1,6 @@
 // Applies a suggester: from the user's questions to rows. A model loads this file when it is first asked.
-import { addLabels, type Labels, type RowLabels } from "../dataset/labels.js";
-import { Names } from "../dataset/names.js";
+import { addLabels, type Labels, LONGEST_LABEL, type RowLabels } from "../dataset/labels.js";
+import { Names, type Naming } from "../dataset/names.js";
 import { listNames } from "../dataset/relations.js";
 import type { Review } from "../dataset/review.js";
 import { Dictionary } from "../dataset/triples.js";
@@ -21,6 +21,7 @@ import { RelvecError } from "../util/errors.js";
 import { nearestNames } from "../util/rules.js";
 import { count, rounded } from "../util/text.js";
 import { mergeTerms, type TermNames } from "../vectors/lookup/query.js";
+import { isCode, localName } from "../vectors/lookup/spelling.js";
 import type { ModelContent } from "./content.js";
 import { describeEvidence, evidencePaths, pathsOf, type Wording } from "./evidence.js";
 import {
@@ -45,14 +46,26 @@ export interface Suggestion extends Pair, RowLabels {
 const NEAREST = 3;
 /** To take the place of those that an ontology rules out. */
 const SPARE_ANSWERS = 10;
+/** Anything less is shown as 0.00. */
+const LEAST_PROBABILITY = 0.005;
+
+/** Each question's answers that have a chance. */
+function likelyAnswers(answers: Found[][], run: Run): Found[][] {
+  const likely = answers.map((found) => found.filter(({ probability }) => probability >= LEAST_PROBABILITY));
+  const emptied = likely.filter((found, i) => !found.length && answers[i].length).length;
+  const which = answers.length > 1 ? ` for ${count(emptied)} of ${count(answers.length, "question")}` : "";
+  if (emptied) run.warn(`No new edge is likely${which}: each has a probability of 0.00. \`top\` lists them anyway.`);
+  return likely;
+}
 
 export class Suggestions {
   readonly fitted: StoredLinks;
   private readonly terms: Dictionary;
-  /** Its labels are short: a term's name without its description. */
   readonly relations: KnownRelations;
   private readonly labels: Labels;
-  private readonly names: Names;
+  /** By a term's whole label, and by the name that the label starts with. */
+  private readonly byLabel: Names;
+  private readonly byName: Names;
   /** The validation edges. */
   private readonly known: Set<string>;
   private readonly planner = new Planner();
@@ -72,10 +85,16 @@ export class Suggestions {
     this.terms = new Dictionary(content.terms);
     this.labels = new Map([...content.labels, ...(content.recipe.terms ?? [])]);
     const { names } = this.fitted.settings;
-    const short = Array.from(this.labels, ([name, label]) => [name, names[this.terms.indexOf(name)] || label] as const);
-    const naming = { labels: new Map(short), prefixes: new Map(content.prefixes) };
-    this.relations = { relations: content.relations, map: new Map(content.map), naming };
-    this.names = new Names(this.terms, naming);
+    const prefixes = new Map(content.prefixes);
+    const cutPast = (length: number): Naming => {
+      const labels = new Map(this.labels);
+      for (const [term, label] of labels)
+        if (label.length > length) labels.set(term, names[this.terms.indexOf(term)] || label);
+      return { labels, prefixes };
+    };
+    this.relations = { relations: content.relations, map: new Map(content.map), naming: cutPast(LONGEST_LABEL) };
+    this.byLabel = new Names(this.terms, { labels: this.labels, prefixes });
+    this.byName = new Names(this.terms, cutPast(0));
     const { heads, relations, tails } = knownTriples(this.fitted);
     this.known = new Set(Array.from(heads, (head, i) => `${head} ${2 * relations[i]} ${tails[i]}`));
   }
@@ -104,7 +123,7 @@ export class Suggestions {
 
   /** The model's own spelling of a term. */
   termFor(written: string, run: Run): string {
-    return this.names.resolve(written, run);
+    return this.byName.resolve(this.byLabel.resolve(written, run), run);
   }
 
   shortName(name: string): string {
@@ -212,7 +231,7 @@ export class Suggestions {
     const questions = this.answerable(asked, fresh.names, isBlank, Boolean(options.new), run);
 
     const planned = questions.map((question) => this.planner.queriesFor(question, graph));
-    const [{ term, relation, line }] = questions;
+    const [{ term, other, relation, line }] = questions;
     const top = options.top ?? (line || (term !== undefined && relation !== undefined) ? 10 : 100);
     const termAt = (number: number): string => content.terms[number] ?? fresh.names[number - own];
     const tripleOf = ({ head, role }: Query, tail: number) => {
@@ -239,14 +258,17 @@ export class Suggestions {
       if (review) await this.learnFrom(review, suggester, pools.flat());
       return pools.map((pool) => pool.sort((a, b) => b.probability - a.probability).slice(0, top));
     };
-    const answers = await find().finally(() => light || suggester.close());
+    const best = await find().finally(() => light || suggester.close());
+    // Whoever names both ends wants the probability, however low.
+    const answers = options.top == null && other === undefined ? likelyAnswers(best, run) : best;
 
     const { names, descriptions } = fitted.settings;
     const text = (number: number): TermText =>
       added.texts[number - own] ?? { name: names[number], description: descriptions[number] };
+    const isNewId = (number: number): boolean => number >= own && isCode(localName(termAt(number)));
     const wording: Wording = {
       ...{ graph, text, relation: (number) => this.shortName(content.relations[number]) },
-      term: (number) => (number >= own && termTextOf(termAt(number), given).name) || this.shortName(termAt(number)),
+      term: (number) => (isNewId(number) && termTextOf(termAt(number), given).name) || this.shortName(termAt(number)),
     };
     const rows = questions.flatMap(({ line }, i) =>
       answers[i].map(({ query, tail, probability, reasons }): Suggestion => {

@@ -80,12 +80,13 @@ export function verdictFinder(claims: Claims, examined: Examined): (claim: Claim
     const likeliest = classified.likeliest[2 * row + Number(reason === "wrong way round")];
     const verdict = { suspicion, reason, predicted: asStated(likeliest), priority: logOdds };
     const [head, tail] = [term(triples.heads[row]), term(triples.tails[row])];
-    if (reason === "wrong way round" || (reason === "another relation" && likeliest !== triples.relations[row])) {
-      const [from, to] = reason === "another relation" ? [head, tail] : [tail, head];
-      return { ...verdict, evidence: `pairs like this one are stated as ${from} –${relation(likeliest)}→ ${to}` };
-    }
     const isDoubted = Boolean(reason) || !claims.proposed;
     const { query, better } = verdicts.grounds.get(row) ?? {};
+    const fitsAnother = fault === "another relation" && likeliest !== triples.relations[row];
+    if (reason === "wrong way round" || (fitsAnother && (reason || (isDoubted && !better)))) {
+      const [from, to] = fitsAnother ? [head, tail] : [tail, head];
+      return { ...verdict, evidence: `pairs like this one are stated as ${from} –${relation(likeliest)}→ ${to}` };
+    }
     // The query may have asked for what this row has as its head.
     const asksForTail = query?.tail === (turned ? triples.heads : triples.tails)[own];
     const grounds =

@@ -1,5 +1,5 @@
 import { type ClaimOptions, type Claims, loadClaims } from "../dataset/claims.js";
-import type { RowLabels } from "../dataset/labels.js";
+import { LONGEST_LABEL, type RowLabels } from "../dataset/labels.js";
 import { protocolOf } from "../dataset/protocol.js";
 import type { PairCounts } from "../dataset/rows.js";
 import { selectRows } from "../dataset/triples.js";
@@ -76,8 +76,6 @@ export interface AuditResult {
 export const AUDIT_COLUMNS = ["suspicion", "reason", "predicted", "line"];
 
 const MANY_TRIPLES = 20_000;
-/** A longer one is likely to hold a definition too. */
-const LONGEST_LABEL = 60;
 
 /** The pair without the fields that an audit adds. The user's own are kept as `input_NAME`, and an earlier result's are not. */
 function carried(pair: Pair): Pair {

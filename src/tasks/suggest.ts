@@ -1,4 +1,5 @@
 import { buildDataset, type DataOptions, type Dataset } from "../dataset/dataset.js";
+import { warnOfSpellings } from "../dataset/names.js";
 import { protocolOf } from "../dataset/protocol.js";
 import { Review } from "../dataset/review.js";
 import {
@@ -118,6 +119,7 @@ async function learn(pairs: readonly Pair[], asked: SuggestOptions, run: Run) {
   const dataset = await buildDataset(graphPairs(pairs, run), { ...asked, test: undefined }, rules, run);
   const { naming, map, relationCount, given } = dataset;
   const { terms, triples, validation } = inOrderOfName(dataset);
+  warnOfSpellings(terms, run);
   const options = withoutNew(asked, terms);
   const names = namesOf(options, pairs, options.validation);
   const relations = dataset.relations.slice(0, relationCount);

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
@@ -184,6 +184,18 @@ test("the command writes each row with its line in the file and its other column
   assert.is(rows.length, 60);
   for (const row of rows) assert.is(row[7], `note ${row[6] - 3}`);
   assertFails(relvec(folder, [...args, "-o", "graph.csv"]), /also an input/);
+});
+
+test("the summary tells of candidates that were not judged, and of terms in another case", async () => {
+  const folder = scratch();
+  const candidates = join(folder, "proposed.csv");
+  writeFileSync(candidates, "head,relation,tail\nmilan,onContinent,Europe\nMilan,twinnedWith,Lyon\n");
+  const graph = join(folder, "atlas.json");
+  const atlas = await readPairs("docs/examples/atlas.ttl");
+  writeFileSync(graph, JSON.stringify(atlas).replaceAll("http://example.org/atlas/", ""));
+  const { stdout, stderr } = relvec(folder, ["audit", graph, "--candidates", candidates]);
+  assert.match(stdout + stderr, "Could not judge 1 row, such as line 3: nothing is known of twinnedWith.");
+  assert.match(stderr, 'different terms: "Milan" and "milan".');
 });
 
 test.run();

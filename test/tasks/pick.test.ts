@@ -81,14 +81,14 @@ test("unlabelled rows raise the accuracy, and stay out of the scores and of the 
     helped.scores.accuracy > alone.scores.accuracy + 0.03,
     `${helped.scores.accuracy}, ${alone.scores.accuracy}`,
   );
-  assert.equal([helped.pairs.used, helped.pairs.guessed], [12, 588]);
+  assert.equal([helped.pairs.read, helped.pairs.used, helped.pairs.guessed], [600, 12, 588]);
   assert.not.match(helped.warnings.join(), "Left out");
   assert.equal(helped.model.content.terms, alone.model.content.terms);
   assert.is((await train(rows, { ...options, epochs: 2 })).scores.count, 12);
   for (const other of [{ paper: true }, { model: "logistic" }]) {
     const { pairs: counts, warnings } = await train(rows, { ...options, ...other, testShare: 0 });
     assert.is(counts.guessed, undefined);
-    assert.match(warnings.join(), "Left out 600 rows with no relation");
+    assert.match(warnings.join(), "Left out 588 rows with no relation");
   }
 });
 

@@ -42,6 +42,16 @@ test("a term is found as a spreadsheet respells it, unless two terms are spelt s
   assert.match(warnings.join(), /1 term that the graph lacks: "7"/);
 });
 
+test("a decision finds its terms in another case", async () => {
+  const graph = [triple("Vivaldi", "born in", "Italy"), triple("Verdi", "born in", "France")];
+  const reviewed = [
+    decide("no")(triple("verdi", "born in", "FRANCE")),
+    decide("yes")(triple("verdi", "born in", "italy")),
+  ];
+  const { add, remove, warnings } = await changes(graph, reviewed);
+  assert.equal([add.map(keyOf), remove, warnings], [[keyOf(triple("Verdi", "born in", "Italy"))], [graph[1]], []]);
+});
+
 test("an accepted half is added where the graph has only the other", async () => {
   const { add } = await changes(thesaurus.slice(1), thesaurus.slice(0, 4).toReversed().map(decide("yes")));
   assert.equal(add.map(keyOf), [keyOf(thesaurus[0])]);

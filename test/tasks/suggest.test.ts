@@ -107,6 +107,44 @@ test("new terms are placed by their names and their texts", async () => {
   assert.match(rows[1].tail, "crow");
 });
 
+test("edges with a probability of 0.00 are left out, unless `top` or both ends ask for them", async () => {
+  const question = { head: "P1", relation: "born_in" };
+  const asked = await suggest(model, { ...question, top: 10 });
+  assert.equal([asked.rows.length, asked.rows[0].probability.toFixed(2), asked.warnings], [10, "0.00", []]);
+  const { rows, warnings } = await suggest(model, question);
+  assert.equal(rows, []);
+  assert.match(warnings.join(), "No new edge is likely: each");
+  assert.equal(await model.suggest({ ...question, tail: asked.rows[0].tail }).then(({ length }) => length), 1);
+  const { head } = result.rows[0];
+  const likely = (await model.suggest({ head, top: 100 })).filter(({ probability }) => probability >= 0.005);
+  assert.ok(likely.length > 0 && likely.length < 100);
+  assert.equal(await model.suggest({ head }), likely);
+});
+
+test("a label with a colon, a comma or brackets names its term, in a question and in the evidence", async () => {
+  const ids = [
+    ...new Set(result.rows.filter((row) => row.evidence.startsWith(`${row.head} `)).map(({ head }) => head)),
+  ];
+  const terms = { [ids[0]]: "Bach: the father", [ids[1]]: "Bach, Carl", [ids[2]]: "Mercury (singer)" };
+  const named = await suggest(graph, { terms, top: 1, threads: 1, vectors: "none" });
+  for (const [id, label] of Object.entries(terms)) {
+    const { rows, warnings } = await suggest(named.model, { head: label, top: 10 });
+    assert.equal([rows[0].head, warnings], [id, []]);
+    assert.ok(rows.some(({ evidence }) => evidence.includes(label)));
+  }
+  assert.is((await named.model.suggest({ head: "Mercury", top: 1 }))[0].head, ids[2]);
+});
+
+test("the evidence calls a new term by its name, however short its definition", async () => {
+  const [row] = await tree.model.suggest({ new: ["jackdaw"], terms: { jackdaw: "a small crow" }, top: 1 });
+  assert.match(row.evidence, /^jackdaw shares/);
+});
+
+test("terms that differ only in case are pointed out", async () => {
+  const { warnings } = await suggest([...taxonomy(), triple("barn owl", "is_a", "Owl")], { top: 1, vectors: "none" });
+  assert.match(warnings.join(), 'count as different terms: "Owl" and "owl".');
+});
+
 test("in a hierarchy, no suggestion follows from the graph or closes a cycle", async () => {
   const parents = new Map(taxonomy().map(({ head, tail }) => [head, tail]));
   const isAbove = (a, b) => a === b || (parents.has(b) && isAbove(a, parents.get(b)));

@@ -89,6 +89,11 @@ function describe(summary: Summary, result: AuditResult): void {
   }
   const kinds = Object.entries(reasons).flatMap(([reason, n]) => (n ? [`${count(n)} ${reason}`] : []));
   summary.line(`Suspicion is above 0.5 for ${count(suspects, "row")}${suspects ? `: ${kinds.join(", ")}` : ""}.`);
+  const unjudged = rows.filter(({ suspicion }) => suspicion === undefined);
+  if (unjudged[0]?.evidence) {
+    const [{ line, evidence }] = unjudged;
+    summary.line(`Could not judge ${count(unjudged.length, "row")}, such as line ${line}: ${evidence}.`);
+  }
   if (threshold) {
     const { precision, suspicion, falseShare, rows: passing } = threshold;
     const choice = `accept suspicion up to ${suspicion}: ${count(passing)} of ${count(rows.length, "row")}`;
