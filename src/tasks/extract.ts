@@ -47,6 +47,8 @@ export interface ExtractSummary {
   pairs: number;
   /** The terms with the most mentions. */
   commonest: { term: string; label?: string; mentions: number }[];
+  /** The first ten terms that no sentence has, by their labels. */
+  notFound: string[];
   seconds: Seconds;
   warnings: string[];
 }
@@ -185,6 +187,7 @@ export async function* streamExtract(
     );
   }
   const commonest = [...mentions].sort((a, b) => b[1] - a[1]).slice(0, 10);
+  const notFound = [...glossary.keys()].filter((term) => !mentions.has(term)).slice(0, 10);
   return {
     kind: "extract",
     documents: extractor.documents,
@@ -192,6 +195,7 @@ export async function* streamExtract(
     terms: { read: glossary.size, found: mentions.size },
     pairs,
     commonest: commonest.map(([term, mentions]) => ({ term, label: glossary.get(term)?.label, mentions })),
+    notFound: notFound.map(labelOf),
     seconds: run.seconds(),
     warnings: run.warnings,
   };

@@ -247,4 +247,9 @@ test("the labels of ids come back with the rows, and a word's label is not taken
   assert.equal([...originOf(await readPairs(file(rows))).labels], [["D:1", "aspirin"]]);
 });
 
+test("the terms that no sentence has are named", async () => {
+  const { notFound } = await extract(new Blob(["The pump has a seal."]), { glossary: ["pump", "vlave", "seal"] });
+  assert.equal(notFound, ["vlave"]);
+});
+
 test.run();

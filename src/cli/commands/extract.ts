@@ -3,7 +3,7 @@ import { listDocuments } from "../../dataset/documents/files.js";
 import { checkRowsPath, formatRows } from "../../pairs/write.js";
 import { type ExtractOptions, type ExtractSummary, streamExtract } from "../../tasks/extract.js";
 import { OPTIONS } from "../../tasks/options.js";
-import { count } from "../../util/text.js";
+import { count, quoteNames } from "../../util/text.js";
 import { addOptions, type Flags } from "../options.js";
 import { Session } from "../session.js";
 
@@ -34,10 +34,12 @@ async function run(documents: string[], flags: Flags): Promise<void> {
   for await (const _ of rows());
 
   const { seconds, ...result } = next.value as ExtractSummary;
-  const { sentences, terms, pairs, commonest } = result;
+  const { sentences, terms, pairs, commonest, notFound } = result;
   await session.finish({ ...result, seconds: { ...seconds, extract: path ? 0 : seconds.extract } }, (summary) => {
     summary.heading(`${count(pairs, "pair")} in ${count(sentences.used)} of ${count(sentences.read, "sentence")}`);
     summary.line(`Found ${count(terms.found)} of ${count(terms.read, "term")} in ${count(result.documents, "file")}.`);
+    const more = terms.found + notFound.length < terms.read ? ", and more" : "";
+    if (notFound.length) summary.line(`Not found: ${quoteNames(notFound)}${more}.`);
     summary.table(
       ["Commonest terms", "Mentions"],
       commonest.map(({ term, label, mentions }) => [label ?? term, mentions]),
