@@ -113,7 +113,7 @@ export const QUESTION_OPTIONS = {
   top: {
     type: "integer",
     min: 1,
-    help: "how many suggestions (default: 100 in all, or 10 for each query or new term)",
+    help: "how many suggestions (default: up to 100 in all, or 10 for each query or new term, without the very unlikely)",
   },
   terms: VECTOR_OPTIONS.terms,
   ...RUN_OPTIONS,
