@@ -16,7 +16,7 @@ function addSource(text: string, earlier: Record<string, string> = {}): Record<s
 }
 
 const settings = new Command("npm run papers --")
-  .requiredOption("--data <folder>", "the public data sets, laid out as docs/papers.md says", path)
+  .requiredOption("--data <folder>", "the public data sets, laid out as docs/methods/papers.md says", path)
   .option("--out <folder>", "where the confusion matrices and other files go", path, path("papers-output"))
   .option("--corpus <file>", "text to train the first paper's vectors on, such as ukWaC", path)
   .option("--aikg <file>", "AI-KG, as Turtle or N-Triples", path)

@@ -1,5 +1,5 @@
 // Bayes' rule over the ways in which a triple can be wrong, from the evidence of the classifier and of the ranker.
-// The weights are from a logistic regression on planted faults: see "Quality" in docs/audit.md.
+// The weights are from a logistic regression on planted faults: see "Quality" in docs/methods/audit.md.
 import { Judged } from "../links/judge";
 import { sigmoid } from "../links/ranker";
 import { argmax } from "../network/audit";

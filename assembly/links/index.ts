@@ -1,4 +1,4 @@
-// What the kernels know of a graph. src/methods/links writes these records, and docs/suggest.md tells the method.
+// What the kernels know of a graph. src/methods/links writes these records, and docs/methods/suggest.md tells the method.
 // A role is a relation read in one direction: 2 · relation from the head, and 1 more from the tail.
 import { Ints, Pointer } from "../pointer";
 

@@ -1,4 +1,4 @@
-// A model as bytes. docs/model-file.md has the layout.
+// A model as bytes. docs/reference/model-file.md has the layout.
 import { type ArrayType, bytesOf, type NumberArray } from "../engine/block.js";
 import { RelvecError } from "../util/errors.js";
 

@@ -1,4 +1,4 @@
-// What is certainly amiss in a graph, whatever any model makes of it. docs/audit.md states each check.
+// What is certainly amiss in a graph, whatever any model makes of it. docs/reference/audit.md states each check.
 import type { RoleGroups } from "../../dataset/graph.js";
 import type { Triples } from "../../dataset/triples.js";
 import type { Run } from "../../engine/run.js";

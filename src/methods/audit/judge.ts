@@ -1,4 +1,4 @@
-// How likely each triple is to be wrong, by the relation classifier and the suggester's ranker. docs/audit.md tells the method.
+// How likely each triple is to be wrong, by the relation classifier and the suggester's ranker. docs/methods/audit.md tells the method.
 import type { Claims } from "../../dataset/claims.js";
 import { joinRows, selectRows } from "../../dataset/triples.js";
 import { runJob } from "../../engine/engine.js";

@@ -1,5 +1,5 @@
 // The default clustering's tuned constants. They were chosen by V-measure on the SemEval pairs and on the training
-// files of BLESS, EVALution, ROOT09 and WN18RR; docs/cluster.md has the results. Sample sizes and budgets bound time.
+// files of BLESS, EVALution, ROOT09 and WN18RR; docs/methods/clustering.md has the results. Sample sizes and budgets bound time.
 
 /** Principal components. The last are still mixed after so few iterations, at no cost: their eigenvalues are alike. */
 export const COMPONENTS = { terms: 64, pairs: 28, leastOfPairs: 8, iterations: 10 };

@@ -1,4 +1,4 @@
-// Fits the suggester: rules, then the ranker, then the calibrator. docs/suggest.md tells the method.
+// Fits the suggester: rules, then the ranker, then the calibrator. docs/methods/suggest.md tells the method.
 import { selectRows, type Triples } from "../../dataset/triples.js";
 import { runJob } from "../../engine/engine.js";
 import type { Run } from "../../engine/run.js";
