@@ -121,7 +121,7 @@ function findEntries(table: Table, options: TableOptions): TermColumns {
   if (named && !chosen) {
     const [key, label] = [named.key, named.label < 0 ? named.definitions[0] : named.label].map((i) => quote(header[i]));
     if (named.doubtful && filled(header) > 2)
-      warn(`${name}: took ${key} for the keys and ${label} for their names. \`${option}\` says otherwise.`);
+      warn(`${name}: took ${key} for the keys and ${label} for their names. If that is wrong, give \`${option}\`.`);
     return named;
   }
   const used =
@@ -137,7 +137,7 @@ function findEntries(table: Table, options: TableOptions): TermColumns {
   // OpenKE's entity2id.txt has the name first, and its triples have the numbers.
   const idLast = (counted || /(2|_to_)id\b/i.test(name)) && column(sample, used[1]).every(isInteger);
   if (idLast)
-    warn(`${name}: took the numbers for the keys, and the first column for their names. \`${option}\` says otherwise.`);
+    warn(`${name}: took the numbers for the keys, and the first column for their names. If that is wrong, give \`${option}\`.`);
   const [key, label] = idLast ? used.reverse() : used;
   return { key, label, definitions: [], synonyms: [] };
 }
@@ -246,7 +246,7 @@ function wordsOf(table: Table, rows: string[][], options: TableOptions): string[
   const names = header.map((cell, i) => (others.includes(i) ? cell : ""));
   const word = chosen?.[0] ?? [keyByName(names), labelByName(names), others[0], 0].find((i) => i >= 0) ?? 0;
   if (!chosen && others.filter((i) => !column(rows, i).every(isInteger)).length > 1) {
-    warn(`${name}: took the column with ${quote(rows[0][word])} for the words. \`${option}\` says otherwise.`);
+    warn(`${name}: took the column with ${quote(rows[0][word])} for the words. If that is wrong, give \`${option}\`.`);
   }
   const words: string[] = Array(rows.length).fill("");
   for (const [i, row] of rows.entries()) words[order[i]] = row[word] ?? "";
