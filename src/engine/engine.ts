@@ -215,7 +215,7 @@ export class Engine<K> {
 
   close(): void {
     this.host.stop();
-    for (const stop of this.helpers ?? []) stop();
+    for (const stop of this.helpers?.splice(0) ?? []) stop();
     if (this.setup.memory && this.untouched > LARGE_BYTES) collectSoon();
   }
 

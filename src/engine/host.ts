@@ -1,5 +1,6 @@
 // Where a job's lead instance lives: on the calling thread, or in a worker when that would keep a page busy.
-import { startThread } from "../platform/worker.js";
+import { builtin, onPage } from "../platform/runtime.js";
+import { startThread, type Thread } from "../platform/worker.js";
 import { Instance, type ThreadSetup } from "./instance.js";
 
 /** No call takes long on a memory of this size, and it is soon copied. */
@@ -94,9 +95,20 @@ async function workerHost(setup: ThreadSetup): Promise<Host | undefined> {
   return { ask: (operation, ...args) => send({ operation, args }), stop: thread.stop };
 }
 
+/**
+ * In a browser's worker, a helper whose job has ended waits this long for the next. Firefox can hang for good when a
+ * worker starts another just after it has stopped one.
+ */
+const IDLE_MS = 10_000;
+const idle: { thread: Thread; timer: ReturnType<typeof setTimeout> }[] = [];
+
+/** Returns the function to call once the job's queue has been stopped. */
 export function startHelper(program: string, setup: ThreadSetup): () => void {
   const ignore = (): void => {};
-  const thread = startThread(program, ignore, ignore);
+  const kept = idle.pop();
+  clearTimeout(kept?.timer);
+  const thread = kept?.thread ?? startThread(program, ignore, ignore);
   thread.send(setup);
-  return thread.stop;
+  if (builtin || onPage) return thread.stop;
+  return () => void idle.push({ thread, timer: setTimeout(() => idle.shift()?.thread.stop(), IDLE_MS) });
 }

@@ -137,7 +137,9 @@ function findEntries(table: Table, options: TableOptions): TermColumns {
   // OpenKE's entity2id.txt has the name first, and its triples have the numbers.
   const idLast = (counted || /(2|_to_)id\b/i.test(name)) && column(sample, used[1]).every(isInteger);
   if (idLast)
-    warn(`${name}: took the numbers for the keys, and the first column for their names. If that is wrong, give \`${option}\`.`);
+    warn(
+      `${name}: took the numbers for the keys, and the first column for their names. If that is wrong, give \`${option}\`.`,
+    );
   const [key, label] = idLast ? used.reverse() : used;
   return { key, label, definitions: [], synonyms: [] };
 }

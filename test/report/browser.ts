@@ -85,7 +85,12 @@ function clippedTexts() {
 
 /** Asserts that each text is whole, or else in one of the holders that show it on a tap. Gives the number of those. */
 export async function assertReadable(page) {
-  const texts = await page.evaluate(clippedTexts);
+  let texts = await page.evaluate(clippedTexts);
+  // A view is fitted to a new width some frames after it has changed.
+  for (let tries = 0; tries < 20 && texts.some(({ onTap }) => !onTap); tries++) {
+    await page.waitForTimeout(100);
+    texts = await page.evaluate(clippedTexts);
+  }
   assert.equal(
     texts.filter(({ onTap }) => !onTap).map(({ text }) => text),
     [],
