@@ -20,6 +20,8 @@ const QUICK = [
   "train, WN18RR, 400 triples",
   "train, WN18RR, 4,000 triples",
   "predict, default model, WN18RR, 1,040,490 pairs",
+  "train on sentences, SemEval, 6,400 sentences",
+  "predict from sentences, SemEval, 200,000 sentences",
   "word2vec, CBOW, 400 d, window 10, Wikipedia, 10 million tokens",
   "embed, from binary vectors, SemEval's terms in 342,890 words",
   "cluster --paper, add, 301 d, 200 pairs",
@@ -46,7 +48,7 @@ const data = flags.data && resolve(process.env.INIT_CWD ?? "", flags.data);
 const LONG_SECONDS = 10;
 const SHORT_SECONDS = 1;
 
-/** The run with the median time, of five runs of under a second, three of a longer job, or one of a long one. */
+/** The medians of five runs of under a second, three of a longer job, or one of a long one. */
 async function median(run: () => Promise<Outcome>, check?: (outcome: Outcome) => unknown): Promise<Outcome> {
   const outcomes = [await run()];
   await check?.(outcomes[0]);

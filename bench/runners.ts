@@ -143,11 +143,12 @@ export const INTERFACES: Record<string, Runner> = {
   Chromium: chromium,
 };
 
-/** A script in `peers`. Its time leaves out its interpreter's start-up and its imports. */
-export function peer(script: string, inputs: string[], options: Record<string, unknown> = {}): Promise<Outcome> {
+/** A script in `peers`. Its time leaves out its interpreter's start-up and its imports. No time has its `untimed` training. */
+export async function peer(script: string, inputs: string[], options: Record<string, unknown> = {}): Promise<Outcome> {
   const args = [pathTo(`peers/${script}`), ...inputs, ...flagsOf(options)];
   const [program, ...flags] = script.endsWith(".py") ? [join(HOME, "env/bin/python"), "-B"] : [process.execPath];
-  return measure(program, [...flags, ...args]);
+  const outcome = await measure(program, [...flags, ...args]);
+  return { ...outcome, wall: outcome.wall - (outcome.answer.untimed ?? 0) };
 }
 
 /** Installs the Python peers and, given the folder of data sets, writes the large real inputs. Both are kept. */

@@ -13,8 +13,10 @@ parser.add_argument("pairs")
 parser.add_argument("--vectors", required=True)
 args = parser.parse_args()
 
+training = Clock()
 train = read_table(args.triples)
 model = LogisticRegression(C=1, max_iter=2000).fit(concat(read_vectors(args.vectors), train), train["relation"])
+training.lap("train")
 
 clock = Clock()
 pairs, vectors, right = read_table(args.pairs), read_vectors(args.vectors), 0
@@ -27,4 +29,4 @@ with open(os.devnull, "w") as out:
         out.writelines("%s\t%s\t%s\t%s\t%.4f\n" % row for row in rows)
         right += sum(map(str.__eq__, predicted, batch["relation"]))
 clock.lap("predict")
-clock.report(scores={"accuracy": right / len(pairs["head"])})
+clock.report(untimed=training.seconds["train"], scores={"accuracy": right / len(pairs["head"])})

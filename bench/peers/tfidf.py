@@ -22,6 +22,7 @@ train = read_mentions(args.mentions)
 model = make_pipeline(TfidfVectorizer(analyzer=ngrams_of, sublinear_tf=True), LinearSVC())
 model.fit(train, [row["relation"] for row in train])
 clock.lap("train")
+untimed = clock.seconds["train"] if args.predict else 0
 if args.predict:
     clock = Clock()
 rows = read_mentions(args.predict or args.test)
@@ -29,4 +30,4 @@ predicted = model.predict(rows).tolist()
 with open(os.devnull, "w", encoding="utf-8") as out:
     out.writelines("\t".join(map(str, [*row.values(), relation])) + "\n" for row, relation in zip(rows, predicted))
 clock.lap("predict")
-clock.report(scores=classification_scores([row["relation"] for row in rows], predicted))
+clock.report(untimed=untimed, scores=classification_scores([row["relation"] for row in rows], predicted))
