@@ -2,9 +2,9 @@
 import { Floats } from "../pointer";
 import { Feature, listed, peaks, placeOf, shortlist } from "./candidates";
 import { Index, index, Query, recordAt } from "./index";
-import { compareHeads, TASK_QUERIES } from "./meaning";
+import { TASK_QUERIES } from "./meaning";
 import { forward, logits, Network, setInput, softmaxWithNone } from "./ranker";
-import { gather, open, shares } from "./tasks";
+import { gather, openQueries, shares } from "./tasks";
 import { role } from "./view";
 
 /** The other candidates. More would add little to the denominator of the softmax. */
@@ -32,10 +32,8 @@ export enum Judged {
 
 /** The task's share of out[count × Judged.Count], from queries[count], each of which hides its own edge. */
 export function judge(task: i32, graph: Index, out: Floats, queries: Query, count: i32, ranker: Network): void {
-  open(graph);
   const first = task * TASK_QUERIES;
-  const size = min(TASK_QUERIES, count - first);
-  if (index.vectors) compareHeads(recordAt(queries, first), size);
+  const size = openQueries(graph, recordAt(queries, first), count - first);
   for (let slot = 0; slot < size; slot++) {
     const query = recordAt(queries, first + slot);
     gather(query, slot, false, true, RIVALS);

@@ -140,12 +140,20 @@ export function scratchBytes(graph: Index): usize {
 }
 
 /** An engine serves one index, so each thread sets itself up once. */
-export function open(graph: Index): void {
+function open(graph: Index): void {
   if (opened) return;
   opened = true;
   reserveAll(graph, graph.scratch + <usize>thread * graph.scratchBytes);
   openView();
   weighRarity();
+}
+
+/** Readies this thread for a task that takes the first of queries[left]. Returns how many it takes. */
+export function openQueries(graph: Index, queries: Query, left: i32): i32 {
+  open(graph);
+  const size = min(TASK_QUERIES, left);
+  if (index.vectors) compareHeads(queries, size);
+  return size;
 }
 
 /** The task is a role, whose sampled edges are samples[starts[task] … starts[task + 1]). */
@@ -255,10 +263,8 @@ export function collect(
   validation: bool,
   seed: u32,
 ): void {
-  open(graph);
   const first = task * TASK_QUERIES;
-  const size = min(TASK_QUERIES, count - first);
-  if (index.vectors) compareHeads(recordAt(queries, first), size);
+  const size = openQueries(graph, recordAt(queries, first), count - first);
   for (let slot = 0; slot < size; slot++) {
     const query = recordAt(queries, first + slot);
     const repeated = slot > 0 && query.head == head && query.role == role && query.hide == Hide.Nothing;
@@ -314,10 +320,8 @@ function writeAnswer(batch: Batch, at: i32, tail: i32, place: i32, logit: f32, t
 
 /** The best answers to the task's share of a batch, best first. */
 export function answer(task: i32, graph: Index, batch: Batch): void {
-  open(graph);
   const first = task * TASK_QUERIES;
-  const size = min(TASK_QUERIES, batch.count - first);
-  if (index.vectors) compareHeads(recordAt(batch.queries, first), size);
+  const size = openQueries(graph, recordAt(batch.queries, first), batch.count - first);
   for (let slot = 0; slot < size; slot++) {
     const query = recordAt(batch.queries, first + slot);
     gather(query, slot, batch.validation, batch.judge, batch.rough ? ROUGH_SHORTLIST : SHORTLIST);
